@@ -1,0 +1,190 @@
+"""The root of all compile-time data, and the attributes that need no type.
+
+Attributes are immutable and interned: make one with its class's `get`, and compare with `is`.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Final, TypeVar
+
+from mypy_extensions import mypyc_attr
+
+A = TypeVar("A", bound="Attribute")
+
+# Spells a nested attribute. The printer passes one that knows aliases; `str` knows none.
+Show = Callable[["Attribute"], str]
+
+_interned: Final[dict[tuple[object, ...], Any]] = {}
+
+
+def intern(kind: type[A], *fields: object) -> A:
+    """The one instance of `kind` with these fields."""
+    key = (kind, *fields)
+    found: A | None = _interned.get(key)
+    if found is None:
+        found = _interned[key] = kind(*fields)
+    return found
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Attribute:
+    __slots__ = ()
+
+    def spell(self, show: Show) -> str:
+        """The attribute's text, with the attributes inside it spelled by `show`."""
+        raise NotImplementedError
+
+    def spell_bare(self) -> str | None:
+        """The text without a type, for the attributes whose type may be left out in a list."""
+        return None
+
+    def alias(self) -> str | None:
+        """The stem of the name under which the printer defines this at the top of the file."""
+        return None
+
+    def __str__(self) -> str:
+        return self.spell(str)
+
+    def __repr__(self) -> str:
+        return self.spell(str)
+
+
+class UnitAttr(Attribute):
+    __slots__ = ()
+
+    def spell(self, show: Show) -> str:
+        return "unit"
+
+
+UNIT: Final = UnitAttr()
+
+
+class StringAttr(Attribute):
+    __slots__ = ("value", "type")
+
+    def __init__(self, value: str, type: Attribute | None) -> None:
+        self.value = value
+        self.type = type
+
+    @staticmethod
+    def get(value: str, type: Attribute | None = None) -> StringAttr:
+        return intern(StringAttr, value, type)
+
+    def spell(self, show: Show) -> str:
+        return quote(self.value) + (f" : {show(self.type)}" if self.type else "")
+
+
+class SymbolRefAttr(Attribute):
+    """`@outer::@inner`"""
+
+    __slots__ = ("path",)
+
+    def __init__(self, path: tuple[str, ...]) -> None:
+        self.path = path
+
+    @staticmethod
+    def get(*path: str) -> SymbolRefAttr:
+        return intern(SymbolRefAttr, path)
+
+    @property
+    def value(self) -> str:
+        return self.path[-1]
+
+    def spell(self, show: Show) -> str:
+        return "::".join([spell_symbol(name) for name in self.path])
+
+
+class ArrayAttr(Attribute):
+    __slots__ = ("items",)
+
+    def __init__(self, items: tuple[Attribute, ...]) -> None:
+        self.items = items
+
+    @staticmethod
+    def get(items: Iterable[Attribute]) -> ArrayAttr:
+        return intern(ArrayAttr, tuple(items))
+
+    def spell(self, show: Show) -> str:
+        return "[" + ", ".join([item.spell_bare() or show(item) for item in self.items]) + "]"
+
+
+class DictionaryAttr(Attribute):
+    __slots__ = ("entries",)
+
+    def __init__(self, entries: tuple[tuple[str, Attribute], ...]) -> None:
+        self.entries = dict(entries)
+
+    @staticmethod
+    def get(entries: Mapping[str, Attribute]) -> DictionaryAttr:
+        return intern(DictionaryAttr, tuple(sorted(entries.items())))
+
+    def spell(self, show: Show) -> str:
+        return spell_entries(self.entries.items(), show)
+
+
+class DistinctAttr(Attribute):
+    """An attribute equal only to itself, so never interned. The printer numbers them."""
+
+    __slots__ = ("referent",)
+
+    def __init__(self, referent: Attribute) -> None:
+        self.referent = referent
+
+    def spell(self, show: Show) -> str:
+        return self.spell_numbered(0, show)
+
+    def spell_numbered(self, number: int, show: Show) -> str:
+        return f"distinct[{number}]<{'' if self.referent is UNIT else show(self.referent)}>"
+
+    def alias(self) -> str | None:
+        return None if self.referent is UNIT else "distinct"
+
+
+class OpaqueAttr(Attribute):
+    """An attribute of a dialect that pyopt does not know, kept as written."""
+
+    __slots__ = ("text", "type")
+
+    def __init__(self, text: str, type: Attribute | None) -> None:
+        self.text = text
+        self.type = type
+
+    @staticmethod
+    def get(text: str, type: Attribute | None = None) -> OpaqueAttr:
+        return intern(OpaqueAttr, text, type)
+
+    def spell(self, show: Show) -> str:
+        return self.text + (f" : {show(self.type)}" if self.type else "")
+
+
+_BARE_NAME: Final = re.compile(r"[A-Za-z_][\w$.]*", re.ASCII)
+_UNPRINTABLE: Final = re.compile(r"[^ !#-\[\]-~]")
+
+
+def _escape(match: re.Match[str]) -> str:
+    if match[0] == "\\":
+        return "\\\\"
+    return "".join([f"\\{byte:02X}" for byte in match[0].encode("utf-8", "surrogateescape")])
+
+
+def quote(text: str) -> str:
+    return '"' + _UNPRINTABLE.sub(_escape, text) + '"'
+
+
+def spell_name(name: str) -> str:
+    return name if _BARE_NAME.fullmatch(name) else quote(name)
+
+
+def spell_symbol(name: str) -> str:
+    return "@" + (spell_name(name) if name else "<<INVALID EMPTY SYMBOL>>")
+
+
+def spell_entries(entries: Iterable[tuple[str, Attribute]], show: Show) -> str:
+    """`{a = 1 : i32, flag}`"""
+    spelled = [
+        spell_name(name) if value is UNIT else f"{spell_name(name)} = {show(value)}"
+        for name, value in entries
+    ]
+    return "{" + ", ".join(spelled) + "}"

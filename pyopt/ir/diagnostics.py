@@ -1,0 +1,88 @@
+"""Errors, warnings and remarks, each with a location and any number of notes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Final
+
+from mypy_extensions import mypyc_attr
+
+from pyopt.ir.attributes import Attribute
+from pyopt.ir.locations import UNKNOWN_LOCATION, Location
+
+_LONGEST_LINE: Final = 240  # of source that is quoted whole
+_COLORS: Final = {"error": 31, "warning": 35, "remark": 34, "note": 36}
+
+
+class Diagnostic:
+    def __init__(self, severity: str, loc: Location, message: str) -> None:
+        self.severity = severity  # "error", "warning", "remark" or "note"
+        self.loc = loc
+        self.message = message
+        self.notes: list[Diagnostic] = []
+
+    def render(self, sources: Mapping[str, str] | None = None, color: bool = False) -> str:
+        """`file:line:col: error: ...`, with the line and a caret if `sources` has the file."""
+        label = f"{self.severity}:"
+        if color:
+            label = f"\033[1;{_COLORS[self.severity]}m{label}\033[0m"
+        at = self.loc.position()
+        if at is None:
+            where = "" if self.loc is UNKNOWN_LOCATION else f"{self.loc}: "
+            lines = [f"{where or '<unknown>:0: '}{label} {self.message}"]
+        else:
+            lines = [f"{at.file}:{at.line}:{at.column}: {label} {self.message}"]
+            if sources and at.file in sources:
+                lines += _excerpt(sources[at.file], at.line, at.column)
+        return "\n".join(lines + [note.render(sources, color) for note in self.notes])
+
+    def __repr__(self) -> str:
+        return self.render()
+
+
+@mypyc_attr(native_class=False)
+class DiagnosticError(Exception):
+    """Bad input or a failed pass. `diagnostics` says what and where."""
+
+    def __init__(self, *diagnostics: Diagnostic) -> None:
+        super().__init__(*diagnostics)
+        self.diagnostics = list(diagnostics)
+
+    def note(self, loc: Location, message: str) -> DiagnosticError:
+        """Attach a note to the last diagnostic: `raise op.error(...).note(loc, ...)`."""
+        self.diagnostics[-1].notes.append(Diagnostic("note", loc, message))
+        return self
+
+    def __str__(self) -> str:
+        return "\n".join([diagnostic.render() for diagnostic in self.diagnostics])
+
+
+def error(loc: Location, message: str) -> DiagnosticError:
+    return DiagnosticError(Diagnostic("error", loc, message))
+
+
+def quoted(types: Iterable[Attribute]) -> str:
+    """`'i32', 'f32'`, as MLIR's messages list types."""
+    return ", ".join([f"'{type}'" for type in types])
+
+
+_split_sources: Final[dict[str, list[str]]] = {}
+
+
+def _excerpt(source: str, line: int, column: int) -> list[str]:
+    if source not in _split_sources:
+        _split_sources.clear()
+        _split_sources[source] = source.split("\n")
+    lines = _split_sources[source]
+    if not 0 < line <= len(lines):
+        return []
+    # Columns count bytes, as MLIR's do.
+    encoded = lines[line - 1].encode("utf-8", "surrogateescape")
+    offset = max(column - 1, 0)
+    before, after = encoded[:offset], encoded[offset:]
+    if len(encoded) > _LONGEST_LINE:
+        half = _LONGEST_LINE // 2
+        before = b"..." + before[-half:] if len(before) > half else before
+        after = after[:half] + b"..." if len(after) > half else after
+    indent = len(before.decode("utf-8", "replace").expandtabs())
+    return [(before + after).decode("utf-8", "replace").expandtabs(), " " * indent + "^"]

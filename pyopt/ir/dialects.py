@@ -1,0 +1,98 @@
+"""Finds a dialect's code when it is first needed, so that an unused dialect costs nothing.
+
+The dialect `d` is the module or package `pyopt.dialects.d`. Importing it defines its ops. Its
+`folds` and `patterns`, and whatever an `Interface` keeps for it, are imported only when asked for.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any, Final, Generic, TypeVar
+
+from pyopt.ir.attributes import Attribute
+from pyopt.ir.core import Operation
+from pyopt.ir.definition import DEFINITIONS, OpDef
+from pyopt.ir.locations import Location
+from pyopt.ir.types import Type
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# The dialects of which pyopt defines every op, and those of which it defines some.
+COMPLETE: Final = frozenset(
+    "affine arith builtin cf func index math memref scf tensor ub vector".split()  # noqa: SIM905
+)
+PARTIAL: Final = frozenset(["bufferization", "gpu", "linalg", "llvm", "spirv", "transform"])
+
+# How each dialect turns a folded attribute into a constant op; it may decline with None.
+MATERIALIZERS: Final[dict[str, Callable[[Attribute, Type, Location], Operation | None]]] = {}
+
+# An unregistered op keeps its `<{...}>` under the one name that no attribute can have.
+PROPERTIES: Final = ""
+
+
+@cache
+def load(dialect: str, template: str = "pyopt.dialects.{}") -> bool:
+    """Import a built-in dialect, or a companion module of it, if there is one."""
+    if dialect not in COMPLETE and dialect not in PARTIAL:
+        return False
+    module = template.format(dialect)
+    parent = import_module(module.rpartition(".")[0])
+    if not hasattr(parent, "__path__") or find_spec(module) is None:
+        return False
+    import_module(module)
+    return True
+
+
+def find_op(name: str) -> OpDef[Any] | None:
+    if name not in DEFINITIONS:
+        load(name.partition(".")[0])
+    return DEFINITIONS.get(name)
+
+
+def known_op(name: str) -> OpDef[Any]:
+    definition = find_op(name)
+    assert definition is not None, name
+    return definition
+
+
+@cache
+def unregistered_op(name: str) -> OpDef[Operation]:
+    return OpDef(name, Operation, is_registered=False)
+
+
+def all_ops() -> list[OpDef[Any]]:
+    for dialect in sorted(COMPLETE | PARTIAL):
+        load(dialect)
+    return [DEFINITIONS[name] for name in sorted(DEFINITIONS)]
+
+
+class Interface(Generic[F]):
+    """A question that a later layer asks of ops, each of which answers with a function.
+
+    The answers for the dialect `d` live in the module `template.format(d)`:
+
+        RUN: Interface[Callable[..., None]] = Interface("pyopt.execute.ops.{}")
+
+        @RUN.register(scf.FOR)
+        def run_for(...): ...
+    """
+
+    def __init__(self, template: str) -> None:
+        self.template = template
+        self.answers: dict[OpDef[Any], F] = {}
+
+    def register(self, *definitions: OpDef[Any]) -> Callable[[F], F]:
+        def add(answer: F) -> F:
+            for definition in definitions:
+                self.answers[definition] = answer
+            return answer
+
+        return add
+
+    def of(self, op: Operation) -> F | None:
+        if op.definition not in self.answers:
+            load(op.definition.dialect, self.template)
+        return self.answers.get(op.definition)

@@ -1,0 +1,104 @@
+"""What an op does to memory, and whether it may run where it would not have."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from pyopt.ir import traits
+from pyopt.ir.core import Operation, Value
+from pyopt.ir.fields import ALLOCATE, READ
+from pyopt.ir.types import TensorType, VectorType
+
+
+class Effect(NamedTuple):
+    kind: str  # READ, WRITE, ALLOCATE or FREE
+    on: Value | None = None  # None is any memory
+
+
+def own_effects(op: Operation) -> list[Effect] | None:
+    """The effects of `op` without those of the ops in it; None if they are unknown."""
+    definition = op.definition
+    if definition.has_no_effects:
+        return []
+    if definition.list_effects is not None:
+        return list(definition.list_effects(op))
+    schema = definition.schema
+    groups = [group for group in [*schema.operands, *schema.results] if group.effects]
+    if not groups and not op.has(traits.RECURSIVE_EFFECTS):
+        return None
+    return [
+        Effect(kind, value)
+        for group in groups
+        for value in group.values(op)
+        if not isinstance(value.type, (TensorType, VectorType))  # values, not memory
+        for kind in group.effects
+    ]
+
+
+def effects_of(op: Operation) -> list[Effect] | None:
+    """The effects of `op` and the ops in it; None if any are unknown."""
+    effects = own_effects(op)
+    if effects is None or not op.regions or not op.has(traits.RECURSIVE_EFFECTS):
+        return effects
+    for region in op.regions:
+        for block in region.blocks:
+            inner = block.first
+            while inner is not None:
+                found = effects_of(inner)
+                if found is None:
+                    return None
+                effects += found
+                inner = inner.next
+    return effects
+
+
+def is_effect_free(op: Operation) -> bool:
+    return op.definition.has_no_effects or effects_of(op) == []
+
+
+def is_speculatable(op: Operation) -> bool:
+    """Whether `op` ends, and is defined, whatever its operands. Its effects are another matter."""
+    definition = op.definition
+    if definition.may_speculate is not None:
+        if not definition.may_speculate(op):
+            return False
+    elif not op.has(traits.RECURSIVELY_SPECULATABLE):
+        return op.has(traits.SPECULATABLE)
+    if not op.has(traits.RECURSIVELY_SPECULATABLE):
+        return True
+    blocks = [block for region in op.regions for block in region.blocks]
+    return all(is_speculatable(inner) for block in blocks for inner in block.ops)
+
+
+def is_pure(op: Operation) -> bool:
+    return is_effect_free(op) and is_speculatable(op)
+
+
+def is_dead(op: Operation) -> bool:
+    return not op.is_used() and is_removable(op)
+
+
+def is_removable(op: Operation) -> bool:
+    """Whether `op` could go if its results were unused."""
+    if op.definition.is_terminator or "sym_name" in op.definition.schema.attrs:
+        return False
+    return op.definition.has_no_effects or _leaves_no_trace(op)
+
+
+def _leaves_no_trace(op: Operation) -> bool:
+    """It only reads, or works on memory that it allocates itself."""
+    effects = own_effects(op)
+    if effects is None:
+        return False
+    fresh = [e.on for e in effects if e.kind == ALLOCATE and e.on is not None and e.on.op is op]
+    if any(effect.kind != READ and effect.on not in fresh for effect in effects):
+        return False
+    if op.has(traits.RECURSIVE_EFFECTS):
+        for region in op.regions:
+            for block in region.blocks:
+                inner = block.last  # stores tend to come last
+                while inner is not None:
+                    if not (inner.definition.has_no_effects or _leaves_no_trace(inner)):
+                        return False
+                    inner = inner.prev
+    return True

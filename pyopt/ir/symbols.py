@@ -1,0 +1,105 @@
+"""Symbols: ops with a name, found through the symbol table around them."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from pyopt.ir.attributes import ArrayAttr, Attribute, DictionaryAttr, StringAttr, SymbolRefAttr
+from pyopt.ir.core import Operation
+from pyopt.ir.diagnostics import error
+from pyopt.ir.traits import Trait
+
+
+def symbol_name(op: Operation) -> str | None:
+    name = op.attrs.get("sym_name")
+    return name.value if isinstance(name, StringAttr) else None
+
+
+def visibility(op: Operation) -> str:
+    attr = op.attrs.get("sym_visibility")
+    return attr.value if isinstance(attr, StringAttr) else "public"
+
+
+def references_in(attr: Attribute) -> list[SymbolRefAttr]:
+    if isinstance(attr, SymbolRefAttr):
+        return [attr]
+    if isinstance(attr, ArrayAttr):
+        return [ref for item in attr.items for ref in references_in(item)]
+    if isinstance(attr, DictionaryAttr):
+        return [ref for item in attr.entries.values() for ref in references_in(item)]
+    return []
+
+
+class SymbolTables:
+    """Looks symbols up, reading each table once. Make a new one after symbols change."""
+
+    def __init__(self) -> None:
+        self._tables: dict[Operation, dict[str, Operation]] = {}
+
+    def members(self, table: Operation) -> dict[str, Operation]:
+        if table not in self._tables:
+            ops = [op for region in table.regions for block in region.blocks for op in block.ops]
+            self._tables[table] = {
+                name: op for op in reversed(ops) if (name := symbol_name(op)) is not None
+            }
+        return self._tables[table]
+
+    def lookup(self, user: Operation, reference: SymbolRefAttr) -> Operation | None:
+        """Resolve `reference` from the nearest symbol table around `user`."""
+        found = next((op for op in user.ancestors() if _may_be_table(op)), None)
+        for name in reference.path:
+            if found is None or not found.has(SYMBOL_TABLE):
+                return None
+            found = self.members(found).get(name)
+        return found
+
+
+def _may_be_table(op: Operation) -> bool:
+    return op.has(SYMBOL_TABLE) or (not op.definition.is_registered and len(op.regions) == 1)
+
+
+def _check_symbol(op: Operation) -> None:
+    if symbol_name(op) is None:
+        return
+    attr = op.attrs.get("sym_visibility")
+    if attr is not None and not isinstance(attr, StringAttr):
+        raise op.error(
+            f"requires visibility attribute 'sym_visibility' to be a string attribute, but got {attr}"
+        )
+    if visibility(op) not in ("public", "private", "nested"):
+        raise op.error(
+            f'visibility expected to be one of ["public", "private", "nested"], but got {attr}'
+        )
+    parent = op.parent_op
+    if parent and parent.definition.is_registered and not parent.has(SYMBOL_TABLE):
+        raise op.error("symbol's parent must have the SymbolTable trait")
+
+
+def _check_table(table: Operation) -> None:
+    if len(table.regions[0].blocks) != 1:
+        raise table.error("Operations with a 'SymbolTable' must have exactly one block")
+    symbols = SymbolTables()
+    members = symbols.members(table)
+    for op in table.regions[0].entry.ops:
+        name = symbol_name(op)
+        if name is not None and members[name] is not op:
+            raise error(op.loc, f"redefinition of symbol named '{name}'").note(
+                members[name].loc, "see existing symbol definition here"
+            )
+    _check_uses(table, symbols)
+
+
+def _check_uses(parent: Operation, symbols: SymbolTables) -> None:
+    for region in parent.regions:
+        for block in region.blocks:
+            op = block.first
+            while op is not None:
+                for check in op.definition.symbol_checks:
+                    check(op, symbols)
+                if op.regions and not op.has(SYMBOL_TABLE):
+                    _check_uses(op, symbols)
+                op = op.next
+
+
+SYMBOL: Final = Trait(check=_check_symbol)
+SYMBOL_TABLE: Final = Trait(check_regions=_check_table)

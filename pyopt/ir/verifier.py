@@ -1,0 +1,169 @@
+"""The verifier. Its checks run in MLIR's order, so that invalid IR gets MLIR's first error."""
+
+from __future__ import annotations
+
+from pyopt.ir import traits
+from pyopt.ir.core import Block, Operation, Region, Value
+from pyopt.ir.diagnostics import Diagnostic, DiagnosticError, error
+from pyopt.ir.dominance import Dominance
+from pyopt.ir.signature import check_block_counts, check_inferred_types, check_signature
+
+
+def verify(op: Operation) -> None:
+    """Raise a `DiagnosticError` unless `op` and all in it are valid."""
+    _Verifier(op).run()
+
+
+class _Verifier:
+    """Verifies one op, and starts another verifier for each isolated op inside it."""
+
+    def __init__(self, root: Operation) -> None:
+        self.root = root
+        # The values defined so far around the op being verified. A use of one of them, as nearly
+        # all uses are, needs no further look; the other users are checked after the structure.
+        self.visible: set[Value] = set()
+        self.doubtful: list[Operation] = []
+
+    def run(self) -> None:
+        _check_op(self.root)
+        self._check_regions(self.root)
+        dominance = Dominance()
+        for user in self.doubtful:
+            _check_dominance(user, dominance)
+
+    def _check_regions(self, op: Operation) -> None:
+        isolated: list[Operation] = []
+        for region in op.regions:
+            if region.blocks and region.entry.users:
+                raise error(op.loc, "entry block of region may not have predecessors")
+        for region in op.regions:
+            for block in region.blocks:
+                self._check_block(block, isolated)
+
+        # Isolated ops are independent, so each reports its first error.
+        errors: list[Diagnostic] = []
+        for inner in isolated:
+            try:
+                verify(inner)
+            except DiagnosticError as failure:
+                errors += failure.diagnostics
+        if errors:
+            raise DiagnosticError(*errors)
+
+        if op is self.root and op.definition.is_isolated:
+            for user in self.doubtful:
+                _check_isolation(user, op)
+        for check in op.definition.region_checks:
+            check(op)
+
+    def _check_block(self, block: Block, isolated: list[Operation]) -> None:
+        owner = block.region.op
+        needs_terminator = len(block.region.blocks) > 1 or (
+            owner.definition.is_registered and not owner.has(traits.NO_TERMINATOR)
+        )
+        last = block.last
+        if last is None:
+            if needs_terminator:
+                raise error(owner.loc, "empty block: expect at least a terminator")
+            return
+
+        visible = self.visible
+        defined = list(block.args)
+        visible.update(defined)
+        op = block.first
+        while op is not None:
+            if op.successors and op is not last:
+                raise error(
+                    op.loc, "operation with block successors must terminate its parent block"
+                )
+            if not visible.issuperset(op.operands):
+                self.doubtful.append(op)
+            if op.regions and op.definition.is_isolated:
+                isolated.append(op)
+            else:
+                _check_op(op)
+                if op.regions or op.definition.region_checks:
+                    self._check_regions(op)
+            visible.update(op.results)
+            defined += op.results
+            op = op.next
+        visible.difference_update(defined)
+
+        for successor in last.successors:
+            if successor.parent is not block.parent:
+                raise last.error("branching to block of a different region")
+        if needs_terminator and last.definition.is_registered and not last.definition.is_terminator:
+            raise error(last.loc, f"block with no terminator, has {last.name}")
+
+
+def _check_op(op: Operation) -> None:
+    definition = op.definition
+    if not definition.is_registered:
+        return
+    # A program has few distinct signatures, so each is checked once.
+    parts: list[object] = [len(op.operands), len(op.regions), len(op.successors)]
+    for operand in op.operands:
+        parts.append(operand.type)
+    for result in op.results:
+        parts.append(result.type)
+    parts += op.attrs.items()
+    signature = tuple(parts)
+    is_new = signature not in definition.valid_signatures
+    if is_new:
+        check_signature(op)
+    if op.regions:
+        check_block_counts(op)
+    for check in definition.checks:
+        check(op)
+    if is_new:
+        check_inferred_types(op)
+        definition.valid_signatures.add(signature)
+
+
+def _check_isolation(user: Operation, isolated: Operation) -> None:
+    for operand in user.operands:
+        if _is_linked(operand) and not isolated.defines(operand):
+            raise user.error("using value defined outside the region").note(
+                isolated.loc, "required by region isolation constraints"
+            )
+
+
+def _is_linked(value: Value) -> bool:
+    """False for a value whose definition a faulty rewrite has erased."""
+    if value.op is not None:
+        return value.op.parent is not None
+    return value.block.parent is not None and value in value.block.args[value.index :][:1]
+
+
+def _check_dominance(user: Operation, dominance: Dominance) -> None:
+    region = user.block.region
+    if len(region.blocks) > 1 and not dominance.tree(region).is_reachable(user.block):
+        return
+    for index, operand in enumerate(user.operands):
+        if not _is_linked(operand):
+            raise user.error(f"operand #{index} has been erased")
+        if not dominance.reaches(operand, user):
+            failure = error(user.loc, f"operand #{index} does not dominate this use")
+            raise _explain_dominance(failure, operand, user.block)
+
+
+def _explain_dominance(failure: DiagnosticError, value: Value, use: Block) -> DiagnosticError:
+    home = value.block
+    relation = _relation(home.region, use.region)
+    if value.op is not None:
+        relation = "in the same block" if home is use else relation
+        return failure.note(value.loc, f"operand defined here (op {relation})")
+    number = home.region.blocks.index(home)
+    return failure.note(
+        home.region.op.loc, f"operand defined as a block argument (block #{number} {relation})"
+    )
+
+
+def _relation(home: Region, use: Region) -> str:
+    if home is use:
+        return "in the same region"
+    if home.contains(use.entry):
+        return "in a parent region"
+    if use.contains(home.entry):
+        return "in a child region"
+    return "is neither in a parent nor in a child region"
