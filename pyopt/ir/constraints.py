@@ -195,7 +195,8 @@ I64_ATTR: Final = IntegerOf(types.I64, "64-bit signless integer attribute")
 INDEX_ATTR: Final = IntegerOf(types.INDEX, "index attribute")
 ALIGNMENT_ATTR: Final = IntegerOf(
     types.I64,
-    "64-bit signless integer attribute whose value is positive and whose value is a power of two > 0",
+    "64-bit signless integer attribute whose value is positive "
+    "and whose value is a power of two > 0",
     lambda value: value > 0 and value.bit_count() == 1,
 )
 FLOAT_ATTR: Final = instance(FloatAttr, "arbitrary float attribute")

@@ -20,6 +20,7 @@ from pyopt.ir.attributes import Attribute
 from pyopt.ir.constraints import Constraint
 from pyopt.ir.core import Block, Operation, Region, Value
 from pyopt.ir.elements import DenseArrayAttr
+from pyopt.ir.types import I32
 
 A = TypeVar("A", bound=Attribute)
 
@@ -231,6 +232,8 @@ class Schema:
         self.defaults = {
             key: f.default for key, f in self.attrs.items() if f.stores_default and f.default
         }
+        if self.has_operand_segments:
+            self.defaults[OPERAND_SEGMENTS] = DenseArrayAttr.get([0] * len(self.operands), I32)
 
     def value_group(self, name: str) -> ValueGroup:
         field = self.fields[name]

@@ -8,6 +8,7 @@ from pyopt.ir.core import Operation, Value
 from pyopt.ir.elements import DenseArrayAttr
 from pyopt.ir.fields import OPERAND_SEGMENTS, RESULT_SEGMENTS, Group, RegionGroup, ValueGroup
 from pyopt.ir.traits import require_inferred
+from pyopt.ir.types import I32
 
 
 def check_signature(op: Operation) -> None:
@@ -112,7 +113,9 @@ def _check_segments(
     op: Operation, key: str, groups: Sequence[Group], count: int, noun: str
 ) -> None:
     attr = op.attrs.get(key)
-    sizes = attr.values if isinstance(attr, DenseArrayAttr) else (0,) * len(groups)
+    if not isinstance(attr, DenseArrayAttr) or attr.element is not I32:
+        raise op.error(f"requires dense i32 array attribute '{key}'")
+    sizes = attr.values
     if len(sizes) != len(groups):
         raise op.error(
             f"'{key}' attribute for specifying {noun} segments must have "
@@ -128,8 +131,6 @@ def _check_segments(
     for group, size in zip(groups, sizes):
         if group.is_single and size != 1:
             raise op.error(f"'{key}' must give the {noun} '{group.name}' the size 1")
-    if attr is None:
-        op.set_attr(key, DenseArrayAttr.get(sizes, I32))
 
 
 def _check_values(op: Operation, groups: Sequence[ValueGroup], noun: str) -> None:

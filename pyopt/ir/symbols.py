@@ -64,7 +64,8 @@ def _check_symbol(op: Operation) -> None:
     attr = op.attrs.get("sym_visibility")
     if attr is not None and not isinstance(attr, StringAttr):
         raise op.error(
-            f"requires visibility attribute 'sym_visibility' to be a string attribute, but got {attr}"
+            f"requires visibility attribute 'sym_visibility' to be a string attribute, "
+            f"but got {attr}"
         )
     if visibility(op) not in ("public", "private", "nested"):
         raise op.error(
