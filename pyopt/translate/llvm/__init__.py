@@ -1,0 +1,1 @@
+"""LLVM IR on pyopt's core: its types and instructions, parser, verifier, loops and printer."""

@@ -1,0 +1,30 @@
+"""What a translation may use of SPIR-V."""
+
+from collections.abc import Iterable
+
+from pyopt.translate.spirv.grammar import EXTENSIONS
+from pyopt.translate.spirv.stream import Version
+
+DEFAULT_VERSION: Version = (1, 4)
+
+
+class Target:
+    """The newest version, and the extensions. A module declares only those that it needs."""
+
+    def __init__(self, version: Version = DEFAULT_VERSION, extensions: Iterable[str] = ()) -> None:
+        self.version = version
+        self.extensions = frozenset(extensions)
+
+
+def switch_extensions(enabled: Iterable[str], switches: Iterable[str]) -> set[str]:
+    """Apply switches such as `+all` and `-SPV_KHR_linkonce_odr` in order."""
+    enabled = set(enabled)
+    for switch in switches:
+        sign, name = switch[:1], switch[1:]
+        if sign not in ("+", "-"):
+            raise ValueError(f"'{switch}' must start with + or -")
+        if name != "all" and name not in EXTENSIONS:
+            raise ValueError(f"'{name}' is not a known extension")
+        names = EXTENSIONS if name == "all" else {name}
+        enabled = enabled | names if sign == "+" else enabled - names
+    return enabled

@@ -1,0 +1,1 @@
+"""From LLVM IR to SPIR-V. `module.write_module` runs the steps in order."""

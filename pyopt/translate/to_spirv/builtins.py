@@ -1,0 +1,478 @@
+"""Writes calls of OpenCL C's builtin functions and of the intrinsics that SPIR-V has."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+from pyopt.ir.core import Value
+from pyopt.ir.types import F16, I1, I8, I32, IntegerType, Type, VectorType
+from pyopt.translate import correspondence as names
+from pyopt.translate.llvm import types
+from pyopt.translate.llvm.module import Function, Global, Instruction, Scalar, without_casts
+from pyopt.translate.llvm.types import (
+    VOID,
+    PointerType,
+    is_float,
+    lanes,
+    scalar,
+    shaped_like,
+    width,
+)
+from pyopt.translate.mangling import demangle
+from pyopt.translate.spirv.grammar import BUILT_IN, OPENCL_STD, ROUNDING_MODE, SCOPE, STORAGE_CLASS
+from pyopt.translate.to_spirv.instructions import memory_access, require_atomics
+from pyopt.translate.to_spirv.lowering import check_memory_intrinsic, intrinsic_name, is_set
+from pyopt.translate.to_spirv.writer import INTEGER_WIDTHS, Writer
+
+
+class Call:
+    """A call of a builtin. `is_signed` describes its first parameter."""
+
+    def __init__(self, w: Writer, op: Instruction, variables: BuiltinVariables) -> None:
+        self.w = w
+        self.op = op
+        self.variables = variables
+        self.name, self.is_signed = demangle(op.callee.name) or (op.callee.name, True)
+        self.type = op.result.type if op.results else VOID
+
+    def require(self, condition: object) -> None:
+        if not condition:
+            raise self.op.error(f"has the wrong signature for '{self.name}'")
+
+    def arguments(self, fewest: int, most: int = 0) -> list[Value]:
+        self.require(fewest <= len(self.op.operands) <= max(fewest, most))
+        return self.op.operands
+
+    def pointer(self, value: Value, pointee: Type) -> int:
+        """An opaque pointer does not say what a builtin needs it to point to."""
+        self.require(isinstance(value.type, PointerType))
+        source = without_casts(value)
+        assert isinstance(source.type, PointerType)
+        if source.type.pointee is pointee:
+            return self.w.id(source)
+        type = PointerType.get(pointee, source.type.space)
+        return self.w.compute("Bitcast", type, self.w.id(source))
+
+    def extended(self, name: str, *operands: int) -> None:
+        self.w.define(self.op, "ExtInst", self.w.opencl_set, OPENCL_STD[name], *operands)
+
+    def look_up(self, key: Value, table: dict[int, int], extra_bits: int = 0) -> int:
+        """Map the value of an enumeration, now or at run time."""
+        w = self.w
+        self.require(key.type is I32)
+        if isinstance(key, Scalar):
+            if key.bits not in table:
+                raise self.op.error(f"passes '{self.name}' the invalid value {key.bits}")
+            return w.i32(table[key.bits] | extra_bits)
+        result = w.i32(extra_bits)
+        for case, value in table.items():
+            matches = w.compute("IEqual", I1, w.id(key), w.i32(case))
+            result = w.compute("Select", I32, matches, w.i32(value | extra_bits), result)
+        return result
+
+
+Emit = Callable[[Call], None]
+
+# Work items
+
+
+class BuiltinVariables:
+    def __init__(self, w: Writer, note_use: Callable[[Global], None]) -> None:
+        self.w = w
+        self.note_use = note_use
+        self.declared: dict[str, Global] = {}
+
+    def get(self, name: str, type: Type) -> int:
+        w = self.w
+        if name not in self.declared:
+            variable = self.declared[name] = Global(type, f"__spirv_BuiltIn{name}", w.loc)
+            result, pointer = w.id(variable), w.pointer_type("Input", type)
+            w.write(w.declarations, "Variable", pointer, result, STORAGE_CLASS["Input"])
+            w.name(result, variable.name)
+            w.link(result, variable.name, "Import")
+            w.decorate(result, "Constant")
+            w.decorate(result, "BuiltIn", BUILT_IN[name])
+        self.note_use(self.declared[name])
+        return w.id(self.declared[name])
+
+
+def _work_item_scalar(call: Call) -> None:
+    call.arguments(0)
+    call.require(call.type is (call.w.module.size_type if "linear" in call.name else I32))
+    variable = call.variables.get(names.WORK_ITEM_SCALARS[call.name], call.type)
+    call.w.define(call.op, "Load", variable)
+
+
+def _work_item_vector(call: Call) -> None:
+    w, op, (dimension,) = call.w, call.op, call.arguments(1)
+    call.require(call.type is w.module.size_type and dimension.type is I32)
+    name, beyond = names.WORK_ITEM_VECTORS[call.name]
+    type = VectorType.get([3], call.type)
+    vector = w.compute("Load", type, call.variables.get(name, type))
+    if isinstance(dimension, Scalar) and dimension.bits < type.size:
+        w.define(op, "CompositeExtract", vector, dimension.bits)
+        return
+    exists = w.compute("ULessThan", I1, w.id(dimension), w.i32(type.size))
+    lane = w.compute("Select", I32, exists, w.id(dimension), w.i32(0))
+    element = w.compute("VectorExtractDynamic", call.type, vector, lane)
+    w.define(op, "Select", exists, element, w.number(call.type, beyond))
+
+
+# Barriers and atomics
+
+
+def _barrier(call: Call) -> None:
+    flags, *scope = call.arguments(1, 2)
+    call.require(call.type is VOID)
+    execution = call.w.i32(names.BARRIERS.get(call.name, SCOPE["Workgroup"]))
+    memory = call.look_up(scope[0], names.MEMORY_SCOPES) if scope else execution
+    semantics = call.look_up(flags, names.FENCE_FLAGS, names.MEMORY_ORDERS[names.SEQUENTIAL])
+    call.w.statement("ControlBarrier", execution, memory, semantics)
+
+
+def _fence(call: Call) -> None:
+    (flags,) = call.arguments(1)
+    call.require(call.type is VOID)
+    semantics = call.look_up(flags, names.FENCE_FLAGS, names.MEMORY_ORDERS[names.FENCES[call.name]])
+    call.w.statement("MemoryBarrier", call.w.i32(SCOPE["Workgroup"]), semantics)
+
+
+def _work_item_fence(call: Call) -> None:
+    flags, order, scope = call.arguments(3)
+    call.require(call.type is VOID)
+    if isinstance(order, Scalar) and order.bits in names.MEMORY_ORDERS:
+        semantics = call.look_up(flags, names.FENCE_FLAGS, names.MEMORY_ORDERS[order.bits])
+    else:
+        parts = call.look_up(flags, names.FENCE_FLAGS), call.look_up(order, names.MEMORY_ORDERS)
+        semantics = call.w.compute("BitwiseOr", I32, *parts)
+    call.w.statement("MemoryBarrier", call.look_up(scope, names.MEMORY_SCOPES), semantics)
+
+
+def _atomic_operands(call: Call, type: Type, values: int, orders: int = 1) -> list[int]:
+    """The pointer, scope and semantics of a function with `values` arguments after its pointer.
+
+    OpenCL 1.2's functions are relaxed. Those of 2.0 are sequentially consistent unless `_explicit`.
+    """
+    w, fixed = call.w, 1 + values
+    if call.name.endswith("_explicit"):
+        arguments = call.arguments(fixed + orders, fixed + orders + 1)
+        semantics = [
+            call.look_up(order, names.MEMORY_ORDERS) for order in arguments[fixed:][:orders]
+        ]
+    else:
+        arguments = call.arguments(fixed)
+        order = names.RELAXED if call.name in _LEGACY_ATOMICS else names.SEQUENTIAL
+        semantics = [w.i32(names.MEMORY_ORDERS[order])] * orders
+    given = arguments[fixed + orders :]
+    scope = call.look_up(given[0], names.MEMORY_SCOPES) if given else w.i32(SCOPE["Device"])
+    require_atomics(w, PointerType.get(type))
+    return [call.pointer(arguments[0], type), scope, *semantics]
+
+
+def _atomic_update(operation: str, call: Call) -> None:
+    if not call.is_signed and f"u{operation}" in names.ATOMIC_UPDATES:
+        operation = f"u{operation}"
+    operands, value = _atomic_operands(call, call.type, 1), call.op.operands[1]
+    call.require(value.type is call.type and (operation == "xchg" or not is_float(call.type)))
+    call.w.define(call.op, names.ATOMIC_UPDATES[operation], *operands, call.w.id(value))
+
+
+def _atomic_read(name: str, call: Call) -> None:
+    call.w.define(call.op, name, *_atomic_operands(call, call.type, 0))
+
+
+def _atomic_store(call: Call) -> None:
+    value = call.arguments(2, 4)[1]
+    call.require(call.type is VOID)
+    call.w.statement("AtomicStore", *_atomic_operands(call, value.type, 1), call.w.id(value))
+
+
+def _atomic_init(call: Call) -> None:
+    pointer, value = call.arguments(2)
+    call.require(call.type is VOID)
+    call.w.statement("Store", call.pointer(pointer, value.type), call.w.id(value))
+
+
+def _legacy_compare_exchange(call: Call) -> None:
+    operands = _atomic_operands(call, call.type, 2, orders=2)
+    expected, desired = call.w.ids(call.op.operands[1:])
+    call.w.define(call.op, "AtomicCompareExchange", *operands, desired, expected)
+
+
+def _compare_exchange(call: Call) -> None:
+    """The second argument points to the expected value, and receives the actual one."""
+    w, (_, place, desired, *_) = call.w, call.arguments(3, 6)
+    call.require(call.type is I1)
+    type = IntegerType.get(width(desired.type))  # floats are compared by their bits
+    operands, pointer = _atomic_operands(call, type, 2, orders=2), call.pointer(place, type)
+    new = w.id(desired) if desired.type is type else w.compute("Bitcast", type, w.id(desired))
+    expected = w.compute("Load", type, pointer)
+    actual = w.compute("AtomicCompareExchange", type, *operands, new, expected)
+    w.statement("Store", pointer, actual)
+    w.define(call.op, "IEqual", actual, expected)
+
+
+def _flag_test_and_set(call: Call) -> None:
+    call.require(call.type is I1)
+    call.w.define(call.op, "AtomicFlagTestAndSet", *_atomic_operands(call, I32, 0))
+
+
+def _flag_clear(call: Call) -> None:
+    call.require(call.type is VOID)
+    call.w.statement("AtomicFlagClear", *_atomic_operands(call, I32, 0))
+
+
+_UPDATES = [name for name in names.ATOMIC_UPDATES if name[0] != "u"]
+_LEGACY_OPERATIONS: dict[str, Emit] = {
+    **{name: partial(_atomic_update, name) for name in _UPDATES},
+    **{name: partial(_atomic_read, op) for name, op in names.ATOMIC_STEPS.items()},
+    "cmpxchg": _legacy_compare_exchange,
+}
+_OPERATIONS: dict[str, Emit] = {
+    **{f"fetch_{name}": partial(_atomic_update, name) for name in _UPDATES if name != "xchg"},
+    "exchange": partial(_atomic_update, "xchg"),
+    "load": partial(_atomic_read, "AtomicLoad"),
+    "store": _atomic_store,
+    "compare_exchange_strong": _compare_exchange,
+    "compare_exchange_weak": _compare_exchange,
+    "flag_test_and_set": _flag_test_and_set,
+    "flag_clear": _flag_clear,
+}
+_LEGACY_ATOMICS = {
+    prefix + name: emit
+    for name, emit in _LEGACY_OPERATIONS.items()
+    for prefix in ("atomic_", "atom_")
+}
+_ATOMICS = {
+    f"atomic_{name}{suffix}": emit
+    for name, emit in _OPERATIONS.items()
+    for suffix in ("", "_explicit")
+}
+
+# Math
+
+_FLOAT_RELATIONS = {
+    "isequal": "oeq",
+    "isnotequal": "une",
+    "isgreater": "ogt",
+    "isgreaterequal": "oge",
+    "isless": "olt",
+    "islessequal": "ole",
+    "islessgreater": "one",
+    "isordered": "ord",
+    "isunordered": "uno",
+}
+_WRITES_INTEGER = ("frexp", "lgamma_r", "remquo")  # through its pointer
+
+
+def _math(call: Call) -> None:
+    """An extended instruction, named after the function and the kind of its first operand."""
+    first, name = call.arguments(1, 3)[0], call.name
+    if is_float(first.type):
+        name = names.COMMON_FUNCTIONS.get(name, name)
+    elif name not in OPENCL_STD:
+        name = ("s_" if call.is_signed else "u_") + name
+    call.require(name in OPENCL_STD and width(call.type))
+    operands = []
+    for value in call.arguments(OPENCL_STD.fewest_operands(name)):
+        if isinstance(value.type, PointerType):
+            pointee = shaped_like(call.type, I32) if name in _WRITES_INTEGER else call.type
+            operands.append(call.pointer(value, pointee))
+        elif isinstance(call.type, VectorType) and not lanes(value.type):
+            operands.append(call.w.splat(call.w.id(value), call.type.with_element(value.type)))
+        else:
+            operands.append(call.w.id(value))
+    call.extended(name, *operands)
+
+
+def _dot(call: Call) -> None:
+    left, right = call.arguments(2)
+    call.require(left.type is right.type and is_float(call.type))
+    call.w.define(call.op, "Dot" if lanes(left.type) else "FMul", *call.w.ids([left, right]))
+
+
+def _define_truth(call: Call, condition: int) -> None:
+    """True is 1 in a scalar and all ones in a vector."""
+    w, type = call.w, call.type
+    call.require(types.is_integer(type))
+    w.define(
+        call.op, "Select", condition, w.number(type, -1 if lanes(type) else 1), w.number(type, 0)
+    )
+
+
+def _relation(name: str, count: int, call: Call) -> None:
+    arguments = call.arguments(count)
+    type = shaped_like(arguments[0].type, I1)
+    _define_truth(call, call.w.compute(name, type, *call.w.ids(arguments)))
+
+
+def _any_or_all(call: Call) -> None:
+    w, (value,) = call.w, call.arguments(1)
+    zero = w.number(value.type, 0)
+    signs = w.compute("SLessThan", shaped_like(value.type, I1), w.id(value), zero)
+    _define_truth(call, w.compute(call.name.title(), I1, signs) if lanes(value.type) else signs)
+
+
+_CONVERT = re.compile(
+    r"convert_(u?)(?:char|short|int|long|half|float|double)[0-9]*(_sat)?(?:_(rt[ezpn]))?"
+)
+
+
+def _convert(match: re.Match[str], call: Call) -> None:
+    w, op, (source,) = call.w, call.op, call.arguments(1)
+    call.require(width(source.type) and width(call.type))
+    to_unsigned, saturates, rounding = match.groups()
+    from_sign, to_sign = "S" if call.is_signed else "U", "U" if to_unsigned else "S"
+    if is_float(source.type):
+        name = "FConvert" if is_float(call.type) else f"ConvertFTo{to_sign}"
+    elif is_float(call.type):
+        name = f"Convert{from_sign}ToF"
+    elif saturates and from_sign != to_sign:
+        name, saturates, rounding = f"SatConvert{from_sign}To{to_sign}", None, None
+    else:
+        name, rounding = f"{from_sign}Convert", None
+    if source.type is call.type and name.endswith("Convert"):
+        w.define(op, "Bitcast", w.id(source))
+        return
+    result = w.define(op, name, w.id(source))
+    if saturates:
+        w.decorate(result, "SaturatedConversion")
+    if rounding:
+        w.decorate(result, "FPRoundingMode", ROUNDING_MODE[rounding.upper()])
+
+
+_TRANSFER = re.compile(r"v(load|store)(a?_half)?([0-9]*)(?:_(rt[ezpn]))?")
+
+
+def _transfer(match: re.Match[str], call: Call) -> None:
+    """vload4, vstore_half_rte and their kin."""
+    direction, half, count, rounding = match.groups("")
+    *values, pointer = call.arguments(2 if direction == "load" else 3)
+    type = call.type if direction == "load" else values[0].type
+    name = f"v{direction}{half if count else half.removeprefix('a')}{'n' * bool(count)}"
+    name += "_r" * bool(rounding)
+    call.require(name in OPENCL_STD and str(lanes(type) or "") == count)
+    operands = [*call.w.ids(values), call.pointer(pointer, F16 if half else scalar(type))]
+    if direction == "load" and count:
+        operands.append(lanes(type))
+    if rounding:
+        operands.append(ROUNDING_MODE[rounding.upper()])
+    call.extended(name, *operands)
+
+
+def _printf(call: Call) -> None:
+    call.require(call.op.operands)
+    format, *values = call.op.operands
+    call.extended("printf", call.pointer(format, I8), *call.w.ids(values))
+
+
+def _prefetch(call: Call) -> None:
+    call.extended("prefetch", *call.w.ids(call.arguments(2)))
+
+
+# Intrinsics
+
+_FLOAT_INTRINSICS = {
+    **{name: name for name in "fabs sqrt floor ceil trunc rint round copysign fma pow".split()},
+    **{name: name for name in "sin cos tan exp exp2 exp10 log log2 log10".split()},
+    "fmuladd": "mad",
+    "nearbyint": "rint",
+    "roundeven": "rint",
+    "minnum": "fmin",
+    "maxnum": "fmax",
+    "powi": "pown",
+    "ldexp": "ldexp",
+}
+_BIT_COUNTS = {"ctpop": "popcount", "ctlz": "clz", "cttz": "ctz"}
+
+
+def _float_intrinsic(name: str, call: Call) -> None:
+    call.name = name
+    call.require(is_float(call.type))
+    _math(call)
+
+
+def _count_bits(name: str, call: Call) -> None:
+    value = call.arguments(1, 2)[0]
+    if width(value.type) not in INTEGER_WIDTHS:
+        raise call.op.error(f"of '{call.name}' is unsupported")
+    call.extended(name, call.w.id(value))
+
+
+def _lifetime(name: str, call: Call) -> None:
+    *size, pointer = call.arguments(1, 2)
+    call.require(isinstance(pointer.type, PointerType) and call.type is VOID)
+    assert isinstance(pointer.type, PointerType)
+    if pointer.type.space == types.PRIVATE:  # as in LLVM, it means something only on the stack
+        known = size[0].bits if size and isinstance(size[0], Scalar) else 0
+        call.w.statement(name, call.w.id(pointer), known if known < 1 << 32 else 0)
+
+
+def _copy_memory(call: Call) -> None:
+    check_memory_intrinsic(call.op, "memcpy")
+    *operands, volatile = call.op.operands
+    if not isinstance(operands[2], Scalar) or operands[2].bits:  # SPIR-V forbids a size of 0
+        access = memory_access(is_set(volatile), call.op.align)
+        call.w.statement("CopyMemorySized", *call.w.ids(operands), *access)
+
+
+_INTRINSICS: dict[str, Emit] = {
+    **{name: partial(_float_intrinsic, opencl) for name, opencl in _FLOAT_INTRINSICS.items()},
+    **{name: partial(_count_bits, opencl) for name, opencl in _BIT_COUNTS.items()},
+    "lifetime.start": partial(_lifetime, "LifetimeStart"),
+    "lifetime.end": partial(_lifetime, "LifetimeStop"),
+    "memcpy": _copy_memory,
+    "memcpy.inline": _copy_memory,
+}
+
+_BUILTINS: dict[str, Emit] = {
+    **{re.sub("^[su]_", "", name): _math for name in OPENCL_STD if name[0] != "v"},
+    **dict.fromkeys(names.COMMON_FUNCTIONS, _math),
+    **dict.fromkeys(names.WORK_ITEM_SCALARS, _work_item_scalar),
+    **dict.fromkeys(names.WORK_ITEM_VECTORS, _work_item_vector),
+    **dict.fromkeys(["barrier", *names.BARRIERS], _barrier),
+    **dict.fromkeys(names.FENCES, _fence),
+    **_LEGACY_ATOMICS,
+    **_ATOMICS,
+    **{name: partial(_relation, test, 1) for name, test in names.FLOAT_TESTS.items()},
+    **{
+        name: partial(_relation, names.FLOAT_COMPARISONS[predicate], 2)
+        for name, predicate in _FLOAT_RELATIONS.items()
+    },
+    "atomic_work_item_fence": _work_item_fence,
+    "atomic_init": _atomic_init,
+    "any": _any_or_all,
+    "all": _any_or_all,
+    "dot": _dot,
+    "printf": _printf,
+    "prefetch": _prefetch,
+}
+
+# The other families of OpenCL C. Written as plain calls, they would fail only in the driver.
+_UNSUPPORTED = re.compile(
+    r"(read|write|get)_image|(work|sub)_group_|async_work_group_|wait_group_events$|intel_sub_group"
+    r"|atom(ic)?_fetch_|get_fence$|ndrange_[123]D$|__spirv_|__to_(global|local|private)$"
+    r"|__(enqueue_kernel|get_kernel_|(reserve_|commit_)?(read|write)_pipe|translate_sampler)"
+)
+
+
+def _reject(call: Call) -> None:
+    raise call.op.error(f"calls the unsupported builtin '{call.name}'")
+
+
+def find_builtin(function: Function) -> Emit | None:
+    """What writes a call of `function`, unless that is an ordinary call."""
+    if not function.is_declaration:
+        return None
+    if function.name.startswith("llvm."):
+        return _INTRINSICS.get(intrinsic_name(function), _reject)
+    name, _ = demangle(function.name) or (function.name, None)
+    if name != function.name or name == "printf":
+        if name in _BUILTINS:
+            return _BUILTINS[name]
+        for pattern, emit in ((_CONVERT, _convert), (_TRANSFER, _transfer)):
+            if match := pattern.fullmatch(name):
+                return partial(emit, match)
+    return _reject if _UNSUPPORTED.match(name) else None
