@@ -17,11 +17,13 @@ CEILDIV: Final = "ceildiv"
 
 
 class AffineExpr:
-    __slots__ = ("is_symbolic", "depth")
+    __slots__ = ("is_symbolic", "is_pure", "depth", "size")
 
-    def __init__(self, is_symbolic: bool, depth: int) -> None:
+    def __init__(self, is_symbolic: bool) -> None:
         self.is_symbolic = is_symbolic  # holds no dimension
-        self.depth = depth
+        self.is_pure = True  # multiplies and divides by constants only
+        self.depth = 0
+        self.size = 1  # in nodes, counting a shared one each time
 
     def __add__(self, other: AffineExpr | int) -> AffineExpr:
         return combine(ADD, self, as_expr(other))
@@ -72,7 +74,7 @@ class AffineConstant(AffineExpr):
     __slots__ = ("value",)
 
     def __init__(self, value: int) -> None:
-        super().__init__(True, 0)
+        super().__init__(True)
         self.value = value
 
     def evaluate(self, dims: Sequence[int], symbols: Sequence[int]) -> int | None:
@@ -89,7 +91,7 @@ class AffineDim(AffineExpr):
     __slots__ = ("position",)
 
     def __init__(self, position: int) -> None:
-        super().__init__(False, 0)
+        super().__init__(False)
         self.position = position
 
     def substitute(self, dims: Sequence[AffineExpr], symbols: Sequence[AffineExpr]) -> AffineExpr:
@@ -106,7 +108,7 @@ class AffineSymbol(AffineExpr):
     __slots__ = ("position",)
 
     def __init__(self, position: int) -> None:
-        super().__init__(True, 0)
+        super().__init__(True)
         self.position = position
 
     def substitute(self, dims: Sequence[AffineExpr], symbols: Sequence[AffineExpr]) -> AffineExpr:
@@ -123,7 +125,12 @@ class AffineBinary(AffineExpr):
     __slots__ = ("kind", "lhs", "rhs")
 
     def __init__(self, kind: str, lhs: AffineExpr, rhs: AffineExpr) -> None:
-        super().__init__(lhs.is_symbolic and rhs.is_symbolic, max(lhs.depth, rhs.depth) + 1)
+        super().__init__(lhs.is_symbolic and rhs.is_symbolic)
+        self.is_pure = lhs.is_pure and (
+            rhs.is_pure if kind == ADD else isinstance(rhs, AffineConstant)
+        )
+        self.depth = max(lhs.depth, rhs.depth) + 1
+        self.size = lhs.size + rhs.size + 1
         self.kind = kind
         self.lhs = lhs
         self.rhs = rhs
@@ -209,6 +216,16 @@ def split_constant(expr: AffineExpr, kind: str, neutral: int) -> tuple[AffineExp
     return expr, neutral
 
 
+def summands(expr: AffineExpr) -> list[AffineExpr]:
+    if isinstance(expr, AffineBinary) and expr.kind == ADD:
+        return summands(expr.lhs) + summands(expr.rhs)
+    return [expr]
+
+
+def fits_index(value: int) -> bool:
+    return -(2**63) <= value < 2**63
+
+
 def calculate(kind: str, lhs: int, rhs: int) -> int | None:
     if kind == ADD:
         return lhs + rhs
@@ -247,7 +264,7 @@ def _out_of_order(lhs: AffineExpr, rhs: AffineExpr) -> bool:
 def _simplify(kind: str, lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr | None:
     if isinstance(lhs, AffineConstant) and isinstance(rhs, AffineConstant):
         value = calculate(kind, lhs.value, rhs.value)
-        return constant(value) if value is not None and -(2**63) <= value < 2**63 else None
+        return constant(value) if value is not None and fits_index(value) else None
     if kind in (ADD, MUL):
         # Constants go last, and symbols after dimensions.
         if isinstance(lhs, AffineConstant) or (lhs.is_symbolic and not rhs.is_symbolic):
