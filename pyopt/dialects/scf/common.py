@@ -1,0 +1,82 @@
+"""What the ops of scf share: `scf.yield`, and the shape of a counted loop."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pyopt.ir import traits
+from pyopt.ir.constants import constant_of
+from pyopt.ir.core import Block, Operation, Region, Value
+from pyopt.ir.definition import define
+from pyopt.ir.fields import ONE_BLOCK, Body, Operands
+from pyopt.ir.interfaces import LoopLike
+from pyopt.ir.numbers import IntegerAttr
+from pyopt.ir.types import Type
+from pyopt.syntax.parser import Parser
+from pyopt.syntax.value_parser import Argument, Ref
+
+
+class YieldOp(Operation):
+    values = Operands()
+
+
+YIELD = define(
+    "scf.yield",
+    YieldOp,
+    "attr-dict ($values^ `:` type($values))?",
+    traits.has_parent("scf.execute_region", "scf.for", "scf.if", "scf.index_switch", "scf.while"),
+    traits.PURE,
+    traits.RETURN_LIKE,
+)
+ENDS_IN_YIELD = traits.ImplicitTerminator(YIELD.name)
+
+
+class Range(NamedTuple):
+    """One dimension of a loop. Only `scf.forall` has plain numbers in it."""
+
+    lower: Value | int
+    upper: Value | int
+    step: Value | int
+    is_unsigned: bool = False
+
+    def number(self, bound: Value | int) -> int | None:
+        """A constant, read as the loop compares: signed or unsigned."""
+        if isinstance(bound, int):
+            return bound
+        attr = constant_of(bound)
+        if not isinstance(attr, IntegerAttr):
+            return None
+        return attr.unsigned if self.is_unsigned else attr.value
+
+    @property
+    def is_normalized(self) -> bool:
+        return self.number(self.lower) == 0 and self.number(self.step) == 1
+
+
+class CountedLoop(LoopLike):
+    """Runs its one block for each point of `ranges`. The induction variables come first in it."""
+
+    region = Body(ONE_BLOCK)
+
+    @property
+    def ranges(self) -> list[Range]:
+        raise NotImplementedError
+
+    @property
+    def body(self) -> Block:
+        return self.regions[0].entry
+
+    @property
+    def induction_vars(self) -> list[Value]:
+        return self.body.args[: len(self.ranges)]
+
+
+def named_arguments(names: Sequence[Ref], types: Sequence[Type]) -> list[Argument]:
+    return [Argument(name, type) for name, type in zip(names, types)]
+
+
+def parse_body(p: Parser, arguments: Sequence[Argument] = ()) -> Region:
+    """A region in which `{}` is a block, so that it can be given its terminator."""
+    region = p.region(arguments)
+    return region if region.blocks else Region(Block())
