@@ -141,12 +141,12 @@ class DefaultDialect(Trait):
 # Types
 
 
-def _same(type: Type) -> Type:
+def same_type(type: Type) -> Type:
     return type
 
 
 def _all_linked(names: Sequence[str]) -> list[TypeLink]:
-    return [(target, source, _same) for target in names for source in names if target != source]
+    return [(target, source, same_type) for target in names for source in names if target != source]
 
 
 def _field_types(op: Operation, name: str) -> list[Type]:

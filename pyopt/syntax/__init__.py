@@ -1,0 +1,1 @@
+"""Text to IR and back: the lexer, the parser, the printer and assembly formats."""

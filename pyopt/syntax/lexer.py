@@ -1,0 +1,116 @@
+"""Cuts text into tokens in one regex pass. A token is a plain string, and "" ends the input.
+
+A one-line `memref<...>`, `affine_map<...>`, `#dialect.attr<...>` and the like is a single
+*compound* token, by which the parser remembers what it means; it is cut further only when it is
+first seen. Offsets, lines and columns are worked out only if someone asks.
+"""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from typing import Final
+
+from pyopt.ir.attributes import Show
+from pyopt.ir.locations import FileLocation, Location
+
+_SPACE: Final = r"\s*(?://[^\n]*\s*)*"
+_STRING: Final = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
+_SUFFIX: Final = r"(?:\d+|[A-Za-z$._-][\w$.-]*)"
+_INNER: Final = r'<[^<>"/\n-]*(?:(?:->|-(?!>))[^<>"/\n-]*)*>'
+_ANGLED: Final = rf'<[^<>"/\n-]*(?:(?:->|-(?!>)|{_INNER})[^<>"/\n-]*)*>'
+_COMPOUND: Final = rf"(?:memref|vector|tensor|affine_map|[#!][\w$.]+){_ANGLED}"
+_SIMPLE: Final = (
+    rf"[A-Za-z_][\w$.]*|0x\w+|\d+(?:\.\d*(?:[eE][-+]?\d+)?)?|{_STRING}|->|\{{-#|#-\}}"
+    rf"|[\^#!]{_SUFFIX}|@(?:[A-Za-z_][\w$.]*|{_STRING})|\.\.\.|\S|\Z"
+)
+_TOKEN: Final = re.compile(
+    rf"{_SPACE}(%{_SUFFIX}(?:#\d+)?|[,:=()\[\]}}]|{_COMPOUND}|{_SIMPLE})", re.ASCII
+)
+
+_MALFORMED: Final = {
+    ".": "expected three consecutive dots for an ellipsis",
+    "@": "@ identifier expected to start with letter or '_'",
+    '"': "expected '\"' in string literal",
+    "%": "invalid SSA name",
+    "^": "invalid block name",
+    "#": "invalid attribute name",
+    "!": "invalid type identifier",
+}
+
+
+def malformation(token: str) -> str | None:
+    """Why `token` is no token at all, if that is so."""
+    if len(token) != 1 or (token.isascii() and token.isalnum()) or token in "_,:=()[]{}<>+-*?|/":
+        return None
+    return _MALFORMED.get(token, "unexpected character")
+
+
+def is_compound(token: str) -> bool:
+    return len(token) > 2 and token[-1] == ">"
+
+
+class Source:
+    """A file, or a chunk of one that starts on `first_line`."""
+
+    def __init__(self, text: str, file: str = "<string>", first_line: int = 1) -> None:
+        self.text = text
+        self.file = file
+        self.first_line = first_line
+        self._line_starts: list[int] = []
+
+    def location(self, offset: int) -> FileLocation:
+        if not self._line_starts:
+            self._line_starts = [0, *[match.end() for match in re.finditer("\n", self.text)]]
+        line = bisect_right(self._line_starts, offset) - 1
+        before = self.text[self._line_starts[line] : offset].encode("utf-8", "surrogateescape")
+        return FileLocation.get(self.file, self.first_line + line, len(before) + 1)
+
+
+class Tokens:
+    """The tokens of a source, or of the compound token at `index` of `parent`."""
+
+    def __init__(self, source: Source, parent: Tokens | None = None, index: int = 0) -> None:
+        self.source = source
+        self.parent = parent
+        self.index = index
+        self.text: str = source.text if parent is None else parent.items[index]
+        self._start = 0 if parent is None else self.text.index("<")
+        self._ends: list[int] = []
+        self.items: list[str] = _TOKEN.findall(self.text, self._start)
+        if parent is not None:
+            self.items.insert(0, self.text[: self._start])
+        self.items += ["", ""]  # so that looking ahead is always safe
+
+    def end(self, index: int) -> int:
+        """The offset in `text` just past a token."""
+        if not self._ends:
+            self._ends = [] if self.parent is None else [self._start]
+            self._ends += [match.end() for match in _TOKEN.finditer(self.text, self._start)]
+        return self._ends[min(index, len(self._ends) - 1)]
+
+    def start(self, index: int) -> int:
+        # From the end, since the parser may have cut the front off a token such as `x4xf32`.
+        return self.end(index) - len(self.items[index])
+
+    def locate(self, offset: int) -> FileLocation:
+        if self.parent is None:
+            return self.source.location(offset)
+        return self.parent.locate(self.parent.start(self.index) + offset)
+
+
+class TokenLocation(Location):
+    __slots__ = ("tokens", "index")
+
+    def __init__(self, tokens: Tokens, index: int) -> None:
+        self.tokens = tokens
+        self.index = index
+
+    def resolve(self) -> FileLocation:
+        return self.tokens.locate(self.tokens.start(self.index))
+
+    def position(self) -> FileLocation | None:
+        return self.resolve()
+
+    def spell_inner(self, show: Show) -> str:
+        return self.resolve().spell_inner(show)

@@ -1,0 +1,26 @@
+"""Bounds on the input, far above real use. They keep recursion, time and memory in check."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Final
+
+MAX_NESTING: Final = 500  # of regions, types, attributes and parentheses together
+MAX_AFFINE_DEPTH: Final = 1000
+MAX_INTEGER_WIDTH: Final = 8192
+MAX_LITERAL_LENGTH: Final = 4000  # characters of one number
+
+# Python frames that the deepest legal input needs, in any pass.
+_FRAMES: Final = 20 * MAX_NESTING
+
+
+@contextmanager
+def room_to_recurse() -> Iterator[None]:
+    previous = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(previous, _FRAMES))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(previous)

@@ -1,0 +1,172 @@
+"""Operations, blocks and regions as text. An op's own printer composes this `Printer`'s strings.
+
+Aliases are numbered in the order of the calls to `show`, so make them in the order of the text.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterable, Mapping, Sequence
+
+from pyopt.ir.affine_map import AffineMap
+from pyopt.ir.attributes import Attribute, DictionaryAttr, quote, spell_entries
+from pyopt.ir.core import Block, Operation, Region, Value
+from pyopt.ir.dialects import PROPERTIES
+from pyopt.ir.types import Type, spell_results, spell_types
+from pyopt.syntax.aliases import Speller
+from pyopt.syntax.format import compile_format
+from pyopt.syntax.names import Names
+
+
+class Printer:
+    def __init__(self, names: Names, speller: Speller, debug_info: bool) -> None:
+        self.naming = names
+        self.value_names = names.values
+        self.speller = speller
+        self.generic = names.generic
+        self.debug_info = debug_info
+        self.default_dialect = "builtin"
+        self.newline = "\n"  # with the indentation of the op being printed
+
+    # For an op's own printer
+
+    def name(self, value: Value) -> str:
+        return self.value_names.get(value, "<<UNKNOWN SSA VALUE>>")
+
+    def names(self, values: Iterable[Value]) -> str:
+        return ", ".join([self.name(value) for value in values])
+
+    def show(self, attr: Attribute) -> str:
+        """A type or an attribute."""
+        return self.speller.show(attr)
+
+    def types(self, types: Iterable[Type]) -> str:
+        return spell_types(types, self.speller.show)
+
+    def result_types(self, types: Sequence[Type]) -> str:
+        """What follows an arrow."""
+        return spell_results(types, self.speller.show)
+
+    def optional_arrow_types(self, types: Sequence[Type]) -> str:
+        return f" -> {self.result_types(types)}" if types else ""
+
+    def function_type(self, inputs: Iterable[Type], results: Sequence[Type]) -> str:
+        return f"({self.types(inputs)}) -> {self.result_types(results)}"
+
+    def typed_names(self, values: Sequence[Value]) -> str:
+        """`%a, %b : i32, f32`"""
+        return f"{self.names(values)} : {self.types([value.type for value in values])}"
+
+    def assignments(self, arguments: Iterable[Value], values: Iterable[Value]) -> str:
+        """`(%a = %x, %b = %y)`"""
+        pairs = [f"{self.name(a)} = {self.name(value)}" for a, value in zip(arguments, values)]
+        return f"({', '.join(pairs)})"
+
+    def affine_map_of_values(self, map: AffineMap, operands: Sequence[Value]) -> str:
+        """`%i + 1, symbol(%n)`"""
+        dims = [self.name(value) for value in operands[: map.num_dims]]
+        symbols = [f"symbol({self.name(value)})" for value in operands[map.num_dims :]]
+        return ", ".join([result.spell(dims, symbols) for result in map.results])
+
+    def attr_dict(self, attrs: Mapping[str, Attribute], elided: Container[str] = ()) -> str:
+        """` {a = 1}` with its leading space, or nothing."""
+        shown = [entry for entry in attrs.items() if entry[0] not in elided]
+        return " " + spell_entries(sorted(shown), self.speller.show) if shown else ""
+
+    def keyword_attr_dict(self, attrs: Mapping[str, Attribute], elided: Container[str] = ()) -> str:
+        text = self.attr_dict(attrs, elided)
+        return text and f" attributes{text}"
+
+    def argument(
+        self, value: Value, attrs: Mapping[str, Attribute] | None = None, with_type: bool = True
+    ) -> str:
+        """`%arg0: i32 {attrs} loc(...)`"""
+        text = f"{self.name(value)}: {self.show(value.type)}" if with_type else self.name(value)
+        if attrs:
+            text += self.attr_dict(attrs)
+        if self.debug_info:
+            location = value.loc.resolve()
+            self.show(location)  # MLIR defines an alias for it, and then does not use it
+            text += " " + self.speller.spell_out(location)
+        return text
+
+    def label(self, block: Block) -> str:
+        return self.naming.blocks.get(block, "^INVALIDBLOCK")
+
+    def successor(self, block: Block, operands: Sequence[Value]) -> str:
+        return (
+            f"{self.label(block)}({self.typed_names(operands)})" if operands else self.label(block)
+        )
+
+    def region(
+        self, region: Region, args: bool = True, terminator: bool = True, empty_block: bool = False
+    ) -> str:
+        """`{ ... }`. The options show the entry's label and arguments, the entry's terminator,
+        and the label of an entry with no ops."""
+        outer_newline, outer_dialect = self.newline, self.default_dialect
+        self.newline += "  "
+        self.default_dialect = region.op.definition.default_dialect
+        lines = ["{"]
+        for block in region.blocks:
+            is_entry = block is region.blocks[0]
+            if not is_entry or (args and block.args) or (empty_block and block.first is None):
+                lines.append(outer_newline + self._block_header(block))
+            op = block.first
+            while op is not None:
+                if terminator or not is_entry or not op.definition.is_terminator:
+                    lines.append(self.newline)
+                    lines.append(self.operation(op))
+                op = op.next
+        self.newline, self.default_dialect = outer_newline, outer_dialect
+        lines.append(outer_newline + "}")
+        return "".join(lines)
+
+    def _block_header(self, block: Block) -> str:
+        arguments = ", ".join([self.argument(argument) for argument in block.args])
+        header = f"{self.label(block)}({arguments}):" if arguments else f"{self.label(block)}:"
+        labels = [self.label(branch.block) for branch, _ in block.incoming()]
+        labels.sort(key=lambda label: (len(label), label))
+        if not labels:
+            return header if block.is_entry else f"{header}  // no predecessors"
+        count = "pred" if len(labels) == 1 else f"{len(labels)} preds"
+        return f"{header}  // {count}: {', '.join(labels)}"
+
+    # Operations
+
+    def operation(self, op: Operation) -> str:
+        location = self.speller.show_deferred(op.loc.resolve()) if self.debug_info else ""
+        definition = op.definition
+        if definition.print is None:
+            compile_format(definition)
+        if self.generic or definition.print is None:
+            text = self._generic_form(op)
+        else:
+            name = definition.name
+            if definition.dialect == self.default_dialect and name.count(".") == 1:
+                name = name[len(definition.dialect) + 1 :]
+            text = name + definition.print(op, self)
+        if location:
+            text += f" loc({location})" if location[0] == "#" else f" {location}"
+        results = op.results
+        if not results:
+            return text
+        names = self.value_names[results[0]] if len(results) == 1 else self.naming.groups[op]
+        return f"{names} = {text}"
+
+    def _generic_form(self, op: Operation) -> str:
+        # MLIR meets aliases in this order, which is not that of the text.
+        regions = ", ".join([self.region(region, empty_block=True) for region in op.regions])
+        type = self.function_type(op.operand_types, op.result_types)
+        for name in sorted(op.attrs.keys() - {PROPERTIES}):
+            self.show(op.attrs[name])
+
+        parts = [f"{quote(op.name)}({self.names(op.operands)})"]
+        if op.successors:
+            parts.append(f"[{', '.join([self.label(block) for block in op.successors])}]")
+        inherent = op.definition.schema.inherent
+        if PROPERTIES in op.attrs:
+            parts.append(f" <{self.speller.show_incidental(op.attrs[PROPERTIES])}>")
+        elif properties := {name: attr for name, attr in op.attrs.items() if name in inherent}:
+            parts.append(f" <{self.show(DictionaryAttr.get(properties))}>")
+        if regions:
+            parts.append(f" ({regions})")
+        return f"{''.join(parts)}{self.attr_dict(op.attrs, inherent or (PROPERTIES,))} : {type}"
