@@ -1,0 +1,1 @@
+"""Changing IR: the builder and rewriter, folding, and the greedy driver."""

@@ -1,0 +1,184 @@
+"""Applies folds and patterns until none applies, visiting ops in the order that MLIR does.
+
+A pattern is `(op, rewriter) -> PatternResult`, called with the insertion point before `op`. It
+returns None or False if it does not apply, and must then have changed nothing; what replaces
+`op`; or True, if it made its changes through the rewriter itself.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from pyopt.ir.core import Operation, Value
+from pyopt.ir.definition import OpDef
+from pyopt.ir.effects import is_dead
+from pyopt.rewrite.constant_pool import ConstantPool
+from pyopt.rewrite.context import Context
+from pyopt.rewrite.folding import fold, load_rules, materialize
+from pyopt.rewrite.regions import simplify_regions
+from pyopt.rewrite.rewriter import Replacement, Rewriter
+
+PatternResult = Replacement | bool | None
+Pattern = Callable[[Any, Rewriter], PatternResult]
+Patterns = Mapping[OpDef[Any], Sequence[Pattern]]
+
+
+class Strategy(NamedTuple):
+    """The defaults are those of MLIR's driver; `--canonicalize` has its own."""
+
+    top_down: bool = False
+    region_simplify: str = "aggressive"  # or "normal", which merges no blocks, or "disabled"
+    max_iterations: int = 10  # -1 is no limit, here and below
+    max_rewrites: int = -1  # in one iteration
+
+
+def rewrite_greedily(
+    root: Operation,
+    context: Context,
+    patterns: Patterns | None = None,
+    strategy: Strategy | None = None,
+) -> bool:
+    """Rewrite what is inside `root`, by default with each op's own patterns. True if it settled."""
+    return _Driver(root, context, patterns, strategy or Strategy()).run()
+
+
+class _Driver(Rewriter):
+    def __init__(
+        self, root: Operation, context: Context, patterns: Patterns | None, strategy: Strategy
+    ) -> None:
+        super().__init__(context)
+        self.root = root
+        self.patterns = patterns
+        self.strategy = strategy
+        self.worklist: dict[Operation, None] = {}  # a stack without repeats
+        self.isolated: dict[Operation, None] = {}
+
+    def run(self) -> bool:
+        strategy = self.strategy
+        iteration = 0
+        changed = True
+        while changed and iteration != strategy.max_iterations:
+            iteration += 1
+            self._fill_worklist()
+            changed = self._drain_worklist()
+            if strategy.region_simplify != "disabled" and not self.isolated:
+                changed |= simplify_regions(
+                    self.root, self, strategy.region_simplify == "aggressive"
+                )
+        # Functions are independent, so each is swept only until it has settled itself.
+        settled = [
+            _Driver(op, self.context, self.patterns, strategy).run()
+            for op in self.isolated
+            if op.parent is not None
+        ]
+        return not changed and all(settled)
+
+    def _fill_worklist(self) -> None:
+        ops: list[Operation] = []
+        self._collect(self.root, ops, ConstantPool(self))
+        if self.strategy.top_down:
+            ops.reverse()
+        self.worklist.update(dict.fromkeys(ops))
+
+    def _collect(self, parent: Operation, ops: list[Operation], pool: ConstantPool) -> None:
+        top_down = self.strategy.top_down
+        for region in parent.regions:
+            for block in region.blocks:
+                for op in block.ops:
+                    definition = op.definition
+                    if definition.is_constant and not pool.add(op):
+                        continue
+                    if top_down:
+                        ops.append(op)
+                    if definition.is_isolated and parent is self.root and not op.results:
+                        self.isolated[op] = None
+                    elif op.regions:
+                        self._collect(op, ops, pool)
+                    if not top_down:
+                        ops.append(op)
+
+    def _drain_worklist(self) -> bool:
+        changed = False
+        rewrites = 0
+        worklist = self.worklist
+        while worklist and rewrites != self.strategy.max_rewrites:
+            op = worklist.popitem()[0]
+            if op.parent is None:
+                continue
+            if is_dead(op):
+                self.erase(op)
+                changed = True
+            elif self._fold(op):
+                changed = True
+            elif self._apply_patterns(op):
+                changed = True
+                rewrites += 1
+        worklist.clear()
+        return changed
+
+    def _fold(self, op: Operation) -> bool:
+        folded = None if op.definition.is_constant else fold(op)
+        if folded is None:
+            return False
+        if not folded:
+            self.notify_modified(op)
+            return True
+        values: list[Value] = []
+        constants: list[Operation] = []
+        for item, result in zip(folded, op.results):
+            if not isinstance(item, Value):
+                constant = materialize(op.definition.dialect, item, result.type, op.loc)
+                if constant is None:
+                    return False
+                constants.append(constant)
+                item = constant.results[0]
+            values.append(item)
+        self.before(op)
+        for constant in constants:
+            self.insert(constant)
+        self.replace(op, values)
+        return True
+
+    def _apply_patterns(self, op: Operation) -> bool:
+        definition = op.definition
+        if self.patterns is None:
+            load_rules(definition)
+        patterns = (
+            definition.patterns if self.patterns is None else self.patterns.get(definition, ())
+        )
+        for pattern in patterns:
+            outcome = pattern(op, self.before(op))
+            if outcome is None or outcome is False:
+                continue
+            if outcome is not True:
+                self.replace(op, outcome)
+            return True
+        return False
+
+    def _push(self, op: Operation) -> None:
+        """Queue `op` and the ops around it, whose patterns may look inside."""
+        worklist = self.worklist
+        current: Operation | None = op
+        while current is not None and current is not self.root:
+            worklist[current] = None
+            current = current.parent_op
+
+    def notify_inserted(self, op: Operation) -> None:
+        self._push(op)
+        if op.regions:
+            self.worklist.update(dict.fromkeys(op.walk()))
+
+    def notify_moved(self, op: Operation) -> None:
+        self._push(op)
+
+    def notify_modified(self, op: Operation) -> None:
+        self._push(op)
+
+    def notify_erased(self, op: Operation) -> None:
+        # An operand that is left with one user or none may now be dead, or match a pattern.
+        for operand in op.operands:
+            producer = operand.op
+            if producer is not None and len(operand.users) <= 2 and producer.parent is not None:
+                self._push(producer)
+        self.worklist.pop(op, None)
