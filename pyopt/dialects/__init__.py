@@ -1,1 +1,1 @@
-"""A package for each dialect: its ops, their verifiers, folds and patterns."""
+"""A module or package for each dialect: its ops, their verifiers, folds and patterns."""

@@ -1,0 +1,97 @@
+"""One run of `pyopt`: each chunk of the input is loaded, transformed and printed."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from pyopt.cli.common import report
+from pyopt.dialects.loading import load
+from pyopt.ir.core import Operation
+from pyopt.ir.diagnostics import Diagnostic, DiagnosticError, error
+from pyopt.passes.pipeline import Observer, Pipeline, Runner
+from pyopt.rewrite.context import Context
+from pyopt.syntax.lexer import Source
+from pyopt.syntax.output import Style, print_op
+
+
+class Job:
+    def __init__(self, pipeline: Pipeline, flags: Mapping[str, Any]) -> None:
+        self.pipeline = pipeline
+        self.flags = flags
+        self.style = Style(
+            flags["mlir_print_op_generic"],
+            flags["mlir_print_debuginfo"],
+            flags["mlir_print_local_scope"],
+            flags["keep_names"],
+        )
+        self.succeeded = True
+        self.held: list[Diagnostic] = []  # until they are compared with the expected ones
+        self.context = Context(flags["assume"], self._emit, flags["remarks"])
+        self.runner = Runner(self.context, self._observers(), flags["verify_each"])
+
+    def _observers(self) -> list[Observer]:
+        observers: list[Observer] = []
+        return observers
+
+    def run(self, source: Source) -> str:
+        marker: str | None = self.flags["split_input_file"]
+        chunks = _split(source, marker) if marker else [source]
+        return f"{marker}\n".join([self._run_chunk(chunk) for chunk in chunks])
+
+    def _run_chunk(self, chunk: Source) -> str:
+        text = ""
+        try:
+            text = self._transform(chunk)
+        except DiagnosticError as failure:
+            for diagnostic in failure.diagnostics:
+                self._emit(diagnostic)
+        if self.flags["verify_diagnostics"]:
+            from pyopt.cli.expectations import mismatches
+
+            held, self.held = self.held, []
+            for mismatch in mismatches(chunk, held):
+                self._report(mismatch)
+        return text
+
+    def _transform(self, chunk: Source) -> str:
+        flags = self.flags
+        document = load(chunk, flags["allow_unregistered_dialect"], not flags["no_implicit_module"])
+        if flags["verify_roundtrip"]:
+            _check_round_trip(document.op)
+        self.runner.run(self.pipeline, document.op)
+        return print_op(document.op, self.style, document.metadata) + "\n"
+
+    def _emit(self, diagnostic: Diagnostic) -> None:
+        if self.flags["verify_diagnostics"]:
+            self.held.append(diagnostic)
+        else:
+            self._report(diagnostic)
+
+    def _report(self, diagnostic: Diagnostic) -> None:
+        report(diagnostic)
+        if diagnostic.severity == "error":
+            self.succeeded = False
+
+
+def _split(source: Source, marker: str) -> list[Source]:
+    chunks: list[Source] = []
+    line = source.first_line
+    for index, text in enumerate(source.text.split(marker)):
+        # The rest of a marker's line is a comment still.
+        rest, newline, body = text.partition("\n")
+        chunks.append(Source(f"//{rest}{newline}{body}" if index else text, source.file, line))
+        line += text.count("\n")
+    return chunks
+
+
+def _check_round_trip(op: Operation) -> None:
+    exact = Style(generic=True, debug_info=True)
+    for style in (Style(debug_info=True), exact):
+        copy = load(Source(print_op(op, style), "<round trip>"), True, False).op
+        if _shape(copy) != _shape(op):
+            raise error(op.loc, "roundtrip testing roundtripped module differs from reference")
+
+
+def _shape(op: Operation) -> str:
+    return print_op(op, Style(generic=True))

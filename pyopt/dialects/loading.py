@@ -1,0 +1,16 @@
+"""From text to verified IR: the one way in for every command and for the API."""
+
+from __future__ import annotations
+
+from pyopt.ir.verifier import verify
+from pyopt.syntax.document import Document, parse_document
+from pyopt.syntax.lexer import Source
+from pyopt.syntax.parser import Parser
+
+
+def load(
+    source: Source, allow_unregistered: bool = False, implicit_module: bool = True
+) -> Document:
+    document = parse_document(Parser(source, allow_unregistered), implicit_module)
+    verify(document.op)
+    return document

@@ -1,0 +1,1 @@
+"""The registry of named passes, pipelines of them, and a thin pass over each transform."""

@@ -1,0 +1,40 @@
+"""Passes that simplify."""
+
+from __future__ import annotations
+
+from pyopt.ir.core import Operation
+from pyopt.ir.diagnostics import error
+from pyopt.rewrite.context import Context
+from pyopt.rewrite.greedy import Strategy, rewrite_greedily
+from pyopt.transforms.fold_once import fold_each_op
+
+
+def canonicalize(
+    op: Operation,
+    context: Context,
+    *,
+    top_down: bool = True,
+    region_simplify: str = "normal",
+    max_iterations: int = 10,
+    max_num_rewrites: int = -1,
+    test_convergence: bool = False,
+) -> None:
+    """Fold, apply every op's patterns and remove dead code, until nothing changes.
+
+    top-down: visit ops from the first to the last
+    region-simplify: how far to simplify control flow (one of: disabled, normal, aggressive)
+    max-iterations: the most sweeps over the IR, or -1 for no limit
+    max-num-rewrites: the most rewrites in one sweep, or -1 for no limit
+    test-convergence: fail if the last sweep still changed something
+    """
+    strategy = Strategy(top_down, region_simplify, max_iterations, max_num_rewrites)
+    if not rewrite_greedily(op, context, None, strategy) and test_convergence:
+        raise error(op.loc, f"canonicalization did not converge in {max_iterations} iterations")
+
+
+def single_fold(op: Operation, context: Context, *, max_iterations: int = 1) -> None:
+    """Fold each op once, without patterns.
+
+    max-iterations: the most times to fold an op that changes in place
+    """
+    fold_each_op(op, max_iterations)

@@ -1,0 +1,1 @@
+"""Transformations, as plain functions on IR."""
