@@ -174,4 +174,8 @@ FLOAT_TESTS = {
 }
 # The extended instructions whose float form is not named as in OpenCL C.
 COMMON_FUNCTIONS = {"min": "fmin_common", "max": "fmax_common", "clamp": "fclamp"}
-MEMSET_PREFIX = "spirv.llvm_memset_"  # of a function that does the work of llvm.memset
+
+# How the name of a function that does the work of llvm.memset starts: here, and in Khronos'
+# translator, which insists that its own be exported.
+MEMSET_PREFIX = "spirv.memset_"
+MEMSET_PREFIXES = (MEMSET_PREFIX, "spirv.llvm_memset_")

@@ -262,7 +262,7 @@ def _call(r: Reader) -> Value | None:
     callee, arguments = r.functions.get(r.current.operands[0]), r.operands(1)
     if callee is None:
         raise r.error("does not name a function that can be called")
-    if callee.name.startswith(names.MEMSET_PREFIX) and len(arguments) == 4:
+    if callee.name.startswith(names.MEMSET_PREFIXES) and len(arguments) == 4:
         target, byte, size, volatile = arguments
         name = f"llvm.memset.{_suffix(r, target)}.i64"
         flag = volatile if isinstance(volatile, Scalar) else Scalar(I1, True)

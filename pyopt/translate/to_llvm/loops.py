@@ -11,6 +11,7 @@ from pyopt.translate.llvm.module import (
     Function,
     Instruction,
     Node,
+    Scalar,
     defined_by,
     instructions,
     terminator,
@@ -82,4 +83,8 @@ def _group_accesses(
 def _identity(array: Value) -> Hashable:
     """A field of a closure is one array, however often its address is computed."""
     field = defined_by(array, "getelementptr")
-    return (field.element, *map(without_casts, field.operands)) if field else array
+    if field is None:
+        return array
+    base, *indices = field.operands
+    path = [index.bits if isinstance(index, Scalar) else index for index in indices]
+    return field.element, without_casts(base), *path

@@ -36,10 +36,11 @@ _ATTRIBUTE_WORDS = names.inverse(names.PARAMETER_ATTRIBUTES) | {"NoReadWrite": "
 
 def read_module(stream: Stream, target: Target, remarks: list[Diagnostic]) -> Module:
     """The module, verified."""
+    reader = _ModuleReader(stream, target, remarks)
     if stream.version > target.version:
-        versions = *stream.version, *target.version
-        raise stream.error(0, "the module is SPIR-V {}.{}, and {}.{} is the most".format(*versions))
-    module = _ModuleReader(stream, target, remarks).read()
+        message = "the module is SPIR-V {}.{}, but the newest allowed is {}.{}"
+        raise stream.error(0, message.format(*stream.version, *target.version))
+    module = reader.read()
     verify(module)
     return module
 
@@ -77,7 +78,7 @@ class _ModuleReader:
         self.module.functions = [
             function
             for function in r.functions.values()
-            if not function.name.startswith(names.MEMSET_PREFIX)
+            if not function.name.startswith(names.MEMSET_PREFIXES)
         ]
         r.imports = {f.name: f for id, f in r.functions.items() if not bodies[id]}
         for id, function in r.functions.items():

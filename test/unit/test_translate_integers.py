@@ -1,0 +1,131 @@
+"""Integers of every width, and the intrinsics on them, compute the same after the round trip."""
+
+from itertools import product
+
+import pytest
+from translate_tools import TRIPLE, check_value, needs, to_llvm, to_spirv, validate
+
+pytestmark = needs("lli-15", "spirv-val")
+
+WRAPPING = ["add", "sub", "mul", "and", "or", "xor"]
+PREDICATES = ["eq", "ne", "ugt", "ule", "sgt", "sle"]
+SUMS = ["uadd", "usub", "sadd", "ssub"]
+BINARY_INTRINSICS = ["smax", "smin", "umax", "umin", *(f"{kind}.sat" for kind in SUMS)]
+
+
+class Checksum:
+    """A function of two integers that hashes many results, and a `@check` that tries extremes."""
+
+    def __init__(self, width):
+        self.width = width
+        self.type = f"i{width}"
+        self.lines = ["%h0 = add i64 %seed, 1"]
+        self.declarations = set()
+        self.count = 0
+
+    def value(self, expression):
+        self.lines.append(f"%v{len(self.lines)} = {expression}")
+        return f"%v{len(self.lines) - 1}"
+
+    def intrinsic(self, name, result, *arguments):
+        symbol = f"@llvm.{name}.{self.type}"
+        types = ", ".join(argument.split()[0] for argument in arguments)
+        self.declarations.add(f"declare {result} {symbol}({types})")
+        return self.value(f"call {result} {symbol}({', '.join(arguments)})")
+
+    def mix(self, value, type=None):
+        type = type or self.type
+        for cast in ("zext", "sext") if type != "i64" else ("bitcast",):
+            wide = self.value(f"{cast} {type} {value} to i64")
+            scaled = self.value(f"mul i64 %h{self.count}, 1099511628211")
+            self.count += 1
+            self.lines.append(f"%h{self.count} = add i64 {scaled}, {wide}")
+
+    def module(self):
+        top = 1 << self.width - 1
+        extremes = sorted({n % (2 * top) for n in (0, 1, 2, -1, top, top - 1, 0x5A3C_96E1_7B)})
+        calls = [
+            f"%s{n + 1} = call i64 @hash(i64 %s{n}, {self.type} {x}, {self.type} {y})"
+            for n, (x, y) in enumerate(product(extremes, repeat=2))
+        ]
+        return "\n".join(
+            [
+                TRIPLE,
+                *sorted(self.declarations),
+                f"define i64 @hash(i64 %seed, {self.type} %x, {self.type} %y) {{",
+                *self.lines,
+                f"ret i64 %h{self.count} }}",
+                "define i32 @check() { %s0 = add i64 0, 0",
+                *calls,
+                f"%r = urem i64 %s{len(calls)}, 2147483647",
+                "%t = trunc i64 %r to i32",
+                "ret i32 %t }",
+            ]
+        )
+
+
+def add_instructions(c):
+    t, x, y = c.type, f"{c.type} %x", f"{c.type} %y"
+    for name in WRAPPING:
+        c.mix(c.value(f"{name} {x}, %y"))
+    for predicate in PREDICATES:
+        c.mix(c.value(f"icmp {predicate} {x}, %y"), "i1")
+    amount = c.value(f"urem {y}, {c.width}")
+    for name in ("shl", "lshr", "ashr"):
+        c.mix(c.value(f"{name} {x}, {amount}"))
+    if c.width > 2:
+        divisor = c.value(f"or {t} {c.value(f'and {y}, -4')}, 2")  # neither 0 nor -1
+        for name in ("udiv", "sdiv", "urem", "srem"):
+            c.mix(c.value(f"{name} {x}, {divisor}"))
+    for narrow in {1, c.width - 1, (c.width + 1) // 2} - {0, c.width} if c.width > 1 else ():
+        c.mix(c.value(f"trunc {x} to i{narrow}"), f"i{narrow}")
+    if c.width < 53:
+        for sign in "su":
+            exact = c.value(f"{sign}itofp {x} to double")
+            c.mix(c.value(f"bitcast double {exact} to i64"), "i64")
+            c.mix(c.value(f"fpto{sign}i double {exact} to {t}"))
+
+
+def add_intrinsics(c):
+    t, x, y = c.type, f"{c.type} %x", f"{c.type} %y"
+    for name in BINARY_INTRINSICS:
+        c.mix(c.intrinsic(name, t, x, y))
+    for kind in [*SUMS, "umul"]:
+        pair = c.intrinsic(f"{kind}.with.overflow", f"{{{t}, i1}}", x, y)
+        c.mix(c.value(f"extractvalue {{{t}, i1}} {pair}, 0"))
+        c.mix(c.value(f"extractvalue {{{t}, i1}} {pair}, 1"), "i1")
+    c.mix(c.intrinsic("abs", t, x, "i1 false"))
+    c.mix(c.intrinsic("bitreverse", t, x))
+    if c.width > 1:
+        c.mix(c.intrinsic("fshl", t, x, y, y))
+        c.mix(c.intrinsic("fshr", t, y, x, y))
+    if c.width % 16 == 0:
+        c.mix(c.intrinsic("bswap", t, x))
+
+
+def add_reinterpretations(c):
+    t = c.type
+    if c.width % 8 == 0:  # a store must leave the bytes beyond its width alone
+        slot = c.value("alloca i64")
+        c.lines.append(f"store i64 -1, i64* {slot}")
+        narrow = c.value(f"bitcast i64* {slot} to {t}*")
+        c.lines.append(f"store {t} %x, {t}* {narrow}")
+        c.mix(c.value(f"load i64, i64* {slot}"), "i64")
+        c.mix(c.value(f"load {t}, {t}* {narrow}"))
+    vector = {3: "<3 x i1>", 8: "<8 x i1>", 24: "<3 x i8>", 48: "<3 x i16>"}.get(c.width)
+    if vector:
+        lanes = c.value(f"bitcast {t} %x to {vector}")
+        mask = f"<{vector[1]} x i32> zeroinitializer"
+        first = c.value(f"shufflevector {vector} {lanes}, {vector} undef, {mask}")
+        c.mix(c.value(f"bitcast {vector} {c.value(f'xor {vector} {lanes}, {first}')} to {t}"))
+
+
+@pytest.mark.parametrize("width", [1, 2, 3, 8, 13, 24, 32, 33, 48, 64])
+def test_same_values(width):
+    checksum = Checksum(width)
+    for add in (add_instructions, add_intrinsics, add_reinterpretations):
+        add(checksum)
+    source = checksum.module()
+    binary = to_spirv(source)
+    validate(binary)
+    assert check_value(to_llvm(binary)) == check_value(source)
