@@ -281,6 +281,17 @@ class Operation:
         """Give results to an op that was made without them."""
         self.results = [Value(type, self, index) for index, type in enumerate(types)]
 
+    def add_result(self, type: Type) -> Value:
+        result = Value(type, self, len(self.results))
+        self.results = [*self.results, result]
+        return result
+
+    def set_results(self, results: Iterable[Value]) -> None:
+        """Reorder the results, or drop unused ones."""
+        self.results = list(results)
+        for index, result in enumerate(self.results):
+            result.index = index
+
     def detach(self) -> None:
         """Take the op out of its block, uses intact."""
         block, before, after = self.parent, self.prev, self.next
