@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.elements import DenseArrayAttr
 from pyopt.ir.fields import OPERAND_SEGMENTS, RESULT_SEGMENTS, Group, RegionGroup, ValueGroup
-from pyopt.ir.traits import require_inferred
+from pyopt.ir.traits import NO_TERMINATOR, SINGLE_BLOCK, require_inferred
 from pyopt.ir.types import I32
 
 
@@ -50,7 +50,17 @@ def check_inferred_types(op: Operation) -> None:
         require_inferred(op, infer(op))
 
 
+def _check_single_block(op: Operation) -> None:
+    for index, region in enumerate(op.regions):
+        if len(region.blocks) > 1:
+            raise op.error(f"expects region #{index} to have 0 or 1 blocks")
+        if region.blocks and region.entry.first is None and not op.has(NO_TERMINATOR):
+            raise op.error("expects a non-empty block")
+
+
 def check_block_counts(op: Operation) -> None:
+    if op.has(SINGLE_BLOCK):
+        _check_single_block(op)
     index = 0
     for group in op.definition.schema.regions:
         fewest, most = group.blocks

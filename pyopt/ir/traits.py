@@ -66,14 +66,6 @@ def _check_terminator(op: Operation) -> None:
         raise op.error("must be the last operation in the parent block")
 
 
-def _check_single_block(op: Operation) -> None:
-    for index, region in enumerate(op.regions):
-        if len(region.blocks) > 1:
-            raise op.error(f"expects region #{index} to have 0 or 1 blocks")
-        if region.blocks and region.entry.first is None and not op.has(NO_TERMINATOR):
-            raise op.error("expects a non-empty block")
-
-
 def _check_no_region_arguments(op: Operation) -> None:
     for index, region in enumerate(op.regions):
         if region.blocks and region.entry.args:
@@ -84,7 +76,7 @@ def _check_no_region_arguments(op: Operation) -> None:
 TERMINATOR: Final = Trait(check=_check_terminator)
 RETURN_LIKE: Final = Trait(TERMINATOR)  # hands all its operands to the op around it
 NO_TERMINATOR: Final = Trait()
-SINGLE_BLOCK: Final = Trait(check=_check_single_block)
+SINGLE_BLOCK: Final = Trait()  # checked with the block counts, which it comes before
 NO_REGION_ARGUMENTS: Final = Trait(check=_check_no_region_arguments)
 GRAPH_REGIONS: Final = Trait()  # a use may come before its definition
 ISOLATED: Final = Trait()  # uses no value from outside
