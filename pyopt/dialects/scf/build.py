@@ -1,0 +1,89 @@
+"""Makes and reshapes scf ops, at a builder's insertion point.
+
+A new op's blocks have their arguments and nothing else: fill each, and close it with `end_with`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pyopt.dialects.scf.branches import IF, IfOp
+from pyopt.dialects.scf.common import YIELD, Range
+from pyopt.dialects.scf.for_loop import FOR, ForOp
+from pyopt.dialects.scf.parallel import PARALLEL, ParallelOp
+from pyopt.dialects.scf.while_loop import WHILE, WhileOp
+from pyopt.ir.core import Block, Region, Value, remap, types_of
+from pyopt.ir.types import INDEX, Type
+from pyopt.rewrite.builder import Builder
+from pyopt.rewrite.rewriter import Rewriter
+
+
+def make_for(builder: Builder, range: Range, inits: Sequence[Value] = ()) -> ForOp:
+    lower, upper, step = map(builder.index, (range.lower, range.upper, range.step))
+    body = Region(Block(types_of([lower, *inits]), builder.loc))
+    return builder.create(
+        FOR,
+        lower,
+        upper,
+        step,
+        inits,
+        unsigned_cmp=range.is_unsigned,
+        values=types_of(inits),
+        region=body,
+    )
+
+
+def make_parallel(
+    builder: Builder, ranges: Sequence[Range], inits: Sequence[Value] = ()
+) -> ParallelOp:
+    lowers = [builder.index(range.lower) for range in ranges]
+    uppers = [builder.index(range.upper) for range in ranges]
+    steps = [builder.index(range.step) for range in ranges]
+    body = Region(Block([INDEX] * len(ranges), builder.loc))
+    return builder.create(
+        PARALLEL, lowers, uppers, steps, inits, values=types_of(inits), region=body
+    )
+
+
+def make_if(
+    builder: Builder, condition: Value, types: Sequence[Type] = (), with_else: bool = False
+) -> IfOp:
+    """There is an else block if one is asked for, or if there are results."""
+    otherwise = Region(Block()) if with_else or types else Region()
+    return builder.create(
+        IF, condition, values=types, then_region=Region(Block()), else_region=otherwise
+    )
+
+
+def make_while(builder: Builder, inits: Sequence[Value], types: Sequence[Type]) -> WhileOp:
+    before, after = Block(types_of(inits), builder.loc), Block(types, builder.loc)
+    return builder.create(WHILE, inits, values=types, before=Region(before), after=Region(after))
+
+
+def end_with(builder: Builder, block: Block, values: Sequence[Value] = ()) -> None:
+    """Close `block` with an `scf.yield`. The insertion point stays where it is."""
+    with builder.excursion():
+        builder.at_end(block).create(YIELD, values)
+
+
+def clone_body(builder: Builder, block: Block, arguments: Sequence[Value]) -> list[Value]:
+    """Copy `block` without its terminator, and return what the copy would have passed on."""
+    mapping = dict(zip(block.args, arguments))
+    for op in block.ops[:-1]:
+        builder.clone(op, mapping)
+    return remap(block.terminator.operands, mapping)
+
+
+def add_iter_arg(loop: ForOp, rewriter: Rewriter, init: Value, yielded: Value) -> Value:
+    """Carry one more value, in place, and return its argument. Its result is the loop's last."""
+    end = loop.body.terminator
+    loop.add_result(init.type)
+    rewriter.set_operands(loop, [*loop.operands, init])
+    rewriter.set_operands(end, [*end.operands, yielded])
+    return loop.body.add_argument(init.type, init.loc)
+
+
+def inline_only_iteration(loop: ForOp, rewriter: Rewriter) -> None:
+    """Replace a loop that is known to run exactly once by its body."""
+    arguments = [loop.lower_bound, *loop.init_args]
+    rewriter.replace(loop, rewriter.before(loop).inline_body(loop.region, arguments))
