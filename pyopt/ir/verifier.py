@@ -2,16 +2,34 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import Any, Final, TypeVar
+
 from pyopt.ir import traits
 from pyopt.ir.core import Block, Operation, Region, Value
 from pyopt.ir.diagnostics import Diagnostic, DiagnosticError, error
 from pyopt.ir.dominance import Dominance
 from pyopt.ir.signature import check_block_counts, check_inferred_types, check_signature
 
+T = TypeVar("T")
+
+_shared: Final[dict[object, Any]] = {}
+
 
 def verify(op: Operation) -> None:
     """Raise a `DiagnosticError` unless `op` and all in it are valid."""
-    _Verifier(op).run()
+    try:
+        _Verifier(op).run()
+    finally:
+        _shared.clear()
+
+
+def shared(make: Callable[[], T]) -> T:
+    """The one `make()` of the running verification, for checks that would repeat an analysis."""
+    if make not in _shared:
+        _shared[make] = make()
+    analysis: T = _shared[make]
+    return analysis
 
 
 class _Verifier:
