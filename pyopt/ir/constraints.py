@@ -59,6 +59,7 @@ class Constraint(Generic[A_co]):
         self.admits = admits
         self.only = only
         self.convert = convert
+        self.kind: type[Type] = Type  # an assembly format refuses any other class of type
 
 
 def instance(
@@ -89,11 +90,13 @@ def shaped(
     suffix: str = "",
 ) -> Constraint[S]:
     """Summarised as `<noun> of <element> values<suffix>`."""
-    return instance(
+    constraint = instance(
         kind,
         f"{noun} of {element.summary} values{suffix}",
         lambda type: element.admits(type.element) and (not where or where(type)),
     )
+    constraint.kind = kind
+    return constraint
 
 
 def like(element: Constraint[Any], summary: str) -> Constraint[Type]:

@@ -256,7 +256,9 @@ def casts(compatible: Callable[[Any, Any], bool]) -> Trait:
 
 def require_inferred(op: Operation, inferred: Sequence[Type]) -> None:
     if list(inferred) != op.result_types:
-        raise op.error(
+        failure = op.error(
             f"inferred type(s) {quoted(inferred)} are incompatible with "
             f"return type(s) of operation {quoted(op.result_types)}"
         )
+        failure.diagnostics += op.error("failed to infer returned types").diagnostics
+        raise failure

@@ -113,7 +113,7 @@ class TypesOf(Variable):
         if self.group.is_variadic:
             found[self.slot] = p.types()
         elif self.is_single or p.at_type():
-            found[self.slot] = [p.type()]
+            found[self.slot] = [p.type_of_kind(self.group.constraint.kind)]
 
     def print(self, op: Operation, p: Printer) -> str:
         if self.is_single:

@@ -134,16 +134,7 @@ class Printer:
 
     def operation(self, op: Operation) -> str:
         location = self.speller.show_deferred(op.loc.resolve()) if self.debug_info else ""
-        definition = op.definition
-        if definition.print is None:
-            compile_format(definition)
-        if self.generic or definition.print is None:
-            text = self._generic_form(op)
-        else:
-            name = definition.name
-            if definition.dialect == self.default_dialect and name.count(".") == 1:
-                name = name[len(definition.dialect) + 1 :]
-            text = name + definition.print(op, self)
+        text = self.unnamed_operation(op)
         if location:
             text += f" loc({location})" if location[0] == "#" else f" {location}"
         results = op.results
@@ -151,6 +142,18 @@ class Printer:
             return text
         names = self.value_names[results[0]] if len(results) == 1 else self.naming.groups[op]
         return f"{names} = {text}"
+
+    def unnamed_operation(self, op: Operation) -> str:
+        """An op without the names of its results and without its location."""
+        definition = op.definition
+        if definition.print is None:
+            compile_format(definition)
+        if self.generic or definition.print is None:
+            return self._generic_form(op)
+        name = definition.name
+        if definition.dialect == self.default_dialect and name.count(".") == 1:
+            name = name[len(definition.dialect) + 1 :]
+        return name + definition.print(op, self)
 
     def _generic_form(self, op: Operation) -> str:
         # MLIR meets aliases in this order, which is not that of the text.

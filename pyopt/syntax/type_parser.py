@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import builtins
 import re
 from collections.abc import Callable
-from typing import Any, Final
+from typing import Any, Final, TypeVar
 
 from mypy_extensions import mypyc_attr
 
@@ -35,6 +36,8 @@ from pyopt.syntax.cursor import Cursor
 from pyopt.syntax.lexer import Source, is_compound
 from pyopt.syntax.limits import MAX_INTEGER_WIDTH
 
+T = TypeVar("T", bound=Type)
+
 # What reads the rest of `!dialect.type` or `#dialect.attr`, by that text. Dialects fill it.
 DIALECT_PARSERS: Final[dict[str, Callable[[Any], Any]]] = {}
 
@@ -48,6 +51,12 @@ _UPSTREAM_DIALECTS: Final = re.compile(
     "|llvm|ml_program|mpi|nvgpu|nvvm|omp|pdl|pdl_interp|ptr|quant|rocdl|shape|shard|smt|test"
     "|sparse_tensor|spirv|tosa|transform|wasmssa|x86vector|xegpu|xevm"
 )
+_KIND_NAMES: Final[dict[type, str]] = {
+    FunctionType: "function",
+    MemRefType: "memref",
+    TensorType: "tensor",
+    VectorType: "vector",
+}
 _NOT_ELEMENTS: Final = (FunctionType, NoneType, TupleType, TensorType)
 
 
@@ -93,12 +102,15 @@ class TypeParser(Cursor):
         return self.result_types() if self.accept("->") else []
 
     def function_type(self) -> FunctionType:
+        return self.type_of_kind(FunctionType)
+
+    def type_of_kind(self, kind: builtins.type[T]) -> T:
         at = self.pos
         type = self.type()
-        if not isinstance(type, FunctionType):
-            raise self.error(
-                f"invalid kind of type specified: expected builtin.function, but found '{type}'", at
-            )
+        if not isinstance(type, kind):
+            name = _KIND_NAMES.get(kind)
+            detail = f": expected builtin.{name}, but found '{type}'" if name else ""
+            raise self.error(f"invalid kind of type specified{detail}", at)
         return type
 
     def _new_type(self) -> Type:
