@@ -87,3 +87,11 @@ class LoopLike(Operation):
     @property
     def induction_vars(self) -> list[Value]:
         return []
+
+
+class DestinationStyle(Operation):
+    """Writes into `destinations`. On tensors, each result is the new value of one, in order."""
+
+    @property
+    def destinations(self) -> list[Value]:
+        raise NotImplementedError
