@@ -1,0 +1,260 @@
+"""Reading and writing memory: loads, stores, copies, atomics and prefetches."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from pyopt.dialects.shapes import memref_type
+from pyopt.ir import constraints as c
+from pyopt.ir import traits
+from pyopt.ir.core import Operation
+from pyopt.ir.definition import define
+from pyopt.ir.diagnostics import error
+from pyopt.ir.effects import is_effect_free
+from pyopt.ir.enums import IntegerEnum
+from pyopt.ir.fields import READ, WRITE, Attr, Body, Operand, Operands, OptionalAttr, Result
+from pyopt.ir.numbers import FALSE, bool_attr
+from pyopt.ir.types import (
+    I32,
+    INDEX,
+    FloatType,
+    MemRefType,
+    compatible_shapes,
+    element_type,
+)
+from pyopt.syntax.op_state import OpState
+from pyopt.syntax.parser import Parser
+from pyopt.syntax.printer import Printer
+
+_ELEMENT_FORMAT: Final = "$memref `[` $indices `]` attr-dict `:` type($memref)"
+
+
+def _is_element(field: str, summary: str) -> traits.Trait:
+    return traits.type_follows(field, "memref", element_type, summary)
+
+
+class LoadOp(Operation):
+    memref = Operand(c.MEMREF, READ)
+    indices = Operands(c.INDEX)
+    nontemporal = Attr(c.BOOL_ATTR, fallback=FALSE)
+    alignment = OptionalAttr(c.ALIGNMENT_ATTR)
+    result = Result()
+
+
+LOAD = define(
+    "memref.load",
+    LoadOp,
+    _ELEMENT_FORMAT,
+    _is_element("result", "result type matches element type of 'memref'"),
+)
+
+
+@LOAD.type_verifier
+def verify_load(op: LoadOp) -> None:
+    rank = memref_type(op.memref).rank
+    if len(op.indices) != rank:
+        raise op.error(
+            f"incorrect number of indices for load, expected {rank} but got {len(op.indices)}"
+        )
+
+
+class StoreOp(Operation):
+    value = Operand()
+    memref = Operand(c.MEMREF, WRITE)
+    indices = Operands(c.INDEX)
+    nontemporal = Attr(c.BOOL_ATTR, fallback=FALSE)
+    alignment = OptionalAttr(c.ALIGNMENT_ATTR)
+
+
+STORE = define(
+    "memref.store",
+    StoreOp,
+    "$value `,` " + _ELEMENT_FORMAT,
+    _is_element("value", "type of 'value' matches element type of 'memref'"),
+)
+
+
+@STORE.type_verifier
+def verify_store(op: StoreOp) -> None:
+    if len(op.indices) != memref_type(op.memref).rank:
+        raise op.error("store index operand count not equal to memref rank")
+
+
+class CopyOp(Operation):
+    source = Operand(c.RANKED_OR_UNRANKED_MEMREF, READ)
+    target = Operand(c.RANKED_OR_UNRANKED_MEMREF, WRITE)
+
+
+COPY = define(
+    "memref.copy", CopyOp, "$source `,` $target attr-dict `:` type($source) `to` type($target)"
+)
+
+
+@COPY.type_verifier
+def verify_copy(op: CopyOp) -> None:
+    source, target = memref_type(op.source), memref_type(op.target)
+    if source.element is not target.element:
+        raise op.error("requires the same element type for all operands")
+    if not compatible_shapes(source, target):
+        raise op.error("requires the same shape for all operands")
+
+
+# Atomics
+
+ATOMIC_KIND: Final = IntegerEnum(
+    f"allowed 64-bit signless integer cases: {', '.join(map(str, range(16)))}",
+    "addf addi andi assign maximumf maxnumf maxs maxu "
+    "minimumf minnumf mins minu mulf muli ori xori",
+)
+_SCALAR: Final = c.any_of(c.SIGNLESS_INTEGER, c.FLOAT)
+_MEMREF_OF_SCALARS: Final = c.shaped(MemRefType, "memref", _SCALAR, lambda type: type.has_rank)
+
+
+class AtomicRMWOp(Operation):
+    kind = Attr(ATOMIC_KIND)
+    value = Operand(_SCALAR)
+    memref = Operand(_MEMREF_OF_SCALARS, READ, WRITE)
+    indices = Operands(c.INDEX)
+    result = Result(_SCALAR)
+
+
+ATOMIC_RMW = define(
+    "memref.atomic_rmw",
+    AtomicRMWOp,
+    "$kind $value `,` $memref `[` $indices `]` attr-dict"
+    " `:` `(` type($value) `,` type($memref) `)` `->` type($result)",
+    traits.all_types_match("value", "result"),
+    _is_element("value", "value type matches element type of memref"),
+)
+
+
+@ATOMIC_RMW.type_verifier
+def verify_atomic_rmw(op: AtomicRMWOp) -> None:
+    if len(op.indices) != memref_type(op.memref).rank:
+        raise op.error("expects the number of subscripts to be equal to memref rank")
+    kind, is_float = ATOMIC_KIND.keyword(op.kind), isinstance(op.value.type, FloatType)
+    # MLIR leaves the type of `maxnumf` and `minnumf` unchecked.
+    if kind not in ("assign", "maxnumf", "minnumf") and kind.endswith("f") != is_float:
+        expected = "an integer" if is_float else "a floating-point"
+        raise op.error(f"with kind '{kind}' expects {expected} type")
+
+
+class GenericAtomicRMWOp(Operation):
+    memref = Operand(_MEMREF_OF_SCALARS, READ, WRITE)
+    indices = Operands(c.INDEX)
+    result = Result(_SCALAR)
+    atomic_body = Body()
+
+
+class AtomicYieldOp(Operation):
+    value = Operand()
+
+
+GENERIC_ATOMIC_RMW = define(
+    "memref.generic_atomic_rmw",
+    GenericAtomicRMWOp,
+    "$memref `[` $indices `]` `:` type($memref) $atomic_body attr-dict",
+    traits.ImplicitTerminator("memref.atomic_yield"),
+    _is_element("result", "result type matches element type of memref"),
+)
+ATOMIC_YIELD = define(
+    "memref.atomic_yield",
+    AtomicYieldOp,
+    "$value attr-dict `:` type($value)",
+    traits.has_parent("memref.generic_atomic_rmw"),
+    traits.PURE,
+    traits.RETURN_LIKE,
+)
+
+
+@GENERIC_ATOMIC_RMW.verifier
+def verify_atomic_argument(op: GenericAtomicRMWOp) -> None:
+    body = op.atomic_body
+    if not body.blocks or len(body.entry.args) != 1:
+        raise op.error("expected single number of entry block arguments")
+    if body.entry.args[0].type is not op.result.type:
+        raise op.error("expected block argument of the same type result type")
+
+
+@GENERIC_ATOMIC_RMW.region_verifier
+def verify_atomic_body(op: GenericAtomicRMWOp) -> None:
+    for inner in op.walk_post_order()[:-1]:
+        if not is_effect_free(inner):
+            raise error(
+                inner.loc,
+                "body of 'memref.generic_atomic_rmw' should contain "
+                "only operations with no side effects",
+            )
+
+
+@ATOMIC_YIELD.verifier
+def verify_atomic_yield(op: AtomicYieldOp) -> None:
+    expected = op.block.region.op.result.type
+    if op.value.type is not expected:
+        raise op.error(
+            f"types mismatch between yield op: '{op.value.type}' and its parent: '{expected}'"
+        )
+
+
+# Prefetching
+
+LOCALITY_HINT: Final = c.IntegerOf(
+    I32,
+    "32-bit signless integer attribute whose minimum value is 0 whose maximum value is 3",
+    lambda value: 0 <= value <= 3,
+)
+
+
+class PrefetchOp(Operation):
+    memref = Operand(c.MEMREF, WRITE)  # as if, so that it is not removed as a dead read
+    indices = Operands(c.INDEX)
+    is_write = Attr(c.BOOL_ATTR, "isWrite")
+    locality_hint = Attr(LOCALITY_HINT, "localityHint")
+    is_data_cache = Attr(c.BOOL_ATTR, "isDataCache")
+
+
+PREFETCH = define("memref.prefetch", PrefetchOp)
+
+
+def parse_prefetch_hints(p: Parser, state: OpState) -> None:
+    """`, read, locality<3>, data {attrs}`"""
+    p.expect(",")
+    access = p.keyword()
+    for token in (",", "locality", "<"):
+        p.expect(token)
+    locality = p.attribute(I32)
+    p.expect(">")
+    p.expect(",")
+    cache = p.keyword()
+    if access not in ("read", "write"):
+        raise p.error("rw specifier has to be 'read' or 'write'", state.at)
+    if cache not in ("data", "instr"):
+        raise p.error("cache type has to be 'data' or 'instr'", state.at)
+    state.attrs.update(
+        p.attr_dict(),
+        isWrite=bool_attr(access == "write"),
+        localityHint=locality,
+        isDataCache=bool_attr(cache == "data"),
+    )
+
+
+@PREFETCH.parser
+def parse_prefetch(p: Parser, state: OpState) -> None:
+    memref, indices = p.operand(), p.operands("[]")
+    parse_prefetch_hints(p, state)
+    state.operands = [p.resolve(memref, p.colon_type()), *p.resolve_all(indices, INDEX)]
+
+
+@PREFETCH.printer
+def print_prefetch(op: PrefetchOp, p: Printer) -> str:
+    return (
+        f" {p.name(op.memref)}[{p.names(op.indices)}], {'write' if op.is_write.value else 'read'}, "
+        f"locality<{op.locality_hint.value}>, {'data' if op.is_data_cache.value else 'instr'}"
+        f"{p.attr_dict(op.discardable_attrs())} : {p.show(op.memref.type)}"
+    )
+
+
+@PREFETCH.type_verifier
+def verify_prefetch(op: PrefetchOp) -> None:
+    if len(op.indices) != memref_type(op.memref).rank:
+        raise op.error("too few indices")

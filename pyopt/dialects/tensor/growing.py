@@ -1,0 +1,142 @@
+"""Larger tensors from smaller ones: padding and concatenation."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import reduce
+
+from pyopt.dialects.shapes import add, tensor_type
+from pyopt.ir import constraints as c
+from pyopt.ir import traits
+from pyopt.ir.constants import constant_of
+from pyopt.ir.core import Operation, Value
+from pyopt.ir.definition import define
+from pyopt.ir.diagnostics import error
+from pyopt.ir.fields import ONE_BLOCK, Attr, Body, Flag, Operand, Operands, Result
+from pyopt.ir.types import DYNAMIC, INDEX, TensorType, compatible_shapes
+from pyopt.syntax.index_lists import Index, merge_indices
+
+
+class PadOp(Operation):
+    source = Operand(c.RANKED_TENSOR)
+    low = Operands(c.INDEX)
+    high = Operands(c.INDEX)
+    static_low = Attr(c.DENSE_I64_ARRAY)
+    static_high = Attr(c.DENSE_I64_ARRAY)
+    nofold = Flag()
+    region = Body(ONE_BLOCK)
+    result = Result(c.RANKED_TENSOR)
+
+    @property
+    def mixed_low(self) -> list[Index]:
+        return merge_indices(self.low, self.static_low)
+
+    @property
+    def mixed_high(self) -> list[Index]:
+        return merge_indices(self.high, self.static_high)
+
+    @property
+    def uniform_padding(self) -> Value | None:
+        """What every new element holds, if that does not depend on its place."""
+        value = self.region.entry.terminator.operands[0]
+        return value if constant_of(value) is not None or not self.defines(value) else None
+
+
+PAD = define(
+    "tensor.pad",
+    PadOp,
+    "$source (`nofold` $nofold^)?"
+    " `low` `` custom<DynamicIndexList>($low, $static_low)"
+    " `high` `` custom<DynamicIndexList>($high, $static_high)"
+    " $region attr-dict `:` type($source) `to` type($result)",
+    traits.RECURSIVE_EFFECTS,
+    traits.RECURSIVELY_SPECULATABLE,
+    traits.ImplicitTerminator("tensor.yield"),
+    traits.Named("padded"),
+)
+
+
+def padded_shape(shape: Sequence[int], low: Sequence[int], high: Sequence[int]) -> list[int]:
+    return [reduce(add, parts) for parts in zip(shape, low, high)]
+
+
+@PAD.type_verifier
+def verify_pad(op: PadOp) -> None:
+    source, result = tensor_type(op.source), tensor_type(op.result)
+    low, high = op.static_low.values, op.static_high.values
+    if not len(low) == len(high) == source.rank:
+        raise error(
+            op.loc,
+            f"failed to infer expectedType from sourceType '{source}', "
+            f"specified resultType is '{result}'",
+        )
+    shape = padded_shape(source.shape, low, high)
+    if result.rank != source.rank or any(
+        expected not in (DYNAMIC, size) for expected, size in zip(shape, result.shape)
+    ):
+        inferred = TensorType.get(shape, source.element)
+        raise error(
+            op.loc, f"specified type '{result}' does not match the inferred type '{inferred}'"
+        )
+    if (low.count(DYNAMIC), high.count(DYNAMIC)) != (len(op.low), len(op.high)):
+        raise op.error("expected one operand for each dynamic padding")
+
+
+@PAD.region_verifier
+def verify_pad_body(op: PadOp) -> None:
+    body, type = op.region.entry, tensor_type(op.result)
+    if len(body.args) != type.rank:
+        raise error(op.loc, f"expected the block to have {type.rank} arguments")
+    for argument in body.args:
+        if argument.type is not INDEX:
+            raise op.error(f"expected block argument {argument.index + 1} to be an index")
+    if body.terminator.operands[0].type is not type.element:
+        raise op.error("expected yield type to match shape element type")
+
+
+class ConcatOp(Operation):
+    dim = Attr(c.I64_ATTR)
+    inputs = Operands(c.RANKED_TENSOR)
+    result = Result(c.RANKED_TENSOR)
+
+    @property
+    def joined_shape(self) -> list[int]:
+        """All that the inputs' types tell of the result's shape."""
+        columns = list(zip(*[tensor_type(input).shape for input in self.inputs]))
+        # `DYNAMIC` is below every size, so `max` finds a static one.
+        return [
+            reduce(add, sizes) if dim == self.dim.value else max(sizes)
+            for dim, sizes in enumerate(columns)
+        ]
+
+
+CONCAT = define(
+    "tensor.concat",
+    ConcatOp,
+    "`dim` `(` $dim `)` $inputs attr-dict `:` functional-type(operands, results)",
+    traits.PURE,
+    traits.Named("concat"),
+)
+
+
+@CONCAT.type_verifier
+def verify_concat(op: ConcatOp) -> None:
+    inputs, result = [tensor_type(input) for input in op.inputs], tensor_type(op.result)
+    if not inputs:
+        raise op.error("requires at least one input")
+    if any(input.rank != result.rank for input in inputs):
+        raise op.error("rank of concatenated inputs must match result rank")
+    if any(input.element is not result.element for input in inputs):
+        raise op.error("inputs and result element type must match")
+    if not 0 <= op.dim.value < result.rank:
+        raise op.error("concatenation dim must be less than the tensor rank")
+    for dim in range(result.rank):
+        if dim != op.dim.value and len({input.shape[dim] for input in inputs} - {DYNAMIC}) > 1:
+            raise op.error(
+                f"static concatenation size mismatch along non-concatenated dimension {dim}"
+            )
+    inferred = TensorType.get(op.joined_shape, result.element)
+    if not compatible_shapes(inferred, result):
+        raise op.error(
+            f"result type '{result}'does not match inferred shape '{inferred}' static sizes"
+        )
