@@ -1,67 +1,40 @@
-"""The arith dialect's ops: their syntax and what they accept."""
+"""Arithmetic, comparisons and `select`: their syntax and what they accept."""
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
+from pyopt.dialects.arith.enums import FASTMATH, FLOAT_PREDICATE, INT_PREDICATE, OVERFLOW
 from pyopt.ir import constraints as c
 from pyopt.ir import traits as t
-from pyopt.ir.attributes import Attribute
-from pyopt.ir.constraints import Constraint
+from pyopt.ir.constants import constant_int, uniform_int
 from pyopt.ir.core import Operation
 from pyopt.ir.definition import OpDef, define
-from pyopt.ir.dialects import MATERIALIZERS
-from pyopt.ir.elements import ElementsAttr
-from pyopt.ir.enums import Enum, IntegerEnum
-from pyopt.ir.fields import Attr, Operand, Result
-from pyopt.ir.locations import Location
-from pyopt.ir.numbers import FloatAttr, IntegerAttr
+from pyopt.ir.fields import Attr, Flag, Operand, Result
 from pyopt.ir.traits import Trait
-from pyopt.ir.types import I1, INDEX, Type, with_element
+from pyopt.ir.types import I1, INDEX, ShapedType, TensorType, Type, VectorType, with_element
 
-OVERFLOW = Enum(
-    "arith.overflow", "Integer overflow arith flags", {"none": 0, "nsw": 1, "nuw": 2}, ", "
-)
-FASTMATH = Enum(
-    "arith.fastmath",
-    "Floating point fast math flags",
-    {"none": 0, "reassoc": 1, "nnan": 2, "ninf": 4, "nsz": 8, "arcp": 16, "contract": 32}
-    | {"afn": 64, "fast": 127},
-    ",",
-)
-INT_PREDICATE = IntegerEnum(
-    "allowed 64-bit signless integer cases: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9",
-    "eq ne slt sle sgt sge ult ule ugt uge",
-)
+if TYPE_CHECKING:
+    from pyopt.syntax.op_state import OpState
+    from pyopt.syntax.parser import Parser
+    from pyopt.syntax.printer import Printer
+
 INT_LIKE = c.SIGNLESS_INTEGER_OR_INDEX_LIKE
+FASTMATH_FORMAT = "(`fastmath` `` $fastmath^)?"
+OVERFLOW_FORMAT = "(`overflow` `` $overflow^)?"
+_UNIFORM = Trait(t.SAME_TYPE, t.ELEMENTWISE)
 
 
-class ConstantOp(Operation):
-    value: Attr[IntegerAttr | FloatAttr | ElementsAttr] = Attr(
-        Constraint("TypedAttr instance", lambda attr: getattr(attr, "type", None) is not None)
-    )
-    result = Result()
+def bools_like(type: Type) -> Type:
+    return with_element(type, I1)
 
 
-CONSTANT = define("arith.constant", ConstantOp, "attr-dict $value", t.CONSTANT)
-CONSTANT.result_types(lambda op: [op.value.type])
+def gives_bools(operand: str) -> Trait:
+    summary = "result type has i1 element type and same shape as operands"
+    return t.type_follows("result", operand, bools_like, summary)
 
 
-@CONSTANT.result_names
-def name_constant(op: ConstantOp) -> list[str]:
-    value = op.value
-    if not isinstance(value, IntegerAttr):
-        return ["cst"]
-    if value.type is I1:
-        return ["true" if value.value else "false"]
-    return [f"c{value.value}" if value.type is INDEX else f"c{value.value}_{value.type}"]
-
-
-def materialize(attr: Attribute, type: Type, loc: Location) -> Operation | None:
-    if not isinstance(attr, (IntegerAttr, FloatAttr, ElementsAttr)) or attr.type is not type:
-        return None
-    return CONSTANT.create(loc, types=[type], attrs={"value": attr})
-
-
-MATERIALIZERS["arith"] = materialize
+# Integers
 
 
 class BinaryOp(Operation):
@@ -74,34 +47,151 @@ class WrappingOp(BinaryOp):
     overflow = Attr(OVERFLOW, "overflowFlags", default=OVERFLOW.get("none"))
 
 
-class FloatBinaryOp(BinaryOp):
+class DividingOp(BinaryOp):
+    is_exact = Flag("isExact")
+
+
+def _integer(name: str, *traits: Trait) -> OpDef[BinaryOp]:
+    format = "$lhs `,` $rhs attr-dict `:` type($result)"
+    return define(f"arith.{name}", BinaryOp, format, _UNIFORM, *traits)
+
+
+def _wrapping(name: str, *traits: Trait) -> OpDef[WrappingOp]:
+    format = f"$lhs `,` $rhs {OVERFLOW_FORMAT} attr-dict `:` type($result)"
+    return define(f"arith.{name}", WrappingOp, format, _UNIFORM, t.PURE, *traits)
+
+
+def _dividing(name: str, *traits: Trait) -> OpDef[DividingOp]:
+    format = "$lhs `,` $rhs (`exact` $is_exact^)? attr-dict `:` type($result)"
+    return define(f"arith.{name}", DividingOp, format, _UNIFORM, *traits)
+
+
+ADDI = _wrapping("addi", t.COMMUTATIVE)
+SUBI = _wrapping("subi")
+MULI = _wrapping("muli", t.COMMUTATIVE)
+SHLI = _wrapping("shli")
+SHRSI = _dividing("shrsi", t.PURE)
+SHRUI = _dividing("shrui", t.PURE)
+ANDI = _integer("andi", t.PURE, t.COMMUTATIVE, t.IDEMPOTENT)
+ORI = _integer("ori", t.PURE, t.COMMUTATIVE, t.IDEMPOTENT)
+XORI = _integer("xori", t.PURE, t.COMMUTATIVE)
+MAXSI = _integer("maxsi", t.PURE, t.COMMUTATIVE)
+MAXUI = _integer("maxui", t.PURE, t.COMMUTATIVE)
+MINSI = _integer("minsi", t.PURE, t.COMMUTATIVE)
+MINUI = _integer("minui", t.PURE, t.COMMUTATIVE)
+
+DIVSI = _dividing("divsi", t.NO_EFFECTS)
+DIVUI = _dividing("divui", t.NO_EFFECTS)
+CEILDIVSI = _integer("ceildivsi", t.NO_EFFECTS)
+CEILDIVUI = _integer("ceildivui", t.NO_EFFECTS)
+FLOORDIVSI = _integer("floordivsi", t.NO_EFFECTS)
+REMSI = _integer("remsi", t.NO_EFFECTS)
+REMUI = _integer("remui", t.NO_EFFECTS)
+
+
+@DIVUI.speculatable
+@CEILDIVUI.speculatable
+@REMUI.speculatable
+def never_divides_by_zero(op: BinaryOp) -> bool:
+    return uniform_int(op.rhs) not in (None, 0)
+
+
+@DIVSI.speculatable
+@CEILDIVSI.speculatable
+@FLOORDIVSI.speculatable
+@REMSI.speculatable
+def never_divides_by_zero_or_overflows(op: BinaryOp) -> bool:
+    return uniform_int(op.rhs) not in (None, 0, -1)
+
+
+@MULI.result_names
+def name_multiple_of_vscale(op: WrappingOp) -> list[str]:
+    if op.result.type is INDEX:
+        for scale, factor in ((op.lhs, op.rhs), (op.rhs, op.lhs)):
+            if scale.op and scale.op.name == "vector.vscale" and constant_int(factor) is not None:
+                return [f"c{constant_int(factor)}_vscale"]
+    return []
+
+
+class AddUIExtendedOp(Operation):
+    lhs = Operand(INT_LIKE)
+    rhs = Operand(INT_LIKE)
+    sum = Result(INT_LIKE)
+    overflow = Result(c.BOOL_LIKE)
+
+
+class MulExtendedOp(Operation):
+    lhs = Operand(INT_LIKE)
+    rhs = Operand(INT_LIKE)
+    low = Result(INT_LIKE)
+    high = Result(INT_LIKE)
+
+
+ADDUI_EXTENDED = define(
+    "arith.addui_extended",
+    AddUIExtendedOp,
+    "$lhs `,` $rhs attr-dict `:` type($sum) `,` type($overflow)",
+    t.PURE,
+    t.COMMUTATIVE,
+    t.all_types_match("lhs", "rhs", "sum"),
+    t.ELEMENTWISE,
+    t.Named("sum", "overflow"),
+)
+MULSI_EXTENDED, MULUI_EXTENDED = (
+    define(
+        name,
+        MulExtendedOp,
+        "$lhs `,` $rhs attr-dict `:` type($lhs)",
+        t.PURE,
+        t.COMMUTATIVE,
+        t.all_types_match("lhs", "rhs", "low", "high"),
+        t.Named("low", "high"),
+    )
+    for name in ("arith.mulsi_extended", "arith.mului_extended")
+)
+
+
+# Floats
+
+
+class FastMathOp(Operation):
     fastmath = Attr(FASTMATH, default=FASTMATH.get("none"))
 
 
-def int_binary(name: str, *traits: Trait) -> OpDef[BinaryOp]:
-    format = "$lhs `,` $rhs attr-dict `:` type($result)"
-    return define(f"arith.{name}", BinaryOp, format, t.SAME_TYPE, *traits)
+class FloatUnaryOp(FastMathOp):
+    operand = Operand(c.FLOAT_LIKE)
+    result = Result(c.FLOAT_LIKE)
 
 
-def wrapping(name: str, *traits: Trait) -> OpDef[WrappingOp]:
-    format = "$lhs `,` $rhs (`overflow` `` $overflow^)? attr-dict `:` type($result)"
-    return define(f"arith.{name}", WrappingOp, format, t.SAME_TYPE, t.PURE, *traits)
+class FloatBinaryOp(FastMathOp):
+    lhs = Operand(c.FLOAT_LIKE)
+    rhs = Operand(c.FLOAT_LIKE)
+    result = Result(c.FLOAT_LIKE)
+
+
+def float_unary(name: str) -> OpDef[FloatUnaryOp]:
+    format = f"$operand {FASTMATH_FORMAT} attr-dict `:` type($result)"
+    return define(name, FloatUnaryOp, format, _UNIFORM, t.PURE)
 
 
 def float_binary(name: str, *traits: Trait) -> OpDef[FloatBinaryOp]:
-    format = "$lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($result)"
-    floats = dict.fromkeys(["lhs", "rhs", "result"], c.FLOAT_LIKE)
-    return define(f"arith.{name}", FloatBinaryOp, format, t.SAME_TYPE, t.PURE, *traits, **floats)
+    format = f"$lhs `,` $rhs {FASTMATH_FORMAT} attr-dict `:` type($result)"
+    return define(name, FloatBinaryOp, format, _UNIFORM, t.PURE, *traits)
 
 
-ADDI = wrapping("addi", t.COMMUTATIVE)
-SUBI = wrapping("subi")
-MULI = wrapping("muli", t.COMMUTATIVE)
-REMUI = int_binary("remui", t.NO_EFFECTS)
-MINSI = int_binary("minsi", t.PURE, t.COMMUTATIVE)
-MINUI = int_binary("minui", t.PURE, t.COMMUTATIVE)
-ADDF = float_binary("addf", t.COMMUTATIVE)
-MULF = float_binary("mulf", t.COMMUTATIVE)
+NEGF = float_unary("arith.negf")
+ADDF = float_binary("arith.addf", t.COMMUTATIVE)
+SUBF = float_binary("arith.subf")
+MULF = float_binary("arith.mulf", t.COMMUTATIVE)
+DIVF = float_binary("arith.divf")
+REMF = float_binary("arith.remf")
+MAXIMUMF = float_binary("arith.maximumf", t.COMMUTATIVE)
+MINIMUMF = float_binary("arith.minimumf", t.COMMUTATIVE)
+MAXNUMF = float_binary("arith.maxnumf", t.COMMUTATIVE)
+MINNUMF = float_binary("arith.minnumf", t.COMMUTATIVE)
+
+
+# Comparing and choosing
 
 
 class CmpIOp(Operation):
@@ -110,17 +200,86 @@ class CmpIOp(Operation):
     rhs = Operand(INT_LIKE)
     result = Result(c.BOOL_LIKE)
 
+    @property
+    def keyword(self) -> str:
+        return INT_PREDICATE.keyword(self.predicate)
+
+
+class CmpFOp(FastMathOp):
+    predicate = Attr(FLOAT_PREDICATE)
+    lhs = Operand(c.FLOAT_LIKE)
+    rhs = Operand(c.FLOAT_LIKE)
+    result = Result(c.BOOL_LIKE)
+
+    @property
+    def keyword(self) -> str:
+        return FLOAT_PREDICATE.keyword(self.predicate)
+
+
+_COMPARES = Trait(t.PURE, t.SAME_OPERAND_TYPES, gives_bools("lhs"), t.ELEMENTWISE)
 
 CMPI = define(
-    "arith.cmpi",
-    CmpIOp,
-    "$predicate `,` $lhs `,` $rhs attr-dict `:` type($lhs)",
-    t.type_follows(
-        "result",
-        "lhs",
-        lambda type: with_element(type, I1),
-        "result type has i1 element type and same shape as operands",
-    ),
-    t.SAME_OPERAND_TYPES,
-    t.PURE,
+    "arith.cmpi", CmpIOp, "$predicate `,` $lhs `,` $rhs attr-dict `:` type($lhs)", _COMPARES
 )
+CMPF = define(
+    "arith.cmpf",
+    CmpFOp,
+    f"$predicate `,` $lhs `,` $rhs {FASTMATH_FORMAT} attr-dict `:` type($lhs)",
+    _COMPARES,
+)
+
+
+class SelectOp(Operation):
+    condition = Operand(c.BOOL_LIKE)
+    true_value = Operand()
+    false_value = Operand()
+    result = Result()
+
+
+def _condition_fits(op: SelectOp) -> bool:
+    condition, result = op.condition.type, op.result.type
+    if not isinstance(condition, ShapedType):
+        return True
+    return isinstance(result, ShapedType) and condition.shape == result.shape
+
+
+SELECT = define(
+    "arith.select",
+    SelectOp,
+    "",
+    t.PURE,
+    t.all_types_match("true_value", "false_value", "result"),
+    t.holds(_condition_fits, "condition is signless i1 or has matching shape"),
+    t.ELEMENTWISE,
+)
+
+
+@SELECT.parser
+def parse_select(p: Parser, state: OpState) -> None:
+    refs = p.operands()
+    if len(refs) != 3:
+        raise p.error("expected 3 operands", refs[0] if refs else None)
+    state.attrs = p.attr_dict()
+    first = p.colon_type()
+    condition, type = (first, p.type()) if p.accept(",") else (I1, first)
+    state.operands = p.resolve_each(refs, [condition, type, type])
+    state.types = [type]
+
+
+@SELECT.printer
+def print_select(op: SelectOp, p: Printer) -> str:
+    types = [op.result.type] if op.condition.type is I1 else [op.condition.type, op.result.type]
+    return f" {p.names(op.operands)}{p.attr_dict(op.attrs)} : {p.types(types)}"
+
+
+@SELECT.type_verifier
+def verify_select(op: SelectOp) -> None:
+    condition, result = op.condition.type, op.result.type
+    if condition is I1:
+        return
+    assert isinstance(result, (TensorType, VectorType))
+    if condition is not bools_like(result):
+        raise op.error(
+            "expected condition type to have the same shape as the result type, "
+            f"expected '{bools_like(result)}', but got '{condition}'"
+        )
