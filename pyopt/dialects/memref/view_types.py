@@ -55,9 +55,9 @@ def subview_type(source: MemRefType, slice: Slice, dropped: Sequence[int] = ()) 
     return strided_view(source, shape, without(strides, dropped), offset)
 
 
-def transposed_type(source: MemRefType, order: Sequence[int]) -> MemRefType:
+def transposed_type(source: MemRefType, dims: Sequence[int]) -> MemRefType:
     layout = strided_layout(source)
-    shape, strides = [source.shape[dim] for dim in order], [layout.strides[dim] for dim in order]
+    shape, strides = [source.shape[dim] for dim in dims], [layout.strides[dim] for dim in dims]
     return strided_view(source, shape, strides, layout.offset)
 
 

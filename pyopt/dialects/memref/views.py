@@ -244,7 +244,7 @@ class TransposeOp(_View):
     result = Result(STRIDED_MEMREF)
 
     @property
-    def order(self) -> list[int]:
+    def source_dims(self) -> list[int]:
         """For each dimension of the result, that of the source."""
         return [dim for dim in self.permutation.dim_positions() if dim is not None]
 
@@ -279,7 +279,7 @@ def verify_transpose(op: TransposeOp) -> None:
         raise op.error("expected a permutation map")
     if op.permutation.num_dims != source.rank:
         raise op.error("expected a permutation map of same rank as the input")
-    expected = transposed_type(source, op.order)
+    expected = transposed_type(source, op.source_dims)
     if transposed_type(result, range(result.rank)) is not expected:
         raise op.error(
             f"result type '{result}' is not equivalent to the canonical transposed input type "
