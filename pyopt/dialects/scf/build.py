@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pyopt.dialects.scf.branches import IF, IfOp
 from pyopt.dialects.scf.common import YIELD, Range
 from pyopt.dialects.scf.for_loop import FOR, ForOp
-from pyopt.dialects.scf.parallel import PARALLEL, ParallelOp
+from pyopt.dialects.scf.parallel import PARALLEL, ParallelOp, ReduceOp
 from pyopt.dialects.scf.while_loop import WHILE, WhileOp
 from pyopt.ir.core import Block, Region, Value, remap, types_of
 from pyopt.ir.types import INDEX, Type
@@ -87,3 +87,13 @@ def inline_only_iteration(loop: ForOp, rewriter: Rewriter) -> None:
     """Replace a loop that is known to run exactly once by its body."""
     arguments = [loop.lower_bound, *loop.init_args]
     rewriter.replace(loop, rewriter.before(loop).inline_body(loop.region, arguments))
+
+
+def inline_reductions(op: ReduceOp, rewriter: Rewriter, partials: Sequence[Value]) -> list[Value]:
+    """Combine each of `partials` with the op's operand at the insertion point, and erase the op."""
+    combined = [
+        rewriter.inline_body(region, [partial, value])[0]
+        for region, partial, value in zip(op.reductions, partials, op.values)
+    ]
+    rewriter.erase(op)
+    return combined

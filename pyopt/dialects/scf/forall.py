@@ -9,18 +9,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from pyopt.dialects.scf.common import CountedLoop, Range, named_arguments, parse_body
 from pyopt.ir import constraints as c
 from pyopt.ir import traits
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.core import Block, Operation, Region, Value
-from pyopt.ir.definition import define, segment_sizes
+from pyopt.ir.definition import assign, define, segment_sizes
 from pyopt.ir.diagnostics import error
 from pyopt.ir.elements import DenseArrayAttr
 from pyopt.ir.fields import ONE_BLOCK, OPERAND_SEGMENTS, Attr, Body, Operands, OptionalAttr, Results
+from pyopt.ir.interfaces import DestinationStyle
 from pyopt.ir.locations import Location
 from pyopt.ir.types import DYNAMIC, INDEX
-from pyopt.syntax.index_lists import merge_indices, parse_index_list, print_index_list
+from pyopt.syntax.index_lists import (
+    merge_indices,
+    parse_index_list,
+    print_index_list,
+    split_indices,
+)
 from pyopt.syntax.op_state import OpState
 from pyopt.syntax.parser import Parser
 from pyopt.syntax.printer import Printer
@@ -49,7 +57,7 @@ class InParallelOp(Operation):
         return self.region.entry.ops
 
 
-class ForallOp(CountedLoop):
+class ForallOp(CountedLoop, DestinationStyle):
     dynamic_lower_bound = Operands(c.INDEX)
     dynamic_upper_bound = Operands(c.INDEX)
     dynamic_step = Operands(c.INDEX)
@@ -77,6 +85,20 @@ class ForallOp(CountedLoop):
     def ranges(self) -> list[Range]:
         lowers, uppers, steps = (merge_indices(*bounds) for bounds in self.bound_lists)
         return [Range(*bounds) for bounds in zip(lowers, uppers, steps)]
+
+    def set_ranges(self, ranges: Sequence[Range]) -> None:
+        fields: dict[str, object] = {}
+        for name, bounds in [
+            ("lower_bound", [range.lower for range in ranges]),
+            ("upper_bound", [range.upper for range in ranges]),
+            ("step", [range.step for range in ranges]),
+        ]:
+            fields[f"dynamic_{name}"], fields[f"static_{name}"] = split_indices(bounds)
+        assign(self, **fields)
+
+    @property
+    def destinations(self) -> list[Value]:
+        return self.outputs
 
     @property
     def shared_outs(self) -> list[Value]:

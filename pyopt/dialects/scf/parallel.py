@@ -10,12 +10,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from pyopt.dialects.scf.common import CountedLoop, Range, parse_body
 from pyopt.ir import constraints as c
 from pyopt.ir import traits
 from pyopt.ir.constants import constant_int
 from pyopt.ir.core import Operation, Value
-from pyopt.ir.definition import define, segment_sizes
+from pyopt.ir.definition import assign, define, segment_sizes
 from pyopt.ir.fields import ONE_BLOCK, OPERAND_SEGMENTS, Bodies, Operand, Operands, Results
 from pyopt.ir.types import INDEX
 from pyopt.syntax.op_state import OpState
@@ -89,6 +91,14 @@ class ParallelOp(CountedLoop):
     @property
     def ranges(self) -> list[Range]:
         return [Range(*bounds) for bounds in zip(self.lower_bound, self.upper_bound, self.step)]
+
+    def set_ranges(self, ranges: Sequence[Range]) -> None:
+        assign(
+            self,
+            lower_bound=[range.lower for range in ranges],
+            upper_bound=[range.upper for range in ranges],
+            step=[range.step for range in ranges],
+        )
 
     @property
     def reduce_op(self) -> ReduceOp:
