@@ -61,6 +61,17 @@ def simplify(expr: AffineExpr) -> AffineExpr:
     return flattener.rebuild(row, flattener.semi_affine_order(row))
 
 
+@cache
+def coefficients(expr: AffineExpr, num_dims: int, num_symbols: int) -> tuple[int, ...] | None:
+    """The factor of each dimension and symbol, then the constant; None unless `expr` is linear."""
+    flattener = _Flattener()
+    row = flattener.flatten(expr)
+    if row is None or flattener.locals:
+        return None
+    columns = [(_DIM, i) for i in range(num_dims)] + [(_SYMBOL, i) for i in range(num_symbols)]
+    return tuple([row.get(column, 0) for column in [*columns, _UNIT]])
+
+
 class _Flattener:
     def __init__(self) -> None:
         self.locals: list[AffineExpr] = []

@@ -1,0 +1,129 @@
+"""What the affine ops share: a map with its operands, and the syntax for one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple, TypeVar
+
+from pyopt.ir.affine_expr import (
+    ADD,
+    MUL,
+    AffineBinary,
+    AffineExpr,
+    constant,
+    constant_value,
+    dim,
+    symbol,
+)
+from pyopt.ir.affine_map import AffineMap
+from pyopt.ir.attributes import Attribute
+from pyopt.ir.constants import constant_int
+from pyopt.ir.core import Operation, Value
+from pyopt.ir.types import INDEX
+from pyopt.syntax.parser import Parser
+from pyopt.syntax.printer import Printer
+
+A = TypeVar("A", bound=Attribute)
+
+
+class ValueMap(NamedTuple):
+    """An affine map applied to values: its dimensions, then its symbols."""
+
+    map: AffineMap
+    operands: list[Value]
+
+    @staticmethod
+    def of(value: Value | int) -> ValueMap:
+        """The map whose one result is this number, or this value as a symbol."""
+        if isinstance(value, int):
+            return ValueMap(AffineMap.get(0, 0, [value]), [])
+        return ValueMap(AffineMap.get(0, 1, [symbol(0)]), [value])
+
+    @property
+    def dims(self) -> list[Value]:
+        return self.operands[: self.map.num_dims]
+
+    @property
+    def symbols(self) -> list[Value]:
+        return self.operands[self.map.num_dims :]
+
+    def with_results(self, results: Sequence[AffineExpr | int]) -> ValueMap:
+        return ValueMap(self.map.with_results(results), self.operands)
+
+    def folded(self) -> AffineMap:
+        """The map with its constant operands written into it. It keeps its inputs."""
+        map = self.map
+        numbers = [constant_int(operand) for operand in self.operands]
+        if numbers.count(None) == len(numbers):
+            return map
+        inputs = [x if n is None else constant(n) for x, n in zip(inputs_of(map), numbers)]
+        return map.substitute(
+            inputs[: map.num_dims], inputs[map.num_dims :], map.num_dims, map.num_symbols
+        )
+
+    def has_positive_divisors(self) -> bool:
+        divisors = _doubtful_divisors(self.map)
+        return not divisors.results or all(
+            (number := constant_value(result)) is not None and number > 0
+            for result in ValueMap(divisors, self.operands).folded().results
+        )
+
+
+@cache
+def inputs_of(map: AffineMap) -> tuple[AffineExpr, ...]:
+    """The dimension or symbol that stands for each operand."""
+    return (*[dim(i) for i in range(map.num_dims)], *[symbol(i) for i in range(map.num_symbols)])
+
+
+@cache
+def _doubtful_divisors(map: AffineMap) -> AffineMap:
+    return map.with_results(
+        expr.rhs
+        for result in map.results
+        for expr in result.walk()
+        if isinstance(expr, AffineBinary) and expr.kind not in (ADD, MUL)
+        if (constant_value(expr.rhs) or 0) <= 0
+    )
+
+
+class MappedOp(Operation):
+    """An op that evaluates affine maps."""
+
+    @property
+    def maps(self) -> list[ValueMap]:
+        raise NotImplementedError
+
+    def set_maps(self, maps: Sequence[ValueMap]) -> None:
+        """Each must have as many results as the one it replaces, except in a min or a max."""
+        raise NotImplementedError
+
+
+def divides_safely(op: MappedOp) -> bool:
+    """A divisor that is not positive is undefined, so it keeps an op from being speculated."""
+    return all(applied.has_positive_divisors() for applied in op.maps)
+
+
+def parse_attribute(p: Parser, kind: type[A]) -> A:
+    at, attr = p.pos, p.attribute()
+    if not isinstance(attr, kind):
+        raise p.error("invalid kind of attribute specified", at)
+    return attr
+
+
+def parse_map_operands(p: Parser) -> tuple[list[Value], list[Value]]:
+    """`(%d0, %d1)[%s0]`"""
+    dims = p.operands("()")
+    symbols = p.operands("[]") if p.peek() == "[" else []
+    return p.resolve_all(dims, INDEX), p.resolve_all(symbols, INDEX)
+
+
+def print_map_operands(p: Printer, applied: ValueMap) -> str:
+    symbols = applied.symbols
+    return f"({p.names(applied.dims)})" + (f"[{p.names(symbols)}]" if symbols else "")
+
+
+def parse_subscripts(p: Parser, brackets: str = "[]") -> ValueMap:
+    """`[%i + 1, symbol(%n)]`"""
+    map, refs = p.affine_map_of_values(brackets)
+    return ValueMap(map, p.resolve_all(refs, INDEX))

@@ -1,0 +1,130 @@
+"""Which values may be the symbols and dimensions of an affine map.
+
+A symbol does not change while its function runs. A dimension may also depend on the counters of
+affine loops.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Final
+
+from pyopt.dialects.affine.common import ValueMap
+from pyopt.ir import traits, verifier
+from pyopt.ir.constants import constant_int
+from pyopt.ir.core import Operation, Value
+from pyopt.ir.effects import is_pure
+from pyopt.ir.interfaces import LoopLike
+from pyopt.ir.types import DYNAMIC, INDEX, ShapedType
+
+# Scopes in MLIR that pyopt reads only in generic form.
+_FOREIGN_SCOPES: Final = frozenset(["gpu.func", "gpu.launch", "llvm.func"])
+_KEEPS_DIMS: Final = frozenset(
+    ["affine.apply", "affine.delinearize_index", "affine.linearize_index"]
+)
+# These can divide by zero, but MLIR calls them pure and so accepts their results as symbols.
+_PURE_IN_MLIR: Final = _KEEPS_DIMS | frozenset(
+    ["affine.min", "affine.max", "arith.floordivsi", "arith.remsi", "arith.remui"]
+)
+_DIM_OPS: Final = frozenset(["memref.dim", "tensor.dim"])
+_SIZE_FIELDS: Final = {
+    "memref.alloc": "dynamic_sizes",
+    "memref.subview": "sizes",
+    "memref.view": "sizes",
+}
+
+# A verdict on a value, or the values that must all pass for it to pass.
+_Rule = Callable[[Value], bool | list[Value]]
+
+
+class Roles:
+    """Remembers its verdicts, so it must not outlive a change to the IR.
+
+    After looking at `patience` values it answers no, which keeps a rewrite's cost constant.
+    """
+
+    def __init__(self, patience: int = 2**63) -> None:
+        self.patience = patience
+        self.symbols: dict[Value, bool] = {}
+        self.dims: dict[Value, bool] = {}
+
+    def is_symbol(self, value: Value) -> bool:
+        return self._decide(value, _symbol_rule, self.symbols)
+
+    def is_dim(self, value: Value) -> bool:
+        return self._decide(value, self._dim_rule, self.dims)
+
+    def is_only_dim(self, value: Value) -> bool:
+        return not self.is_symbol(value) and self.is_dim(value)
+
+    def _dim_rule(self, value: Value) -> bool | list[Value]:
+        if self.is_symbol(value):
+            return True
+        if value.op is not None:
+            return value.op.name in _KEEPS_DIMS and value.op.operands
+        return affine_loop_of(value) is not None
+
+    def _decide(self, root: Value, rule: _Rule, verdicts: dict[Value, bool]) -> bool:
+        pending: list[tuple[Value, list[Value] | None]] = [(root, None)]
+        while pending:
+            value, needed = pending.pop()
+            if needed is not None:
+                verdicts[value] = all(verdicts[other] for other in needed)
+            elif value not in verdicts:
+                self.patience -= 1
+                verdict = self.patience >= 0 and value.type is INDEX and rule(value)
+                verdicts[value] = verdict is True
+                if isinstance(verdict, list):
+                    pending += [(value, verdict), *[(other, None) for other in verdict]]
+        return verdicts[root]
+
+
+def affine_loop_of(value: Value) -> LoopLike | None:
+    """The `affine.for` or `affine.parallel` of which `value` is a counter."""
+    loop = value.block.parent_op if value.op is None else None
+    if isinstance(loop, LoopLike) and loop.definition.dialect == "affine":
+        return loop if value in loop.induction_vars else None
+    return None
+
+
+def is_top_level(value: Value) -> bool:
+    owner = value.block.parent_op
+    return owner is not None and (owner.has(traits.AFFINE_SCOPE) or owner.name in _FOREIGN_SCOPES)
+
+
+def _symbol_rule(value: Value) -> bool | list[Value]:
+    op = value.op
+    if is_top_level(value):
+        return True
+    if op is None:
+        return False
+    if op.name in _DIM_OPS:
+        return is_top_level(op.operands[0]) or _size_rule(op.operands[0], op.operands[1])
+    return (op.name in _PURE_IN_MLIR or is_pure(op)) and op.operands
+
+
+def _size_rule(shaped: Value, dimension: Value) -> bool | list[Value]:
+    """A size of a local memref is a symbol if the size that it was made with is."""
+    source, index = shaped.op, constant_int(dimension)
+    if source is not None and source.name == "memref.cast":
+        return _size_rule(source.operands[0], dimension)
+    type = shaped.type
+    if source is None or source.name not in _SIZE_FIELDS or not isinstance(type, ShapedType):
+        return False
+    if index is None or not 0 <= index < type.rank:
+        return False
+    sizes = source.definition.schema.value_group(_SIZE_FIELDS[source.name]).values(source)
+    return type.shape[index] != DYNAMIC or sizes[type.shape[:index].count(DYNAMIC) :][:1]
+
+
+def verified_roles() -> Roles:
+    """The roles that all checks of the running verification share."""
+    return verifier.shared(Roles)
+
+
+def verify_roles(op: Operation, applied: ValueMap) -> None:
+    roles = verified_roles()
+    if not all(roles.is_dim(value) for value in applied.dims):
+        raise op.error("operand cannot be used as a dimension id")
+    if not all(roles.is_symbol(value) for value in applied.symbols):
+        raise op.error("operand cannot be used as a symbol")
