@@ -23,7 +23,7 @@ CLANG = "clang-15 -target spir64 -O0 -Xclang -finclude-default-header -Xclang -n
 
 
 def many_functions(copies: int) -> str:
-    names = r"\b(search|triangle|classify|idioms|check|run)\("
+    names = r"\b(search|triangle|pyramid|classify|idioms|check|run)\("
     return "".join(re.sub(names, rf"\1_{n}(", SOURCE.read_text()) for n in range(copies))
 
 
@@ -63,7 +63,7 @@ def main(sizes: list[int], folder: Path) -> None:
     print("| Module | Instructions | To SPIR-V | Peer | Ratio | To LLVM | Peer | Ratio |")
     print("|---|" + "--:|" * 7)
     for shape in (many_functions, one_function):
-        each = compile_to(bitcode, shape(1))
+        each = compile_to(bitcode, shape(2)) - compile_to(bitcode, shape(1))
         for size in sizes:
             count = compile_to(bitcode, shape(-(-size // each)))
             there = compare(bitcode, "-o", spirv)  # ours runs last, so both read its output

@@ -55,7 +55,7 @@ def mutate(data: bytes, max_size: int, seed: int) -> bytes:
 if __name__ == "__main__":
     corpus = Path(sys.argv[1])
     corpus.mkdir(exist_ok=True)
-    for test in TESTS.rglob("*.ll"):
+    for test in [*TESTS.glob("*.ll"), *TESTS.glob("Kernels/*.O2.*ll")]:
         (corpus / test.name).write_text(re.sub(r"(?m)^;.*\n", "", test.read_text()))
     atheris.Setup(sys.argv, translate, custom_mutator=mutate)
     atheris.Fuzz()

@@ -78,7 +78,7 @@ def test_every_truncation_is_an_error():
         ("%x = add i32 %y, 1", "3:14: error: '%y' is not defined"),
         ("%x = add i32 %x, 1", "3:1: error: 'add' op uses a value whose definition does not"),
         ("%x = add float 1.0, 1.0", "3:1: error: 'add' op cannot work on 'float'"),
-        ("%x = add i128 1, 1", "3:1: error: unsupported type 'i128'"),
+        ("%x = udiv i128 1, 1", "3:1: error: unsupported type 'i128'"),
         ("%x = fadd fp128 1, 1", "3:11: error: unsupported type 'fp128'"),
         ("%x = zext i32 1 to i8", "3:1: error: 'zext' op cannot cast 'i32' to 'i8'"),
         ("%x = alloca i32, i32 %n", "3:1: error: unsupported 'alloca' of a size that is not"),

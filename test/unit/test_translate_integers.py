@@ -120,12 +120,66 @@ def add_reinterpretations(c):
         c.mix(c.value(f"bitcast {vector} {c.value(f'xor {vector} {lanes}, {first}')} to {t}"))
 
 
+def assert_same_values(source):
+    binary = to_spirv(source)
+    validate(binary)
+    assert check_value(to_llvm(binary)) == check_value(source)
+
+
 @pytest.mark.parametrize("width", [1, 2, 3, 8, 13, 24, 32, 33, 48, 64])
 def test_same_values(width):
     checksum = Checksum(width)
     for add in (add_instructions, add_intrinsics, add_reinterpretations):
         add(checksum)
-    source = checksum.module()
-    binary = to_spirv(source)
-    validate(binary)
-    assert check_value(to_llvm(binary)) == check_value(source)
+    assert_same_values(checksum.module())
+
+
+@pytest.mark.parametrize("width", [65, 67, 128])
+def test_wide_arithmetic(width):
+    c, wide = Checksum(64), f"i{width}"
+    x = c.value(f"sext i64 %x to {wide}")
+    y = c.value(f"xor {wide} {c.value(f'zext i64 %y to {wide}')}, {1 << 64}")
+    results = [c.value(f"{name} {wide} {x}, {y}") for name in WRAPPING]
+    results += [c.value(f"{s} {wide} {y}, {n}") for s in ("shl", "lshr") for n in (0, 1, 63, 64)]
+    for result in results:
+        for half in (result, c.value(f"lshr {wide} {result}, 64")):
+            c.mix(c.value(f"trunc {wide} {half} to i64"))
+    assert_same_values(c.module())
+
+
+@pytest.mark.parametrize("count", [1, 5, 32])
+def test_vectors_of_odd_sizes(count):
+    def vector(element, values=None):
+        listed = f" <{', '.join(f'{element} {v}' for v in values)}>" if values else ""
+        return f"<{count} x {element}>{listed}"
+
+    ints, floats, bools = vector("i32"), vector("float"), vector("i1")
+    reductions = f"""
+    declare i32 @llvm.vector.reduce.xor.v{count}i32({ints})
+    declare float @llvm.vector.reduce.fadd.v{count}f32(float, {floats})"""
+    assert_same_values(f"""{TRIPLE}{reductions}
+    define i32 @check() {{
+    entry:
+      %slot = alloca {ints}
+      store {vector("i32", range(-3, count - 3))}, {ints}* %slot
+      %start = load {ints}, {ints}* %slot
+      br label %loop
+    loop:
+      %v = phi {ints} [ %start, %entry ], [ %next, %loop ]
+      %turned = shufflevector {ints} %v, {ints} %start, {vector("i32", range(1, count + 1))}
+      %less = icmp slt {ints} %turned, zeroinitializer
+      %chosen = select {bools} %less, {ints} %v, {ints} %turned
+      %first = extractelement {ints} %v, i32 0
+      %bumped = add i32 %first, 7
+      %sum = mul {ints} %chosen, %v
+      %next = insertelement {ints} %sum, i32 %bumped, i32 0
+      %more = icmp slt i32 %bumped, 12
+      br i1 %more, label %loop, label %done
+    done:
+      %real = sitofp {ints} %start to {floats}
+      %total = call float @llvm.vector.reduce.fadd.v{count}f32(float 0.5, {floats} %real)
+      %whole = fptosi float %total to i32
+      %mixed = call i32 @llvm.vector.reduce.xor.v{count}i32({ints} %next)
+      %result = add i32 %whole, %mixed
+      ret i32 %result
+    }}""")

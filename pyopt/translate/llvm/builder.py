@@ -51,8 +51,8 @@ class Builder:
     def value(self, name: str, type: Type, *operands: Value) -> Value:
         return self.add(name, operands, self.sized(type)).result
 
-    def copy(self, op: Instruction) -> Instruction:
-        twin = self.add(op.name, op.operands, op.result.type)
+    def copy(self, op: Instruction, operands: Iterable[Value], type: Type) -> Instruction:
+        twin = self.add(op.name, operands, type)
         vars(twin).update(vars(op))
         return twin
 

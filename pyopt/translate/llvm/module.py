@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import cast
 
-from pyopt.ir.core import Block, Operation, Region, Value
+from pyopt.ir.core import Block, Operation, Region, Value, remap
 from pyopt.ir.definition import OpDef
 from pyopt.ir.locations import Location
 from pyopt.ir.numbers import to_unsigned
@@ -215,6 +215,12 @@ def without_casts(pointer: Value) -> Value:
         seen.add(cast)
         pointer = cast.operands[0]
     return pointer
+
+
+def replace_stand_ins(definitions: dict[Value, Value]) -> None:
+    """Resolve the uses that came before their definitions, visiting each user once."""
+    for user in dict.fromkeys(user for stand_in in definitions for user in stand_in.users):
+        user.set_operands(remap(user.operands, definitions))
 
 
 class Module:

@@ -17,6 +17,7 @@ from pyopt.translate.llvm.module import (
     Scalar,
     Undefined,
     Zero,
+    replace_stand_ins,
 )
 from pyopt.translate.llvm.parse_values import ValueParser
 from pyopt.translate.llvm.signatures import FLOAT_PREDICATES, INTEGER_PREDICATES
@@ -49,6 +50,7 @@ class BodyParser:
         self.values: dict[str, Value] = {}
         self.blocks: dict[str, Block] = {}
         self.undefined: dict[str, Location] = {}
+        self.resolved: dict[Value, Value] = {}
         self.numbered = 0
 
     # Names
@@ -69,7 +71,7 @@ class BodyParser:
             raise error(self.builder.loc, f"'{key}' is used as a label")
         if key in self.values:
             self.check_type(self.builder.loc, key, value, self.values[key].type)
-            self.values[key].replace_uses(value)
+            self.resolved[self.values[key]] = value
         self.values[key] = value
         value.name = self.p.name_in(key)
 
@@ -133,6 +135,7 @@ class BodyParser:
             self.function.body.insert(self.parse_block(Block()))
         for key, loc in self.undefined.items():
             raise error(loc, f"'{key}' is not defined")
+        replace_stand_ins(self.resolved)
 
     def parse_block(self, unmentioned: Block) -> Block:
         p = self.p

@@ -71,9 +71,9 @@ class _ModuleParser(ValueParser):
         if self.accept("attributes"):
             group = self.take()
             self.expect("=")
-            self.expect("{")
-            self.attribute_groups[group] = self.attributes().words
-            self.expect("}")
+            start = self.index
+            self.skip_brackets()
+            self.attribute_groups[group] = set(self.tokens[start : self.index])
         elif is_name(self.peek(), "$"):
             self.take()
             self.expect("=")

@@ -89,6 +89,7 @@ class _Printer:
         self.module = module
         self.type: Callable[[Type], str] = cache(spell_type)
         self.names: dict[Value | Block, str] = {}
+        self.edges: Counter[tuple[Block, Block]] = Counter()
         self.nodes: list[Node] = []
         self.node_numbers: dict[Node, int] = {}
 
@@ -202,7 +203,9 @@ class _Printer:
         if function.is_declaration:
             return [f"declare {header}"]
         lines = [f"define {header} {{"]
-        for block in function.body.blocks:
+        blocks = function.body.blocks
+        self.edges = Counter((block, target) for block in blocks for target in block.successors)
+        for block in blocks:
             lines.append(self.names[block][1:] + ":")
             lines += map(self.instruction, instructions(block))
         return [*lines, "}"]
@@ -238,11 +241,10 @@ class _Printer:
         return f"{self.typed(*op.operands)} to {self.type(op.result.type)}"
 
     def phi(self, op: Instruction) -> str:
-        edges = Counter(branch.block for branch, _ in op.block.incoming())
         entries = [
             f"[ {self.value(value)}, {self.names[block]} ]"
             for value, block in zip(op.operands, op.incoming)
-            for _ in range(edges[block])
+            for _ in range(self.edges[block, op.block])
         ]
         return f"{self.type(op.result.type)} {', '.join(entries)}"
 

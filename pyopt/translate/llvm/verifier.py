@@ -108,7 +108,7 @@ class _Verifier:
             raise error(builder.loc, f"expected '{spell(type)}', found '{spell(value.type)}'")
         expression = constant_expression(value)
         if expression is not None and builder.block is not None:
-            expression = builder.copy(expression)
+            expression = builder.copy(expression, expression.operands, value.type)
             value = expression.result
         if value not in self.checked:
             self.checked.add(value)

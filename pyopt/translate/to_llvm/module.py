@@ -7,7 +7,7 @@ from pyopt.ir.diagnostics import Diagnostic
 from pyopt.ir.locations import Location
 from pyopt.ir.types import I32, I64, FunctionType, Type
 from pyopt.translate import correspondence as names
-from pyopt.translate.llvm.module import Attributes, Function, Module
+from pyopt.translate.llvm.module import Attributes, Function, Module, replace_stand_ins
 from pyopt.translate.llvm.types import VOID, PointerType, is_integer, is_sized
 from pyopt.translate.llvm.verifier import verify
 from pyopt.translate.spirv import grammar
@@ -227,6 +227,8 @@ class _ModuleReader:
                 block = None
         if block is not None:
             raise r.error("ends a function, but not its block")
+        replace_stand_ins(r.resolved)
+        r.resolved.clear()
         attach_loop_hints(r, function, marks, self.remark)
         for user in r.stand_ins.values():
             raise user.error("uses a value that its function does not define")

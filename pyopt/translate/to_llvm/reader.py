@@ -29,6 +29,7 @@ class Reader:
         self.values: dict[int, Value] = {}
         self.blocks: dict[int, Block] = {}
         self.stand_ins: dict[Value, Instruction] = {}
+        self.resolved: dict[Value, Value] = {}
 
     def start(self, instruction: Instruction) -> None:
         self.current, self.builder.loc = instruction, instruction.loc
@@ -84,7 +85,7 @@ class Reader:
         if value in self.stand_ins:  # about to be replaced, so it cannot stand for another id
             value = self.builder.value("freeze", value.type, value)
         if (stand_in := self.values.get(id)) is not None:
-            stand_in.replace_uses(value)
+            self.resolved[stand_in] = value
             del self.stand_ins[stand_in]
         self.values[id] = value
         if id in self.names and value.op is not None and not value.name:

@@ -1,16 +1,12 @@
 """Writes calls of OpenCL C's builtin functions and of the intrinsics that SPIR-V has."""
 
-from __future__ import annotations
-
 import re
-from collections.abc import Callable
 from functools import partial
 
-from pyopt.ir.core import Value
-from pyopt.ir.types import F16, I1, I8, I32, IntegerType, Type, VectorType
+from pyopt.ir.types import F16, I1, I8, I32, VectorType
 from pyopt.translate import correspondence as names
 from pyopt.translate.llvm import types
-from pyopt.translate.llvm.module import Function, Global, Instruction, Scalar, without_casts
+from pyopt.translate.llvm.module import Function, Scalar
 from pyopt.translate.llvm.types import (
     VOID,
     PointerType,
@@ -21,81 +17,14 @@ from pyopt.translate.llvm.types import (
     width,
 )
 from pyopt.translate.mangling import demangle
-from pyopt.translate.spirv.grammar import BUILT_IN, OPENCL_STD, ROUNDING_MODE, SCOPE, STORAGE_CLASS
-from pyopt.translate.to_spirv.instructions import memory_access, require_atomics
+from pyopt.translate.spirv.grammar import OPENCL_STD, ROUNDING_MODE
+from pyopt.translate.to_spirv.call import Call, Emit
+from pyopt.translate.to_spirv.instructions import memory_access
 from pyopt.translate.to_spirv.lowering import check_memory_intrinsic, intrinsic_name, is_set
-from pyopt.translate.to_spirv.writer import INTEGER_WIDTHS, Writer
-
-
-class Call:
-    """A call of a builtin. `is_signed` describes its first parameter."""
-
-    def __init__(self, w: Writer, op: Instruction, variables: BuiltinVariables) -> None:
-        self.w = w
-        self.op = op
-        self.variables = variables
-        self.name, self.is_signed = demangle(op.callee.name) or (op.callee.name, True)
-        self.type = op.result.type if op.results else VOID
-
-    def require(self, condition: object) -> None:
-        if not condition:
-            raise self.op.error(f"has the wrong signature for '{self.name}'")
-
-    def arguments(self, fewest: int, most: int = 0) -> list[Value]:
-        self.require(fewest <= len(self.op.operands) <= max(fewest, most))
-        return self.op.operands
-
-    def pointer(self, value: Value, pointee: Type) -> int:
-        """An opaque pointer does not say what a builtin needs it to point to."""
-        self.require(isinstance(value.type, PointerType))
-        source = without_casts(value)
-        assert isinstance(source.type, PointerType)
-        if source.type.pointee is pointee:
-            return self.w.id(source)
-        type = PointerType.get(pointee, source.type.space)
-        return self.w.compute("Bitcast", type, self.w.id(source))
-
-    def extended(self, name: str, *operands: int) -> None:
-        self.w.define(self.op, "ExtInst", self.w.opencl_set, OPENCL_STD[name], *operands)
-
-    def look_up(self, key: Value, table: dict[int, int], extra_bits: int = 0) -> int:
-        """Map the value of an enumeration, now or at run time."""
-        w = self.w
-        self.require(key.type is I32)
-        if isinstance(key, Scalar):
-            if key.bits not in table:
-                raise self.op.error(f"passes '{self.name}' the invalid value {key.bits}")
-            return w.i32(table[key.bits] | extra_bits)
-        result = w.i32(extra_bits)
-        for case, value in table.items():
-            matches = w.compute("IEqual", I1, w.id(key), w.i32(case))
-            result = w.compute("Select", I32, matches, w.i32(value | extra_bits), result)
-        return result
-
-
-Emit = Callable[[Call], None]
+from pyopt.translate.to_spirv.synchronization import SYNCHRONIZATION
+from pyopt.translate.to_spirv.writer import INTEGER_WIDTHS
 
 # Work items
-
-
-class BuiltinVariables:
-    def __init__(self, w: Writer, note_use: Callable[[Global], None]) -> None:
-        self.w = w
-        self.note_use = note_use
-        self.declared: dict[str, Global] = {}
-
-    def get(self, name: str, type: Type) -> int:
-        w = self.w
-        if name not in self.declared:
-            variable = self.declared[name] = Global(type, f"__spirv_BuiltIn{name}", w.loc)
-            result, pointer = w.id(variable), w.pointer_type("Input", type)
-            w.write(w.declarations, "Variable", pointer, result, STORAGE_CLASS["Input"])
-            w.name(result, variable.name)
-            w.link(result, variable.name, "Import")
-            w.decorate(result, "Constant")
-            w.decorate(result, "BuiltIn", BUILT_IN[name])
-        self.note_use(self.declared[name])
-        return w.id(self.declared[name])
 
 
 def _work_item_scalar(call: Call) -> None:
@@ -119,137 +48,6 @@ def _work_item_vector(call: Call) -> None:
     element = w.compute("VectorExtractDynamic", call.type, vector, lane)
     w.define(op, "Select", exists, element, w.number(call.type, beyond))
 
-
-# Barriers and atomics
-
-
-def _barrier(call: Call) -> None:
-    flags, *scope = call.arguments(1, 2)
-    call.require(call.type is VOID)
-    execution = call.w.i32(names.BARRIERS.get(call.name, SCOPE["Workgroup"]))
-    memory = call.look_up(scope[0], names.MEMORY_SCOPES) if scope else execution
-    semantics = call.look_up(flags, names.FENCE_FLAGS, names.MEMORY_ORDERS[names.SEQUENTIAL])
-    call.w.statement("ControlBarrier", execution, memory, semantics)
-
-
-def _fence(call: Call) -> None:
-    (flags,) = call.arguments(1)
-    call.require(call.type is VOID)
-    semantics = call.look_up(flags, names.FENCE_FLAGS, names.MEMORY_ORDERS[names.FENCES[call.name]])
-    call.w.statement("MemoryBarrier", call.w.i32(SCOPE["Workgroup"]), semantics)
-
-
-def _work_item_fence(call: Call) -> None:
-    flags, order, scope = call.arguments(3)
-    call.require(call.type is VOID)
-    if isinstance(order, Scalar) and order.bits in names.MEMORY_ORDERS:
-        semantics = call.look_up(flags, names.FENCE_FLAGS, names.MEMORY_ORDERS[order.bits])
-    else:
-        parts = call.look_up(flags, names.FENCE_FLAGS), call.look_up(order, names.MEMORY_ORDERS)
-        semantics = call.w.compute("BitwiseOr", I32, *parts)
-    call.w.statement("MemoryBarrier", call.look_up(scope, names.MEMORY_SCOPES), semantics)
-
-
-def _atomic_operands(call: Call, type: Type, values: int, orders: int = 1) -> list[int]:
-    """The pointer, scope and semantics of a function with `values` arguments after its pointer.
-
-    OpenCL 1.2's functions are relaxed. Those of 2.0 are sequentially consistent unless `_explicit`.
-    """
-    w, fixed = call.w, 1 + values
-    if call.name.endswith("_explicit"):
-        arguments = call.arguments(fixed + orders, fixed + orders + 1)
-        semantics = [
-            call.look_up(order, names.MEMORY_ORDERS) for order in arguments[fixed:][:orders]
-        ]
-    else:
-        arguments = call.arguments(fixed)
-        order = names.RELAXED if call.name in _LEGACY_ATOMICS else names.SEQUENTIAL
-        semantics = [w.i32(names.MEMORY_ORDERS[order])] * orders
-    given = arguments[fixed + orders :]
-    scope = call.look_up(given[0], names.MEMORY_SCOPES) if given else w.i32(SCOPE["Device"])
-    require_atomics(w, PointerType.get(type))
-    return [call.pointer(arguments[0], type), scope, *semantics]
-
-
-def _atomic_update(operation: str, call: Call) -> None:
-    if not call.is_signed and f"u{operation}" in names.ATOMIC_UPDATES:
-        operation = f"u{operation}"
-    operands, value = _atomic_operands(call, call.type, 1), call.op.operands[1]
-    call.require(value.type is call.type and (operation == "xchg" or not is_float(call.type)))
-    call.w.define(call.op, names.ATOMIC_UPDATES[operation], *operands, call.w.id(value))
-
-
-def _atomic_read(name: str, call: Call) -> None:
-    call.w.define(call.op, name, *_atomic_operands(call, call.type, 0))
-
-
-def _atomic_store(call: Call) -> None:
-    value = call.arguments(2, 4)[1]
-    call.require(call.type is VOID)
-    call.w.statement("AtomicStore", *_atomic_operands(call, value.type, 1), call.w.id(value))
-
-
-def _atomic_init(call: Call) -> None:
-    pointer, value = call.arguments(2)
-    call.require(call.type is VOID)
-    call.w.statement("Store", call.pointer(pointer, value.type), call.w.id(value))
-
-
-def _legacy_compare_exchange(call: Call) -> None:
-    operands = _atomic_operands(call, call.type, 2, orders=2)
-    expected, desired = call.w.ids(call.op.operands[1:])
-    call.w.define(call.op, "AtomicCompareExchange", *operands, desired, expected)
-
-
-def _compare_exchange(call: Call) -> None:
-    """The second argument points to the expected value, and receives the actual one."""
-    w, (_, place, desired, *_) = call.w, call.arguments(3, 6)
-    call.require(call.type is I1)
-    type = IntegerType.get(width(desired.type))  # floats are compared by their bits
-    operands, pointer = _atomic_operands(call, type, 2, orders=2), call.pointer(place, type)
-    new = w.id(desired) if desired.type is type else w.compute("Bitcast", type, w.id(desired))
-    expected = w.compute("Load", type, pointer)
-    actual = w.compute("AtomicCompareExchange", type, *operands, new, expected)
-    w.statement("Store", pointer, actual)
-    w.define(call.op, "IEqual", actual, expected)
-
-
-def _flag_test_and_set(call: Call) -> None:
-    call.require(call.type is I1)
-    call.w.define(call.op, "AtomicFlagTestAndSet", *_atomic_operands(call, I32, 0))
-
-
-def _flag_clear(call: Call) -> None:
-    call.require(call.type is VOID)
-    call.w.statement("AtomicFlagClear", *_atomic_operands(call, I32, 0))
-
-
-_UPDATES = [name for name in names.ATOMIC_UPDATES if name[0] != "u"]
-_LEGACY_OPERATIONS: dict[str, Emit] = {
-    **{name: partial(_atomic_update, name) for name in _UPDATES},
-    **{name: partial(_atomic_read, op) for name, op in names.ATOMIC_STEPS.items()},
-    "cmpxchg": _legacy_compare_exchange,
-}
-_OPERATIONS: dict[str, Emit] = {
-    **{f"fetch_{name}": partial(_atomic_update, name) for name in _UPDATES if name != "xchg"},
-    "exchange": partial(_atomic_update, "xchg"),
-    "load": partial(_atomic_read, "AtomicLoad"),
-    "store": _atomic_store,
-    "compare_exchange_strong": _compare_exchange,
-    "compare_exchange_weak": _compare_exchange,
-    "flag_test_and_set": _flag_test_and_set,
-    "flag_clear": _flag_clear,
-}
-_LEGACY_ATOMICS = {
-    prefix + name: emit
-    for name, emit in _LEGACY_OPERATIONS.items()
-    for prefix in ("atomic_", "atom_")
-}
-_ATOMICS = {
-    f"atomic_{name}{suffix}": emit
-    for name, emit in _OPERATIONS.items()
-    for suffix in ("", "_explicit")
-}
 
 # Math
 
@@ -432,17 +230,12 @@ _BUILTINS: dict[str, Emit] = {
     **dict.fromkeys(names.COMMON_FUNCTIONS, _math),
     **dict.fromkeys(names.WORK_ITEM_SCALARS, _work_item_scalar),
     **dict.fromkeys(names.WORK_ITEM_VECTORS, _work_item_vector),
-    **dict.fromkeys(["barrier", *names.BARRIERS], _barrier),
-    **dict.fromkeys(names.FENCES, _fence),
-    **_LEGACY_ATOMICS,
-    **_ATOMICS,
+    **SYNCHRONIZATION,
     **{name: partial(_relation, test, 1) for name, test in names.FLOAT_TESTS.items()},
     **{
         name: partial(_relation, names.FLOAT_COMPARISONS[predicate], 2)
         for name, predicate in _FLOAT_RELATIONS.items()
     },
-    "atomic_work_item_fence": _work_item_fence,
-    "atomic_init": _atomic_init,
     "any": _any_or_all,
     "all": _any_or_all,
     "dot": _dot,

@@ -5,7 +5,7 @@
 """
 
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 
 from pyopt.ir.core import Value
 from pyopt.ir.types import I1, I8, I32, I64, IntegerType, Type
@@ -138,6 +138,16 @@ def _expand_intrinsic(op: Instruction, name: str) -> Value:
         if [result.type] == op.result_types:
             return result
     raise op.error(f"has the wrong signature for '{op.callee.name}'")
+
+
+def _reduce_floats(op: Instruction, name: str) -> Value:
+    """In order, from the start value."""
+    elements = {types.scalar(type) for type in op.operand_types + op.result_types}
+    shapes = [bool(lanes(type)) for type in op.operand_types + op.result_types]
+    if shapes != [False, True, False] or len(elements) > 1 or not types.is_float(elements.pop()):
+        raise op.error(f"has the wrong signature for '{op.callee.name}'")
+    b, (start, vector) = Builder.at(op), op.operands
+    return reduce(partial(b.binary, name), b.elements(vector), start)
 
 
 # Integers of odd widths, where their size shows
@@ -273,6 +283,8 @@ class Lowering:
     def lower_call(self, op: Instruction, name: str) -> None:
         if name in _EXPANSIONS:
             _replace(op, _expand_intrinsic(op, name))
+        elif name in ("vector.reduce.fadd", "vector.reduce.fmul"):
+            _replace(op, _reduce_floats(op, name.removeprefix("vector.reduce.")))
         elif name == "assume" and not op.results:
             op.erase()
         elif name in ("memset", "memmove"):

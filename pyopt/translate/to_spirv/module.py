@@ -6,7 +6,7 @@ from functools import cache
 from pyopt.ir.core import Value
 from pyopt.ir.diagnostics import Diagnostic
 from pyopt.ir.locations import Location
-from pyopt.ir.types import F16
+from pyopt.ir.types import F16, Type
 from pyopt.translate import correspondence as names
 from pyopt.translate import loop_controls
 from pyopt.translate.llvm import types
@@ -27,10 +27,13 @@ from pyopt.translate.spirv import grammar
 from pyopt.translate.spirv.stream import Stream
 from pyopt.translate.target import Target
 from pyopt.translate.to_spirv import kernels, layout
-from pyopt.translate.to_spirv.builtins import BuiltinVariables, Call, find_builtin
+from pyopt.translate.to_spirv.builtins import find_builtin
+from pyopt.translate.to_spirv.call import BuiltinVariables, Call
 from pyopt.translate.to_spirv.instructions import EMITTERS
 from pyopt.translate.to_spirv.lowering import Lowering
+from pyopt.translate.to_spirv.odd_vectors import is_odd_vector, split_odd_vectors
 from pyopt.translate.to_spirv.structure import Loop, structure_loops
+from pyopt.translate.to_spirv.wide_integers import is_wide, split_wide_integers
 from pyopt.translate.to_spirv.writer import Writer
 
 _LINK_ONCE_EXTENSION = "SPV_KHR_linkonce_odr"
@@ -68,8 +71,6 @@ class _ModuleWriter:
             if self.find_builtin(function) is None:
                 self.write_function(function)
         kernels.write_kernels(w, self.references)
-        if w.has_half() and any(map(_computes_half, module.functions)):
-            w.capabilities.add("Float16")
         return w.finish()
 
     def prepare(self) -> None:
@@ -84,7 +85,14 @@ class _ModuleWriter:
         module.globals = [v for v in module.globals if not layout.is_private_constant(v)]
         lowering = Lowering(module)
         for function in definitions:
+            used = _value_types(function)
             lowering.run(function)
+            if any(map(is_odd_vector, used)):
+                split_odd_vectors(function)
+            if any(is_wide(types.scalar(type)) for type in used):
+                split_wide_integers(function)
+            if F16 in map(types.scalar, used):
+                self.w.capabilities.add("Float16")
             layout.hoist_variables(function)
 
     # Symbols
@@ -218,9 +226,8 @@ def _function_control(function: Function) -> int:
     return sum(grammar.FUNCTION_CONTROL[control] for control in controls[-1:])
 
 
-def _computes_half(function: Function) -> bool:
-    values = [value for op in function.instructions() for value in op.operands + op.results]
-    return any(types.scalar(value.type) is F16 for value in values + function.parameters)
+def _value_types(function: Function) -> set[Type]:
+    return {value.type for op in function.instructions() for value in op.operands + op.results}
 
 
 def _arrays_by_index_group(ops: Iterable[Instruction]) -> dict[Node, dict[Value, None]]:

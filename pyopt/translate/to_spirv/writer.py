@@ -7,7 +7,7 @@ from collections.abc import Hashable, Sequence
 from pyopt.ir.core import Block, Value
 from pyopt.ir.diagnostics import DiagnosticError, error
 from pyopt.ir.locations import Location
-from pyopt.ir.types import F16, I1, FloatType, FunctionType, IntegerType, Type, VectorType
+from pyopt.ir.types import I1, FloatType, FunctionType, IntegerType, Type, VectorType
 from pyopt.translate.correspondence import PARAMETER_ATTRIBUTES, STORAGE_CLASSES
 from pyopt.translate.llvm import types
 from pyopt.translate.llvm.module import (
@@ -37,7 +37,7 @@ from pyopt.translate.spirv.stream import (
 from pyopt.translate.target import Target
 
 INTEGER_WIDTHS = (8, 16, 32, 64)
-_VECTOR_SIZES = (2, 3, 4, 8, 16)
+VECTOR_SIZES = (2, 3, 4, 8, 16)
 _TYPE_CAPABILITIES = {
     "i8": "Int8",
     "i16": "Int16",
@@ -255,9 +255,6 @@ class Writer:
             self._types[type] = self._new_type(type)
         return self._types[type]
 
-    def has_half(self) -> bool:
-        return F16 in self._types
-
     def pointer_type(self, storage_class: str, pointee: Type) -> int:
         operands = [STORAGE_CLASS[storage_class], self.type(pointee)]
         return self._declare(self.declarations, "TypePointer", [], operands)
@@ -275,7 +272,7 @@ class Writer:
             return self._declare(self.scalar_types, "TypeInt", [], [type.width, 0])
         if isinstance(type, FloatType):
             return self._declare(self.scalar_types, "TypeFloat", [], [type.width])
-        if isinstance(type, VectorType) and type.size in _VECTOR_SIZES:
+        if isinstance(type, VectorType) and type.size in VECTOR_SIZES:
             if type.size > 4:
                 self.capabilities.add("Vector16")
             operands = [self.type(type.element), type.size]
@@ -292,7 +289,10 @@ class Writer:
         raise self.error(f"unsupported type '{spell(type)}'")
 
     def _pointer(self, type: PointerType) -> int:
-        storage_class = STORAGE_CLASSES[type.space]
+        storage_class, count = STORAGE_CLASSES[type.space], types.lanes(type.pointee)
+        if count and count not in VECTOR_SIZES:  # accessed by lanes, so only its size matters
+            array = ArrayType.get(1 << (count - 1).bit_length(), types.scalar(type.pointee))
+            return self.type(PointerType.get(array, type.space))
         if type.space == types.GENERIC:
             self.capabilities.add("GenericPointer")
         if isinstance(type.pointee, StructType) and self._holds_open_struct(type.pointee):

@@ -31,6 +31,13 @@ __attribute__((noinline)) int triangle(int n) {
   return sum;
 }
 
+__attribute__((noinline)) ulong pyramid(ulong n) {
+  ulong sum = 0;
+  for (ulong i = 0; i < n; i++)
+    sum += i * i * i;
+  return sum;
+}
+
 __attribute__((noinline)) int classify(uint x) {
   switch (x & 7) {
   case 0: return 11;
@@ -52,7 +59,7 @@ __attribute__((noinline)) uint idioms(uint x, uint y) {
 
 int check(void) {
   volatile int n = 40;
-  uint sum = search(n) + search(n / 4) + triangle(n);
+  uint sum = search(n) + search(n / 4) + triangle(n) + pyramid(n);
   for (int i = 0; i < n; i++)
     sum = idioms(sum * 2654435761u, i << 27) + classify(sum);
   return sum >> 1;
