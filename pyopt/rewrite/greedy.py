@@ -62,10 +62,9 @@ class _Driver(Rewriter):
             iteration += 1
             self._fill_worklist()
             changed = self._drain_worklist()
-            if strategy.region_simplify != "disabled" and not self.isolated:
-                changed |= simplify_regions(
-                    self.root, self, strategy.region_simplify == "aggressive"
-                )
+            if strategy.region_simplify != "disabled":
+                merge_blocks = strategy.region_simplify == "aggressive"
+                changed |= simplify_regions(self.root, self, merge_blocks, self.isolated)
         # Functions are independent, so each is swept only until it has settled itself.
         settled = [
             _Driver(op, self.context, self.patterns, strategy).run()

@@ -108,9 +108,14 @@ class Rewriter(Builder):
             op = following
         return tail
 
-    def erase_block(self, block: Block) -> None:
-        self._clear(block)
-        block.region.remove(block)
+    def erase_block(self, *blocks: Block) -> None:
+        """Erase a block, or any number of one region."""
+        if blocks:
+            region = blocks[0].region
+            for block in blocks:
+                self._clear(block)
+                block.parent = None
+            region.blocks = [block for block in region.blocks if block.parent is region]
 
     def _clear(self, block: Block) -> None:
         while block.last is not None:
