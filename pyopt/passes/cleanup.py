@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import error
+from pyopt.ir.symbols import SYMBOL_TABLE
 from pyopt.rewrite.context import Context
 from pyopt.rewrite.greedy import Strategy, rewrite_greedily
+from pyopt.transforms.cse import eliminate_common_subexpressions
 from pyopt.transforms.fold_once import fold_each_op
+from pyopt.transforms.symbol_dce import erase_dead_symbols
 
 
 def canonicalize(
@@ -30,6 +33,18 @@ def canonicalize(
     strategy = Strategy(top_down, region_simplify, max_iterations, max_num_rewrites)
     if not rewrite_greedily(op, context, None, strategy) and test_convergence:
         raise error(op.loc, f"canonicalization did not converge in {max_iterations} iterations")
+
+
+def cse(op: Operation, context: Context) -> None:
+    """Reuse the results of equal ops, and remove dead ones."""
+    eliminate_common_subexpressions(op)
+
+
+def symbol_dce(op: Operation, context: Context) -> None:
+    """Remove the private functions and globals that nothing refers to."""
+    if not op.has(SYMBOL_TABLE):
+        raise op.error(" was scheduled to run under SymbolDCE, but does not define a symbol table")
+    erase_dead_symbols(op)
 
 
 def single_fold(op: Operation, context: Context, *, max_iterations: int = 1) -> None:

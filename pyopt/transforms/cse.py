@@ -1,0 +1,83 @@
+"""Common subexpression elimination.
+
+    %a = arith.addi %x, %y               %a = arith.addi %x, %y
+    %b = arith.addi %y, %x        =>     %c = arith.muli %a, %a
+    %c = arith.muli %a, %b
+
+An op without effects gives way to an equal one that dominates it. An op that only reads gives way
+to an equal one in its block, if nothing in between may write. Dead ops go too.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+from pyopt.ir import traits
+from pyopt.ir.core import Block, Operation, Region
+from pyopt.ir.dominance import DominatorTree
+from pyopt.ir.effects import effects_of, is_dead
+from pyopt.ir.equivalence import op_key
+from pyopt.ir.fields import READ, WRITE
+from pyopt.ir.locations import UNKNOWN_LOCATION
+
+# Ops by key, oldest first, so that a scope is left by popping what was added in it.
+_Known = dict[Hashable, Operation]
+
+
+def eliminate_common_subexpressions(root: Operation) -> None:
+    # Erased last, as in MLIR: the regions of an op are compared with what is redundant in them.
+    redundant: list[Operation] = []
+    for region in root.regions:
+        _visit_region(region, {}, redundant)
+    for op in redundant:
+        op.erase()
+
+
+def _visit_region(region: Region, known: _Known, redundant: list[Operation]) -> None:
+    outer = len(known)
+    if len(region.blocks) == 1:
+        _visit_block(region.entry, known, redundant)
+    elif region.blocks:
+        children = DominatorTree(region).children
+        pending = [(region.entry, outer)]
+        while pending:
+            block, dominating = pending.pop()
+            _forget_after(known, dominating)
+            _visit_block(block, known, redundant)
+            pending += [(child, len(known)) for child in children[block]]
+    _forget_after(known, outer)
+
+
+def _forget_after(known: _Known, count: int) -> None:
+    for _ in range(len(known) - count):
+        known.popitem()
+
+
+def _visit_block(block: Block, known: _Known, redundant: list[Operation]) -> None:
+    reads: _Known = {}  # since the last op that may write
+    for op in block.ops:
+        definition = op.definition
+        if op.regions:
+            may_be_isolated = definition.is_isolated or not definition.is_registered
+            for region in op.regions:
+                _visit_region(region, {} if may_be_isolated else known, redundant)
+        if definition.is_terminator:
+            continue
+        if is_dead(op):
+            redundant.append(op)
+        elif definition.has_no_effects or (effects := effects_of(op)) == []:
+            _reuse_or_record(op, known, redundant)
+        elif effects is None or any(effect.kind == WRITE for effect in effects):
+            reads.clear()
+        elif all(e.kind == READ for e in effects) and not op.has(traits.RECURSIVE_EFFECTS):
+            _reuse_or_record(op, reads, redundant)
+
+
+def _reuse_or_record(op: Operation, known: _Known, redundant: list[Operation]) -> None:
+    existing = known.setdefault(op_key(op), op)
+    if existing is not op:
+        for old, new in zip(op.results, existing.results):
+            old.replace_uses(new)
+        if existing.loc is UNKNOWN_LOCATION:
+            existing.loc = op.loc
+        redundant.append(op)
