@@ -26,7 +26,7 @@ from pyopt.ir.fields import (
     Successors,
 )
 from pyopt.ir.interfaces import BRANCH, BranchLike
-from pyopt.ir.numbers import to_unsigned
+from pyopt.ir.numbers import to_unsigned, wrap
 from pyopt.ir.traits import PURE
 from pyopt.ir.types import IntegerType, IntegralType, Type, VectorType, bit_width
 
@@ -132,13 +132,10 @@ def parse_switch(p: Parser, state: OpState) -> None:
 
 
 def _parse_case_value(p: Parser, type: IntegerType) -> int:
-    at = p.pos
+    """Too wide a value is cut to the flag's width, as in MLIR."""
     if not p.at_integer():
         raise p.error("expected integer value")
-    value = -p.natural() if p.accept("-") else p.natural()
-    if not -(1 << type.width) <= 2 * value < 2 << type.width:
-        raise p.error("integer value too large", at)
-    return value
+    return wrap(-p.natural() if p.accept("-") else p.natural(), type)
 
 
 @SWITCH.printer
