@@ -1,0 +1,1 @@
+"""What the ops of each dialect know about the quantities that they define."""

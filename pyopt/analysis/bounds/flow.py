@@ -1,0 +1,80 @@
+"""Facts about values that control flow produces: counters, carried values and choices."""
+
+from __future__ import annotations
+
+from pyopt.analysis.bounds.analysis import Bounds, Knowledge, signed_range
+from pyopt.analysis.bounds.linear import Dim, Linear, Quantity, value_of
+from pyopt.ir.core import Operation, Value
+
+
+def same_part(quantity: Quantity, value: Value) -> Quantity:
+    """`value`, or the dimension of it that `quantity` is of its own value."""
+    return Dim(value, quantity.position) if isinstance(quantity, Dim) else value
+
+
+def counter_facts(
+    counter: Value, lowers: list[Linear], uppers: list[Linear], step: Linear
+) -> list[Linear]:
+    """For a signed loop from the greatest of `lowers` to the least of `uppers`."""
+    i = Linear.of(counter)
+    facts = [*[i >= lower for lower in lowers], *[i < upper for upper in uppers], step >= 1]
+    facts.append(i + step <= signed_range(counter.type)[1])  # or the loop would be undefined
+    if len(lowers) == 1 and (step.value or 0) > 1:
+        facts += ((i - lowers[0]) % step).equals(0)
+    return facts
+
+
+def carried_facts(
+    loop: Operation,
+    quantity: Quantity,
+    init: Value,
+    argument: Value,
+    yielded: Value,
+    trips: int | None,
+    bounds: Bounds,
+) -> Knowledge:
+    """For a carried value or a result, from how much one iteration changes it."""
+    before, after = same_part(quantity, argument), same_part(quantity, yielded)
+    body = Bounds(bounds.assumptions, lambda q: q == before or not loop.defines(value_of(q)))
+    body.depth = bounds.depth
+    change = body.of(after) - body.of(before)
+    least, greatest = body.least(change), body.greatest(change)
+    start = bounds.of(same_part(quantity, init))
+    if least == greatest == 0:
+        return start
+    if trips is None or value_of(quantity).op is not loop:
+        return None
+    facts = [] if least is None else [Linear.of(quantity) >= start + trips * least]
+    return facts if greatest is None else [*facts, Linear.of(quantity) <= start + trips * greatest]
+
+
+def choice_facts(
+    op: Operation, quantity: Quantity, a: Value, b: Value, bounds: Bounds
+) -> Knowledge:
+    """For a result of `op` that is `a` or `b`, which may be defined inside `op`."""
+    x, first, second = Linear.of(quantity), *[bounds.of(same_part(quantity, v)) for v in (a, b)]
+    # What is known inside one branch need not hold when the other runs.
+    if not any(op.defines(value_of(q)) for q in first.quantities() + second.quantities()):
+        if first == second:
+            return first
+        for low, high in ((first, second), (second, first)):
+            if bounds.proves(low <= high):
+                return [x >= low, x <= high]
+    facts: list[Linear] = []
+    for sign in (1, -1):
+        one, other = bounds.least(first * sign), bounds.least(second * sign)
+        if one is not None and other is not None:
+            facts.append(x * sign >= min(one, other))
+    return facts
+
+
+def extreme_facts(result: Value, options: list[Linear], is_min: bool, bounds: Bounds) -> Knowledge:
+    """For the least or the greatest of `options`."""
+    if len(options) == 1:
+        return options[0]
+    sign = 1 if is_min else -1
+    x = Linear.of(result) * sign
+    facts = [x <= option * sign for option in options]
+    floors = [bounds.least(option * sign) for option in options]
+    known = [floor for floor in floors if floor is not None]
+    return [*facts, x >= min(known)] if len(known) == len(options) else facts
