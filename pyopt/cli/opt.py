@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import click
 
@@ -11,6 +12,8 @@ from pyopt.cli.job import Job
 from pyopt.passes import registry
 from pyopt.passes.pipeline import ANY, Pipeline, Step, parse_pipeline
 from pyopt.passes.registry import PipelineError
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 SPLIT_MARKER = "// -----"
 
@@ -22,7 +25,7 @@ class OptCommand(Command):
         return [f"--pass={name}={value}"]
 
 
-def switch(name: str, help: str) -> Any:
+def switch(name: str, help: str) -> Callable[[F], F]:
     return click.option(name, is_flag=True, help=help)
 
 

@@ -17,6 +17,7 @@ from pyopt.syntax.cursor import is_word
 from pyopt.syntax.format import compile_format
 from pyopt.syntax.lexer import Source, TokenLocation
 from pyopt.syntax.op_state import OpState
+from pyopt.syntax.type_parser import INTEGER_TYPE
 from pyopt.syntax.value_parser import Argument, Ref, ValueParser
 
 _SEGMENT_NAMES: Final = {
@@ -200,7 +201,7 @@ class Parser(ValueParser):
 
     def _custom_definition(self) -> OpDef[Any]:
         written = self.peek().partition("<")[0]
-        if not is_word(written):
+        if not is_word(written) or INTEGER_TYPE.fullmatch(written):
             raise self.wrong_token("expected operation name in quotes")
         name = written if "." in written else f"{self.default_dialect}.{written}"
         definition = self.find_op(name)

@@ -41,7 +41,7 @@ T = TypeVar("T", bound=Type)
 # What reads the rest of `!dialect.type` or `#dialect.attr`, by that text. Dialects fill it.
 DIALECT_PARSERS: Final[dict[str, Callable[[Any], Any]]] = {}
 
-_INTEGER_TYPE: Final = re.compile(r"([su]?)i([0-9]{1,9})")
+INTEGER_TYPE: Final = re.compile(r"([su]?)i([0-9]{1,9})")
 _TYPE_WORDS: Final = frozenset(
     ["(", "index", "none", "complex", "tuple", "memref", "tensor", "vector", *FORMATS]
 )
@@ -73,7 +73,7 @@ class TypeParser(Cursor):
 
     def at_type(self) -> bool:
         word = self.peek().partition("<")[0]
-        return word in _TYPE_WORDS or word[:1] == "!" or _INTEGER_TYPE.fullmatch(word) is not None
+        return word in _TYPE_WORDS or word[:1] == "!" or INTEGER_TYPE.fullmatch(word) is not None
 
     def type(self) -> Type:
         token = self.tokens[self.pos]
@@ -117,7 +117,7 @@ class TypeParser(Cursor):
         token = self.peek()
         if token in FORMATS:
             return self.known_types.setdefault(self.take(), FloatType.get(token))
-        if match := _INTEGER_TYPE.fullmatch(token):
+        if match := INTEGER_TYPE.fullmatch(token):
             if int(match[2]) > MAX_INTEGER_WIDTH:
                 raise self.syntax_error(f"integer bitwidth is limited to {MAX_INTEGER_WIDTH} bits")
             return self.known_types.setdefault(
