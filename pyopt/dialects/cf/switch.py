@@ -110,9 +110,8 @@ def switch_fields(type: Type, cases: Sequence[Case]) -> dict[str, Any]:
 @SWITCH.parser
 def parse_switch(p: Parser, state: OpState) -> None:
     ref = p.operand()
-    at, type = p.pos + 1, p.colon_type()
-    if not isinstance(type, IntegerType):
-        raise p.error("invalid kind of type specified", at)
+    p.expect(":")
+    type = p.type_of_kind(IntegerType)
     for token in (",", "[", "default", ":"):
         p.expect(token)
     default, default_operands = p.successor_and_operands()

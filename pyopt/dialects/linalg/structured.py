@@ -1,0 +1,279 @@
+"""What all structured ops share: a nest of loops, a map from them to each operand, and a body.
+
+Also `linalg.yield` and `linalg.index`, which live in that body.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeVar
+
+from pyopt.ir import constraints as c
+from pyopt.ir import traits
+from pyopt.ir.affine_map import AffineMap
+from pyopt.ir.attributes import ArrayAttr
+from pyopt.ir.constraints import Constraint
+from pyopt.ir.core import Operation, Value
+from pyopt.ir.definition import OpDef, define
+from pyopt.ir.effects import Effect
+from pyopt.ir.fields import READ, WRITE, Attr, Body, Operands, Result, Results
+from pyopt.ir.types import DYNAMIC, I64, MemRefType, ShapedType, TensorType, Type, element_type
+
+
+class DestinationOp(Operation):
+    """Its last operands are where it writes: a memref, or a tensor that a result updates."""
+
+    @property
+    def num_inits(self) -> int:
+        return 1
+
+    @property
+    def ins(self) -> list[Value]:
+        return self.operands[: len(self.operands) - self.num_inits]
+
+    @property
+    def outs(self) -> list[Value]:
+        return self.operands[len(self.operands) - self.num_inits :]
+
+
+class StructuredOp(DestinationOp):
+    region = Body()
+
+    def maps(self) -> list[AffineMap]:
+        """For each operand, its subscripts in terms of the loops."""
+        raise NotImplementedError
+
+    def num_loops(self) -> int:
+        maps = self.maps()
+        return maps[-1].num_dims if maps else 0
+
+    def loop_sizes(self) -> list[int | None]:
+        """Each loop's extent, from the first subscript that is just that loop; None without one."""
+        maps = self.maps()
+        sizes: dict[int | None, int] = {}
+        for map, operand in zip(maps, self.operands):
+            for position, size in zip(map.dim_positions(), shape_of(operand)):
+                sizes.setdefault(position, size)
+        return [sizes.get(loop) for loop in range(maps[0].num_dims if maps else 0)]
+
+
+class VariadicOp(StructuredOp):
+    inputs = Operands()
+    outputs = Operands(c.SHAPED)
+    result_tensors = Results(c.RANKED_TENSOR)
+
+    @property
+    def num_inits(self) -> int:
+        return len(self.outputs)
+
+
+def shape_of(value: Value) -> tuple[int, ...]:
+    """A vector counts as one element."""
+    return value.type.shape if isinstance(value.type, (TensorType, MemRefType)) else ()
+
+
+def scalar_type(value: Value) -> Type:
+    """The type under which the body sees an operand."""
+    return value.type.element if isinstance(value.type, (TensorType, MemRefType)) else value.type
+
+
+def maps_in(array: ArrayAttr) -> list[AffineMap]:
+    return [map for map in array.items if isinstance(map, AffineMap)]
+
+
+def verify_destinations(op: DestinationOp) -> None:
+    tensors: list[tuple[int, Type]] = []
+    for index, init in enumerate(op.outs, len(op.ins)):
+        if isinstance(init.type, TensorType):
+            tensors.append((index, init.type))
+        elif not isinstance(init.type, MemRefType):
+            raise op.error(f"expected that operand #{index} is a tensor or a memref")
+    results = [type for type in op.result_types if isinstance(type, TensorType)]
+    if len(results) != len(tensors):
+        raise op.error(
+            f"expected the number of tensor results ({len(results)}) to be equal to "
+            f"the number of output tensors ({len(tensors)})"
+        )
+    for (index, type), result in zip(tensors, results):
+        if type is not result:
+            raise op.error(
+                f"expected type of operand #{index} ('{type}') to match "
+                f"type of corresponding result ('{result}')"
+            )
+
+
+def _verify_structure(op: StructuredOp) -> None:
+    verify_destinations(op)
+    if {TensorType, MemRefType} <= {type(operand.type) for operand in op.operands}:
+        raise op.error("expected to have pure tensor or buffer semantics")
+    maps = op.maps()
+    _verify_maps(op, maps)
+    _verify_extents(op, maps)
+    for index, map in enumerate(maps):
+        if map.num_dims != op.num_loops():
+            raise op.error(
+                f"expected indexing_map #{index} to have {op.num_loops()} dim(s) "
+                "to match the number of loops"
+            )
+    _verify_body(op)
+
+
+def _verify_maps(op: StructuredOp, maps: list[AffineMap]) -> None:
+    if len(maps) != len(op.operands):
+        raise op.error(
+            f"expected the number of indexing_map ({len(maps)}) to be equal to "
+            f"the number of input/output operands ({len(op.operands)})"
+        )
+    for index, (map, operand) in enumerate(zip(maps, op.operands)):
+        if map.num_symbols:
+            raise op.error(f"unexpected symbols in indexing_map #{index}")
+        if len(map.results) != len(shape_of(operand)):
+            raise op.error(
+                f"expected operand #{index} rank ({len(shape_of(operand))}) to match "
+                f"the result rank of indexing_map ({len(map.results)})"
+            )
+    loops = max([map.num_dims for map in maps], default=0)
+    joined = AffineMap.get(loops, 0, [result for map in maps for result in map.results])
+    if not set(joined.dim_positions()) >= set(range(loops)):
+        raise op.error(f"invalid indexing maps are non-invertible: ({joined.spell_body()})")
+
+
+def _verify_extents(op: StructuredOp, maps: list[AffineMap]) -> None:
+    """Where all loops are static, the first and the last iteration must stay in bounds."""
+    sizes = op.loop_sizes()
+    ends = [size - 1 for size in sizes if size is not None and size != DYNAMIC]
+    if len(ends) < len(sizes) or any(map.num_dims != len(sizes) for map in maps):
+        return
+    for index, (map, operand) in enumerate(zip(maps, op.operands)):
+        corners = zip(map.evaluate([0] * len(ends)), map.evaluate(ends))
+        for axis, (size, (first, last)) in enumerate(zip(shape_of(operand), corners)):
+            if size in (DYNAMIC, 0) or first is None or last is None:
+                continue
+            if min(first, last) < 0:
+                raise op.error(
+                    f"unexpected result less than 0 at expression #{axis} in {map.spell_body()}"
+                )
+            needed, is_exact = max(first, last) + 1, map.dim_positions()[axis] is not None
+            if needed > size or (is_exact and needed != size):
+                raise op.error(
+                    f"inferred input/output operand #{index} has shape's dimension #{axis} to be "
+                    f"{'' if is_exact else 'greater than or equal to '}{needed}, but found {size}"
+                )
+
+
+def _verify_body(op: StructuredOp) -> None:
+    if not op.region.blocks:
+        raise op.error("expects to have 1 region with 1 block")
+    arguments = op.region.entry.args
+    if len(arguments) != len(op.operands):
+        raise op.error(
+            "expected as many non-induction variable region arguments "
+            "as the number of input/output operands"
+        )
+    for argument, operand in zip(arguments, op.operands):
+        if argument.type is not scalar_type(operand):
+            raise op.error(
+                f"expected type of bb argument #{argument.index} ('{argument.type}') to match "
+                f"element or self type of the corresponding operand ('{scalar_type(operand)}')"
+            )
+
+
+def _effects(op: StructuredOp) -> Iterator[Effect]:
+    first_init = len(op.ins)
+    for argument, operand in zip(op.region.entry.args, op.operands):
+        if isinstance(operand.type, MemRefType):
+            if argument.index < first_init or argument.users:
+                yield Effect(READ, operand)
+            if argument.index >= first_init:
+                yield Effect(WRITE, operand)
+
+
+def _has_static_tensors(op: StructuredOp) -> bool:
+    """Dynamic sizes that disagree make an access out of bounds."""
+    shaped = [type for type in op.operand_types if isinstance(type, ShapedType)]
+    return all(type.is_static and not isinstance(type, MemRefType) for type in shaped)
+
+
+S = TypeVar("S", bound=StructuredOp)
+
+_STRUCTURED = traits.Trait(
+    traits.ImplicitTerminator("linalg.yield"),
+    traits.RECURSIVE_EFFECTS,
+    traits.RECURSIVELY_SPECULATABLE,
+    check_regions=_verify_structure,
+)
+
+
+def define_structured(
+    name: str, kind: type[S], *extra: traits.Trait, **refined: Constraint[Any]
+) -> OpDef[S]:
+    definition = define(f"linalg.{name}", kind, "", _STRUCTURED, *extra, **refined)
+    definition.effects(_effects)
+    definition.speculatable(_has_static_tensors)
+    return definition
+
+
+def argument_namer(init: str) -> Any:
+    """Names the body's arguments `%in` and `%<init>`."""
+
+    def name_arguments(op: StructuredOp, region: object) -> Sequence[str]:
+        return ["in"] * len(op.ins) + [init] * op.num_inits
+
+    return name_arguments
+
+
+class YieldOp(Operation):
+    values = Operands()
+
+
+YIELD = define(
+    "linalg.yield",
+    YieldOp,
+    "($values^)? attr-dict (`:` type($values)^)?",
+    traits.PURE,
+    traits.RETURN_LIKE,
+)
+
+
+@YIELD.verifier
+def verify_yield(op: YieldOp) -> None:
+    parent = op.block.region.op
+    if len(parent.regions) != 1:
+        raise op.error("expected single non-empty parent region")
+    if not isinstance(parent, StructuredOp):
+        raise op.error("expected parent op with LinalgOp interface")
+    if len(op.values) != parent.num_inits:
+        raise op.error(
+            f"expected number of yield values ({len(op.values)}) to match the number of "
+            f"inits / outs operands of the enclosing LinalgOp ({parent.num_inits})"
+        )
+    for number, (value, init) in enumerate(zip(op.values, parent.outs), 1):
+        if value.type is not scalar_type(init):
+            raise op.error(
+                f"type of yield operand {number} ('{value.type}') doesn't match the element type "
+                f"of the enclosing linalg.generic op ('{element_type(init.type)}')"
+            )
+
+
+class IndexOp(Operation):
+    dim = Attr(
+        c.IntegerOf(
+            I64, "64-bit signless integer attribute whose minimum value is 0", lambda n: n >= 0
+        )
+    )
+    result = Result(c.INDEX)
+
+
+INDEX = define("linalg.index", IndexOp, "$dim attr-dict `:` type($result)", traits.PURE)
+
+
+@INDEX.verifier
+def verify_index(op: IndexOp) -> None:
+    parent = op.parent_op
+    if not isinstance(parent, StructuredOp):
+        raise op.error("expected parent op with LinalgOp interface")
+    if op.dim.value >= parent.num_loops():
+        raise op.error(
+            f"expected dim ({op.dim.value}) to be lower than the number of loops "
+            f"({parent.num_loops()}) of the enclosing LinalgOp"
+        )
