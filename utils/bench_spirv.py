@@ -15,9 +15,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 SOURCE = Path(__file__).parent.parent / "test" / "Translate" / "Inputs" / "nests.cl"
-SIZES = [12_500, 25_000, 50_000, 100_000]
+SIZES = [12_500, 25_000, 50_000]
 TOOLS = ["pyopt-spirv", "llvm-spirv-15"]
-RUNS = 3
+RUNS = 5
+ENOUGH_SECONDS = 8
 
 CLANG = "clang-15 -target spir64 -O0 -Xclang -finclude-default-header -Xclang -no-opaque-pointers"
 
@@ -44,8 +45,8 @@ def compile_to(bitcode: Path, source: str) -> int:
 
 def cpu_seconds(*command: str | Path) -> float:
     """The least of a few runs, user and system time of the command and its children."""
-    times = []
-    for _ in range(RUNS):
+    times: list[float] = []
+    while len(times) < RUNS and sum(times) < ENOUGH_SECONDS:
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
         subprocess.run(command, check=True)
         after = resource.getrusage(resource.RUSAGE_CHILDREN)

@@ -102,7 +102,8 @@ class Symbol(Constant):
 
     @property
     def is_internal(self) -> bool:
-        return not self.attributes.isdisjoint(("internal", "private"))
+        """A definition that is available elsewhere too counts as a private copy."""
+        return not self.attributes.isdisjoint(("internal", "private", "available_externally"))
 
 
 class Global(Symbol):

@@ -177,8 +177,7 @@ class BodyParser:
         _SYNTAX[name](self, name)
         op = block.last
         if op is before or not isinstance(op, Instruction):
-            self.parse_suffixes(Builder(self.builder.loc).add("fence"))  # of an annotation
-            return
+            return  # an annotation
         if flags:
             op.flags = flags
         if "atomic" in flags:
@@ -254,13 +253,17 @@ class BodyParser:
         if p.peek().startswith(ANNOTATIONS):
             p.take()
             p.skip_brackets()
-        else:
-            callee = p.function()
-            p.expect("(")
-            result = type.results[0] if isinstance(type, FunctionType) else type
-            alignments: list[int] = []
-            arguments = p.separated(lambda: self.argument(alignments), ")")
-            self.builder.call(callee, arguments, result).align = min(alignments, default=0)
+            p.attributes()
+            while p.accept(","):
+                p.take()
+                p.node()
+            return
+        callee = p.function()
+        p.expect("(")
+        result = type.results[0] if isinstance(type, FunctionType) else type
+        alignments: list[int] = []
+        arguments = p.separated(lambda: self.argument(alignments), ")")
+        self.builder.call(callee, arguments, result).align = min(alignments, default=0)
         p.attributes()
         if p.peek() == "[":
             p.skip_brackets()  # operand bundles, as on llvm.assume

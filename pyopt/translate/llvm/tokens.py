@@ -114,9 +114,10 @@ class Cursor:
 
     def count(self) -> int:
         """A size, an index or an alignment."""
-        if self.peek()[:1] == "-" or not 0 <= self.integer() < 1 << 32:
+        number = self.integer()
+        if not 0 <= number < 1 << 32:
             raise error(TokenLocation(self, self.index - 1), "this number is out of range")
-        return int(self.tokens[self.index - 1])
+        return number
 
     def string(self) -> str:
         if not is_string(self.peek()):

@@ -99,15 +99,10 @@ def work_item_lane(r: Reader, lane: Value) -> Value | None:
 
 def remove_unused_work_items(function: Function) -> None:
     """Erase the whole vectors that `load_variable` made, where `work_item_lane` did their job."""
-
-    def is_query(value: Value) -> bool:
-        call = defined_by(value, "call")
-        return call is not None and call.callee.name in _WORK_ITEM_SYMBOLS
-
     for op in reversed(list(function.instructions())):
-        if (op.name == "insertelement" and not op.is_used() and is_query(op.operands[1])) or (
-            op.results and not op.is_used() and is_query(op.results[0])
-        ):
+        call = defined_by(op.operands[1], "call") if op.name == "insertelement" else op
+        is_query = call and call.name == "call" and call.callee.name in _WORK_ITEM_SYMBOLS
+        if is_query and not op.is_used():
             op.erase()
 
 

@@ -31,6 +31,7 @@ _DECORATIONS = frozenset(
     Volatile""".split()
 )
 _SIZE_TYPES = {"Physical32": I32, "Physical64": I64}
+_RESULT_WORDS = {"zeroext", "signext", "noalias"}
 _ATTRIBUTE_WORDS = names.inverse(names.PARAMETER_ATTRIBUTES) | {"NoReadWrite": "readonly"}
 
 
@@ -142,11 +143,9 @@ class _ModuleReader:
         function.attributes.update(
             [word for word, control in controls if mask & grammar.FUNCTION_CONTROL[control]][-1:]
         )
-        function.result_attributes.words = self.attributes(header.result, result).words & {
-            "zeroext",
-            "signext",
-            "noalias",
-        }
+        function.result_attributes.words = (
+            self.attributes(header.result, result).words & _RESULT_WORDS
+        )
         linkage = read_linkage(r, header.result, function)
 
         parameters = [i for i in rest[: len(type.inputs)] if i.name == "FunctionParameter"]

@@ -203,8 +203,9 @@ def _fence(w: Writer, op: Instruction) -> None:
 
 def _constant_lane(op: Instruction) -> int | None:
     vector, index = op.operands[0], op.operands[-1]
-    is_known = isinstance(index, Scalar) and index.bits < types.lanes(vector.type)
-    return index.bits if isinstance(index, Scalar) and is_known else None
+    if isinstance(index, Scalar) and index.bits < types.lanes(vector.type):
+        return index.bits
+    return None
 
 
 def _extract_element(w: Writer, op: Instruction) -> None:

@@ -37,6 +37,7 @@ from pyopt.translate.to_spirv.wide_integers import is_wide, split_wide_integers
 from pyopt.translate.to_spirv.writer import Writer
 
 _LINK_ONCE_EXTENSION = "SPV_KHR_linkonce_odr"
+_WEAK_LINKAGES = {"linkonce", "linkonce_odr", "weak", "weak_odr", "common", "extern_weak"}
 
 
 def write_module(module: Module, target: Target, remarks: list[Diagnostic]) -> Stream:
@@ -104,6 +105,9 @@ class _ModuleWriter:
         if "linkonce_odr" in symbol.attributes and _LINK_ONCE_EXTENSION in w.target.extensions:
             w.extensions.add(_LINK_ONCE_EXTENSION)
             linkage = "LinkOnceODR"
+        else:
+            for weak in symbol.attributes & _WEAK_LINKAGES:
+                self.remark(symbol.loc, f"dropped '{weak}': the linkage is {linkage}")
         w.link(w.id(symbol), symbol.name, linkage)
 
     def write_global(self, variable: Global) -> None:
