@@ -82,7 +82,7 @@ class Printer:
         """`%arg0: i32 {attrs} loc(...)`"""
         text = f"{self.name(value)}: {self.show(value.type)}" if with_type else self.name(value)
         if attrs:
-            text += self.attr_dict(attrs)
+            text += " " + spell_entries(sorted(attrs.items()), self.speller.show_incidental)
         if self.debug_info:
             location = value.loc.resolve()
             self.show(location)  # MLIR defines an alias for it, and then does not use it
