@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Final
 
+from pyopt.dialects.shapes import shaped_type
 from pyopt.ir import constraints as c
 from pyopt.ir import traits
 from pyopt.ir.core import Operation, Value
@@ -15,7 +16,6 @@ from pyopt.ir.types import (
     FloatType,
     IntegralType,
     OpaqueType,
-    ShapedType,
     TensorType,
     Type,
     VectorType,
@@ -85,11 +85,6 @@ def same_element(first: str, second: str, summary: str) -> traits.Trait:
 def vector_type(value: Value) -> VectorType:
     """The type of a value that is known to be a vector."""
     assert isinstance(value.type, VectorType)
-    return value.type
-
-
-def shaped_type(value: Value) -> ShapedType:
-    assert isinstance(value.type, ShapedType)
     return value.type
 
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Final
 
+from pyopt.dialects.shapes import shaped_type
 from pyopt.dialects.vector.common import (
     ND_MASK_VECTOR,
     ND_VECTOR,
     MaskableOp,
     dims_of,
     mask_type_of,
-    shaped_type,
     vector_type,
     verify_index_count,
 )

@@ -130,7 +130,7 @@ def parse_contract(p: Parser, state: OpState) -> None:
     state.attrs = p.attr_dict() | description.entries
     types = [p.colon_type()]
     p.expect(",")
-    types.append(p.type())
+    types += p.types()[:1]  # MLIR lets the accumulator's type follow, and ignores it
     p.expect("into")
     state.types = [p.type()]
     state.operands = p.resolve_each(refs, types + state.types)

@@ -6,15 +6,16 @@ from __future__ import annotations
 from functools import cache
 from typing import Final
 
+from pyopt.dialects.shapes import shaped_type
 from pyopt.dialects.vector.common import (
     ND_MASK_VECTOR,
     UNIT_DIM,
+    Dim,
     MaskableOp,
     dims_of,
     is_vector_element,
     minor_bits,
     rank_of,
-    shaped_type,
     vector_of,
     vector_type,
     verify_index_count,
@@ -39,6 +40,7 @@ from pyopt.ir.fields import (
     OptionalResult,
     Result,
 )
+from pyopt.ir.interfaces import DestinationStyle
 from pyopt.ir.numbers import bool_attr
 from pyopt.ir.types import (
     I1,
@@ -91,15 +93,14 @@ class TransferOp(MaskableOp):
         """By its own operand, or by a `vector.mask` around it."""
         return self.mask is not None or self.masking_op is not None
 
-    def extents(self) -> list[int]:
-        """How many elements it spans along each dimension of `base`, at a `vscale` of 1."""
-        sizes = dict(zip(self.permutation_map.dim_positions(), self.vector_type.shape))
-        return [sizes.get(dimension, 1) for dimension in range(self.base_type.rank)]
+    def extents(self) -> list[Dim]:
+        """How many elements it spans along each dimension of `base`."""
+        dims = dict(zip(self.permutation_map.dim_positions(), dims_of(self.vector_type)))
+        return [dims.get(dimension, UNIT_DIM) for dimension in range(self.base_type.rank)]
 
     def fits_statically(self, dimension: int) -> bool:
         """Whether types and constants show that it stays inside that dimension of `base`."""
-        dims = dict(zip(self.permutation_map.dim_positions(), dims_of(self.vector_type)))
-        extent, is_scalable = dims.get(dimension, UNIT_DIM)
+        extent, is_scalable = self.extents()[dimension]
         start = constant_int(self.indices[dimension])
         if start is None or is_scalable:
             return False
@@ -119,7 +120,7 @@ class TransferReadOp(TransferOp):
     takes_passthru = True
 
 
-class TransferWriteOp(TransferOp):
+class TransferWriteOp(TransferOp, DestinationStyle):
     vector: Operand = Operand(c.VECTOR)
     base = Operand(c.SHAPED, WRITE)
     indices = Operands(c.INDEX)
@@ -129,6 +130,10 @@ class TransferWriteOp(TransferOp):
     @property
     def value_to_store(self) -> Value:
         return self.vector
+
+    @property
+    def destinations(self) -> list[Value]:
+        return [self.base]
 
 
 TRANSFER_READ = define("vector.transfer_read", TransferReadOp)

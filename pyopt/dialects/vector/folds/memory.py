@@ -1,0 +1,141 @@
+"""Folds of transfers, loads and stores."""
+
+from __future__ import annotations
+
+from pyopt.dialects import memref, tensor
+from pyopt.dialects.shapes import memref_type, shaped_type
+from pyopt.dialects.vector.accesses import access_same_elements, are_disjoint
+from pyopt.dialects.vector.known import uniform_mask, updates
+from pyopt.dialects.vector.memory import LOAD, MASKEDLOAD, MASKEDSTORE, STORE, AccessOp
+from pyopt.dialects.vector.transfers import (
+    TRANSFER_READ,
+    TRANSFER_WRITE,
+    TransferOp,
+    TransferReadOp,
+    TransferWriteOp,
+)
+from pyopt.ir.constants import constant_int, constant_of, uniform_of
+from pyopt.ir.definition import assign
+from pyopt.ir.layouts import has_unit_last_stride
+from pyopt.ir.types import DYNAMIC
+from pyopt.rewrite.folding import FoldResult
+
+
+@TRANSFER_READ.fold
+def read_after_write(op: TransferReadOp) -> FoldResult:
+    """read(write(v, t[i])[i]) -> v, looking past writes elsewhere"""
+    if op.masking_op:
+        return None
+    for write in updates(op.base, TRANSFER_WRITE, lambda write: write.base):
+        if access_same_elements(write, op) and not write.may_overhang and _masks_agree(write, op):
+            return write.vector
+        if not are_disjoint(write, op):
+            break
+    return None
+
+
+def _masks_agree(write: TransferWriteOp, read: TransferReadOp) -> bool:
+    """Whether the lanes that the read masks off are padded with what was written."""
+    if read.mask is None:
+        return write.mask is None
+    padding = constant_of(read.padding)
+    is_padding = padding is not None and uniform_of(write.vector) is padding
+    return is_padding and write.mask in (None, read.mask)
+
+
+@TRANSFER_WRITE.fold
+def write_of_whole_tensor(op: TransferWriteOp) -> FoldResult:
+    """write(read(a), b) -> a, if the vector is all of both tensors"""
+    read = op.vector.defined_by(TRANSFER_READ)
+    if read is None or op.updated is None or read.base.type is not op.base.type:
+        return None
+    return read.base if _is_whole(read) and _is_whole(op) else None
+
+
+def _is_whole(op: TransferOp) -> bool:
+    vector = op.vector_type
+    if vector.shape != op.base_type.shape or vector.is_scalable or op.is_masked or op.may_overhang:
+        return False
+    return op.permutation_map.is_identity and all(constant_int(i) == 0 for i in op.indices)
+
+
+@TRANSFER_WRITE.fold
+def write_after_read(op: TransferWriteOp) -> FoldResult:
+    """write(read(t[i]), t[i]) -> t"""
+    read = op.vector.defined_by(TRANSFER_READ)
+    if read is None or op.updated is None or read.base is not op.base:
+        return None
+    is_masked = read.is_masked or op.is_masked
+    return op.base if access_same_elements(read, op) and not is_masked else None
+
+
+@TRANSFER_READ.fold
+@TRANSFER_WRITE.fold
+def infer_in_bounds(op: TransferOp) -> FoldResult:
+    """Mark the dimensions that constants show to fit, and broadcast ones once all others do."""
+    known = op.in_bounds_flags
+    if all(known):
+        return None
+    axes = op.permutation_map.dim_positions()
+    fits = {
+        axis: is_known or op.fits_statically(axis)
+        for axis, is_known in zip(axes, known)
+        if axis is not None
+    }
+    flags = [
+        is_known or (all(fits.values()) if axis is None else fits[axis])
+        for axis, is_known in zip(axes, known)
+    ]
+    if flags == known:
+        return None
+    assign(op, in_bounds=flags)
+    return op
+
+
+@TRANSFER_READ.fold
+@TRANSFER_WRITE.fold
+def drop_full_mask(op: TransferOp) -> FoldResult:
+    """A mask with every lane set is no mask."""
+    if op.mask is None or not uniform_mask(op.mask):
+        return None
+    assign(op, mask=None)
+    return op
+
+
+@TRANSFER_READ.fold
+@TRANSFER_WRITE.fold
+@MASKEDLOAD.fold
+@MASKEDSTORE.fold
+def skip_memref_cast(op: TransferOp | AccessOp) -> FoldResult:
+    """access(memref.cast(m)) -> access(m)"""
+    cast = op.base.defined_by(memref.CAST)
+    if cast is None or not shaped_type(cast.source).has_rank:
+        return None
+    assign(op, base=cast.source)
+    return op
+
+
+@LOAD.fold
+@STORE.fold
+def skip_contiguous_memref_cast(op: AccessOp) -> FoldResult:
+    """The same, unless only the cast says that the last stride is 1."""
+    cast = op.base.defined_by(memref.CAST)
+    if cast is None:
+        return None
+    source, dest = memref_type(cast.source), memref_type(op.base)
+    is_needed = has_unit_last_stride(dest) and not has_unit_last_stride(source)
+    return None if is_needed else skip_memref_cast(op)
+
+
+@TRANSFER_READ.fold
+def skip_tensor_cast(op: TransferReadOp) -> FoldResult:
+    """read(tensor.cast(t)) -> read(t), if the cast only forgets sizes"""
+    cast = op.base.defined_by(tensor.CAST)
+    if cast is None:
+        return None
+    source = shaped_type(cast.source)
+    sizes = zip(source.shape, op.base_type.shape)
+    if not source.has_rank or any(old == DYNAMIC != new for old, new in sizes):
+        return None
+    assign(op, base=cast.source)
+    return op
