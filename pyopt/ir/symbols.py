@@ -54,6 +54,15 @@ class SymbolTables:
         return found
 
 
+def find_symbol(user: Operation, name: str) -> Operation | None:
+    """One look-up in the nearest table, which is read only as far as the symbol."""
+    table = next((op for op in user.ancestors() if _may_be_table(op)), None)
+    op = table.regions[0].entry.first if table and table.has(SYMBOL_TABLE) else None
+    while op is not None and symbol_name(op) != name:
+        op = op.next
+    return op
+
+
 def _may_be_table(op: Operation) -> bool:
     return op.has(SYMBOL_TABLE) or (not op.definition.is_registered and len(op.regions) == 1)
 
