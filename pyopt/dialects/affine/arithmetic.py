@@ -17,11 +17,13 @@ from pyopt.dialects.affine.scope import verified_roles
 from pyopt.ir import constraints as c
 from pyopt.ir import traits
 from pyopt.ir.affine_map import AffineMap
+from pyopt.ir.attributes import UNIT
 from pyopt.ir.constants import constant_int
 from pyopt.ir.core import Operation
 from pyopt.ir.definition import define
 from pyopt.ir.diagnostics import error
 from pyopt.ir.fields import Attr, Flag, Operand, Operands, Result, Results
+from pyopt.ir.numbers import FALSE
 from pyopt.ir.types import DYNAMIC, INDEX
 from pyopt.syntax.index_lists import Index, merge_indices
 from pyopt.syntax.op_state import OpState
@@ -152,10 +154,24 @@ class DelinearizeIndexOp(MixedRadixOp):
     multi_index = Results(c.INDEX)
 
 
+class _UnitProperty(Flag):
+    """A flag that the generic form spells `false` when it is not set."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.constraint = c.Constraint(
+            "unit property", lambda attr: attr in (UNIT, FALSE), convert=c.UNIT_ATTR.convert
+        )
+        self.default, self.stores_default = FALSE, True
+
+    def __get__(self, op: Operation, owner: object = None) -> bool:
+        return op.attrs[self.key] is UNIT
+
+
 class LinearizeIndexOp(MixedRadixOp):
     multi_index = Operands(c.INDEX)
     dynamic_basis = Operands(c.INDEX)
-    disjoint = Flag()
+    disjoint = _UnitProperty()
     linear_index = Result(c.INDEX)
 
 

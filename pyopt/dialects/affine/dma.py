@@ -94,7 +94,7 @@ def copy_effects(op: DmaStartOp) -> Iterator[Effect]:
 @DMA_START.parser
 def parse_start(p: Parser, state: OpState) -> None:
     places = _parse_places(p, state, DmaStartOp)
-    counts = p.comma_separated(p.operand)
+    counts = [p.operand(), *(p.operands() if p.accept(",") else [])]
     if len(counts) not in (1, 3):
         raise p.error("expected two stride related operands", state.at)
     p.expect(":")

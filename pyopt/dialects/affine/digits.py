@@ -1,0 +1,227 @@
+"""The folds and patterns of `affine.delinearize_index` and `affine.linearize_index`.
+
+In the equations `x into (a, b)` is a delinearization and `[i, j] by (a, b)` a linearization. An
+outermost size on the first, and `disjoint` on the second, promise that each digit is in range.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import takewhile
+from math import prod
+from typing import NamedTuple
+
+from pyopt.dialects.affine.arithmetic import (
+    DELINEARIZE_INDEX,
+    LINEARIZE_INDEX,
+    DelinearizeIndexOp,
+    LinearizeIndexOp,
+)
+from pyopt.dialects.affine.compose import folded_apply
+from pyopt.dialects.affine.scope import Roles
+from pyopt.ir.affine_expr import constant, symbol
+from pyopt.ir.affine_map import AffineMap
+from pyopt.ir.constants import constant_int
+from pyopt.ir.core import Value
+from pyopt.ir.definition import assign
+from pyopt.ir.numbers import IntegerAttr
+from pyopt.ir.types import INDEX
+from pyopt.rewrite.builder import Builder
+from pyopt.rewrite.folding import FoldResult
+from pyopt.rewrite.greedy import PatternResult
+from pyopt.rewrite.rewriter import Rewriter
+from pyopt.syntax.index_lists import Index, split_indices
+
+# A size for each digit, as in `padded_basis`.
+Basis = Sequence[Index | None]
+
+
+def delinearize(builder: Builder, index: Value, basis: Basis) -> list[Value]:
+    dynamic, static = split_indices([size for size in basis if size is not None])
+    types = [INDEX] * len(basis)
+    op = builder.create(DELINEARIZE_INDEX, index, dynamic, static_basis=static, multi_index=types)
+    return op.results
+
+
+def linearize(builder: Builder, digits: Sequence[Value], basis: Basis, disjoint: bool) -> Value:
+    dynamic, static = split_indices([size for size in basis if size is not None])
+    return builder.value(LINEARIZE_INDEX, digits, dynamic, static_basis=static, disjoint=disjoint)
+
+
+@DELINEARIZE_INDEX.fold
+@LINEARIZE_INDEX.fold
+def fold_constant_sizes(op: DelinearizeIndexOp | LinearizeIndexOp) -> FoldResult:
+    numbers = [constant_int(size) or 0 for size in op.basis]
+    dynamic, static = split_indices([n if n > 0 else size for n, size in zip(numbers, op.basis)])
+    if dynamic == op.dynamic_basis:
+        return None
+    assign(op, dynamic_basis=dynamic, static_basis=static)
+    return op
+
+
+@DELINEARIZE_INDEX.fold
+def fold_delinearize(op: DelinearizeIndexOp) -> FoldResult:
+    if len(op.results) == 1:
+        return op.linear_index
+    rest = constant_int(op.linear_index)
+    if rest is None or op.dynamic_basis or not op.results:
+        return None
+    digits: list[int] = []
+    for radix in reversed(op.static_basis.values[op.has_outer_bound :]):
+        rest, digit = divmod(rest, radix)
+        digits.append(digit)
+    return [IntegerAttr.get(digit, INDEX) for digit in [rest, *reversed(digits)]]
+
+
+@LINEARIZE_INDEX.fold
+def fold_linearize(op: LinearizeIndexOp) -> FoldResult:
+    if len(op.multi_index) == 1:
+        return op.multi_index[0]
+    if op.dynamic_basis:
+        return None
+    total = 0
+    for value, size in zip(op.multi_index, op.padded_basis):
+        digit = constant_int(value)
+        if digit is None:
+            return None
+        total = (total * size if isinstance(size, int) else 0) + digit
+    return IntegerAttr.get(total, INDEX)
+
+
+def _disjoint_source(op: DelinearizeIndexOp) -> LinearizeIndexOp | None:
+    source = op.linear_index.defined_by(LINEARIZE_INDEX)
+    return source if source and source.disjoint and source.basis else None
+
+
+def _leading_digits(
+    op: DelinearizeIndexOp, source: LinearizeIndexOp, builder: Builder, ours: int, theirs: int
+) -> list[Value]:
+    """The same two ops without that many of their last digits."""
+    index = linearize(builder, source.multi_index[:-theirs], source.padded_basis[:-theirs], True)
+    return delinearize(builder, index, op.padded_basis[:-ours])
+
+
+@DELINEARIZE_INDEX.pattern
+def cancel_last_digits(op: DelinearizeIndexOp, rewriter: Rewriter) -> PatternResult:
+    """([i, j] by (a, c)) into (b, c) -> ([i] by (a)) into (b), j"""
+    source = _disjoint_source(op)
+    if source is None:
+        return None
+    pairs = zip(reversed(source.basis), reversed(op.basis))
+    count = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+    if count == 0:
+        return None
+    return _leading_digits(op, source, rewriter, count, count) + source.multi_index[-count:]
+
+
+@DELINEARIZE_INDEX.pattern
+def drop_unit_results(op: DelinearizeIndexOp, rewriter: Rewriter) -> PatternResult:
+    """x into (a, 1, b) -> x into (a, b), with 0 between"""
+    basis = op.padded_basis
+    if 1 not in basis:
+        return None
+    zero = rewriter.constant(0)
+    digits = iter(delinearize(rewriter, op.linear_index, [size for size in basis if size != 1]))
+    return [zero if size == 1 else next(digits) for size in basis]
+
+
+@DELINEARIZE_INDEX.pattern
+def split_last_digit(op: DelinearizeIndexOp, rewriter: Rewriter) -> PatternResult:
+    """([i, j] by (a, 64)) into (b, 8, 8) -> ([i] by (a)) into (b), j into (8, 8)"""
+    source = _disjoint_source(op)
+    if source is None:
+        return None
+    for count in range(2, len(op.basis) + 1):
+        sizes = [size for size in op.basis[-count:] if isinstance(size, int)]
+        if len(sizes) == count and prod(sizes) == source.basis[-1]:
+            leading = _leading_digits(op, source, rewriter, count, 1)
+            return leading + delinearize(rewriter, source.multi_index[-1], sizes)
+    return None
+
+
+class _Run(NamedTuple):
+    """Digits of a linearization, from `start`, that are results of `source`, from `first`."""
+
+    source: DelinearizeIndexOp
+    start: int
+    first: int
+    length: int
+
+    @property
+    def is_whole(self) -> bool:
+        return self.length == len(self.source.results)
+
+
+@LINEARIZE_INDEX.pattern
+def merge_delinearized_run(op: LinearizeIndexOp, rewriter: Rewriter) -> PatternResult:
+    """i, j, k = x into (a, 4, 8):  [y, j, k] by (b, 4, 8) -> [y, x into (a, 32)#1] by (b, 32)"""
+    run = next(filter(None, (_run_at(op, start) for start in range(len(op.multi_index)))), None)
+    if run is None:
+        return None
+    place, basis = slice(run.start, run.start + run.length), op.padded_basis
+    size = _product(rewriter.before(op if run.is_whole else run.source), basis[place])
+    merged = run.source.linear_index if run.is_whole else _merge(run, basis[place], size, rewriter)
+    digits = op.multi_index
+    digits[place], basis[place] = [merged], [size]
+    return linearize(rewriter.before(op), digits, basis, op.disjoint)
+
+
+def _run_at(op: LinearizeIndexOp, start: int) -> _Run | None:
+    digits, sizes = op.multi_index[start:], op.padded_basis[start:]
+    source, first = digits[0].defined_by(DELINEARIZE_INDEX), digits[0].index
+    if source is None:
+        return None
+    source_sizes = source.padded_basis[first:]
+    pairs = zip(zip(digits[1:], sizes[1:]), zip(source.results[first + 1 :], source_sizes[1:]))
+    length = 1 + len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+    run = _Run(source, start, first, length)
+    if sizes[0] != source_sizes[0]:
+        is_outermost = first == 0 and (start == 0 or (op.disjoint and source_sizes[0] is None))
+        # The merged size is computed at `source`, where a size of `op` alone may not exist yet.
+        if not is_outermost or (isinstance(sizes[0], Value) and not run.is_whole):
+            return None
+    factors = [size for size in sizes[:length] if isinstance(size, Value)]
+    return run if length > 1 and not any(map(Roles().is_only_dim, factors)) else None
+
+
+def _product(builder: Builder, sizes: Basis) -> Index | None:
+    known = [size for size in sizes if size is not None]
+    if len(known) < len(sizes):
+        return None
+    product = constant(1)
+    for position in range(len(known)):
+        product *= symbol(position)
+    return folded_apply(builder, AffineMap.get(0, len(known), [product]), known)
+
+
+def _merge(run: _Run, sizes: Basis, size: Index | None, rewriter: Rewriter) -> Value:
+    """Make the run one digit of its source, which is split again for its other users."""
+    place, basis = slice(run.first, run.first + run.length), run.source.padded_basis
+    basis[place] = [size]
+    digits = delinearize(rewriter, run.source.linear_index, basis)
+    merged = digits[run.first]
+    parts = delinearize(rewriter, merged, sizes)
+    rewriter.replace(run.source, digits[: run.first] + parts + digits[run.first + 1 :])
+    return merged
+
+
+@LINEARIZE_INDEX.pattern
+def drop_leading_zero(op: LinearizeIndexOp, rewriter: Rewriter) -> PatternResult:
+    """[0, i, j] by (a, b, c) -> [i, j] by (b, c)"""
+    digits = op.multi_index
+    if not digits or constant_int(digits[0]) != 0:
+        return None
+    return linearize(rewriter, digits[1:], op.radices, op.disjoint)
+
+
+@LINEARIZE_INDEX.pattern
+def drop_unit_digits(op: LinearizeIndexOp, rewriter: Rewriter) -> PatternResult:
+    """[i, 0, j] by (a, 1, b) -> [i, j] by (a, b)"""
+    kept = [
+        (digit, size)
+        for digit, size in zip(op.multi_index, op.padded_basis)
+        if size != 1 or not (op.disjoint or constant_int(digit) == 0)
+    ]
+    if len(kept) == len(op.multi_index):
+        return None
+    return linearize(rewriter, [pair[0] for pair in kept], [pair[1] for pair in kept], op.disjoint)

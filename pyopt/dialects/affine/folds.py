@@ -1,0 +1,143 @@
+"""The folds of the affine ops. Those of the mixed-radix ops are in `digits`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import groupby
+
+from pyopt.dialects import affine, memref
+from pyopt.dialects.affine import digits  # noqa: F401 (registers its rules)
+from pyopt.dialects.affine.common import MappedOp, ValueMap
+from pyopt.dialects.affine.compose import canonicalized, composed, sole_operand
+from pyopt.dialects.affine.ranges import constant_trip_count, without_dominated_results
+from pyopt.dialects.shapes import memref_type
+from pyopt.dialects.ub import POISON_ATTR
+from pyopt.ir.affine_expr import constant_value
+from pyopt.ir.affine_map import AffineMap
+from pyopt.ir.constants import constant_int
+from pyopt.ir.core import Operation, Value
+from pyopt.ir.elements import DenseElementsAttr
+from pyopt.ir.numbers import IntegerAttr
+from pyopt.ir.symbols import find_symbol
+from pyopt.ir.types import INDEX
+from pyopt.rewrite.folding import FoldResult
+
+
+def _update(op: MappedOp, maps: list[ValueMap]) -> FoldResult:
+    if maps == op.maps:
+        return None
+    op.set_maps(maps)
+    return op
+
+
+def _numbers(map: AffineMap) -> list[int] | None:
+    numbers = [number for result in map.results if (number := constant_value(result)) is not None]
+    return numbers if len(numbers) == len(map.results) else None
+
+
+@affine.APPLY.fold
+def fold_apply(op: affine.ApplyOp) -> FoldResult:
+    applied = op.applied
+    if operand := sole_operand(applied):
+        return operand
+    inputs = [number for value in op.operands if (number := constant_int(value)) is not None]
+    if len(inputs) == len(op.operands):
+        number = applied.map.evaluate(inputs)[0]
+        return POISON_ATTR if number is None else IntegerAttr.get(number, INDEX)
+    number = constant_value(applied.folded().results[0])
+    return None if number is None else IntegerAttr.get(number, INDEX)
+
+
+@affine.MIN.fold
+@affine.MAX.fold
+def fold_extremum(op: affine.EvaluationOp) -> FoldResult:
+    applied = op.applied
+    folded = applied.folded()
+    if numbers := _numbers(folded):
+        return IntegerAttr.get(min(numbers) if op.definition is affine.MIN else max(numbers), INDEX)
+    if folded is applied.map:
+        return sole_operand(applied)
+    pairs = zip(applied.map.results, folded.results)
+    results = [old if constant_value(new) is None else new for old, new in pairs]
+    return _update(op, [applied.with_results(results)])
+
+
+@affine.FOR.fold
+def fold_known_results(loop: affine.ForOp) -> FoldResult:
+    """A loop that never runs, or that only yields, has results that need no loop."""
+    if not loop.results:
+        return None
+    count, inits, yielded = constant_trip_count(loop), loop.inits, loop.yielded
+    if count == 0:
+        return inits
+    if loop.body.first is not loop.body.last or loop.induction_var in yielded:
+        return None
+    carried = dict(zip(loop.iter_args, inits))
+    changing = [value for value, arg in zip(yielded, loop.iter_args) if value is not arg]
+    if changing and count != 1 and (count is None or any(v in carried for v in changing)):
+        return None
+    return [carried.get(value, value) for value in yielded]
+
+
+@affine.FOR.fold
+def fold_bounds(loop: affine.ForOp) -> FoldResult:
+    return _update(loop, [_bound(loop.lower_bound, max), _bound(loop.upper_bound, min)])
+
+
+def _bound(bound: ValueMap, pick: Callable[[list[int]], int]) -> ValueMap:
+    bound = canonicalized(composed(bound))
+    if numbers := _numbers(bound.map):
+        return ValueMap.of(pick(numbers))
+    if bound.operands:
+        bound = without_dominated_results(bound, is_max=pick is max)
+    return bound.with_results([result for result, _ in groupby(bound.map.results)])
+
+
+@affine.PARALLEL.fold
+def fold_parallel_bounds(loop: affine.ParallelOp) -> FoldResult:
+    return _update(loop, [composed(bounds) for bounds in loop.maps])
+
+
+@affine.IF.fold
+def fold_condition(op: affine.IfOp) -> FoldResult:
+    has_producer = any(value.defined_by(affine.APPLY) for value in op.operands)
+    return _update(op, [(composed if has_producer else canonicalized)(op.constraints)])
+
+
+def _without_cast(value: Value) -> Value:
+    cast = value.defined_by(memref.CAST)
+    return cast.source if cast and memref_type(cast.source).has_rank else value
+
+
+@affine.LOAD.fold
+@affine.STORE.fold
+@affine.PREFETCH.fold
+@affine.DMA_START.fold
+@affine.DMA_WAIT.fold
+def fold_memref_casts(op: Operation) -> FoldResult:
+    """Access what was cast. A memref that is being stored keeps its type."""
+    stored = int(op.definition is affine.STORE)
+    operands = op.operands[:stored] + [_without_cast(value) for value in op.operands[stored:]]
+    if operands == op.operands:
+        return None
+    op.set_operands(operands)
+    return op
+
+
+@affine.LOAD.fold
+def fold_constant_global(op: affine.LoadOp) -> FoldResult:
+    address = op.memref.defined_by(memref.GET_GLOBAL)
+    variable = find_symbol(address, address.symbol.value) if address else None
+    if not isinstance(variable, memref.GlobalOp) or not variable.constant:
+        return None
+    contents = variable.initial_value
+    if not isinstance(contents, DenseElementsAttr):
+        return None
+    if contents.is_splat:
+        return contents.element()
+    indices, position = _numbers(op.map), 0
+    for index, size in zip(indices or (), contents.type.shape):
+        if not 0 <= index < size:
+            return None
+        position = position * size + index
+    return contents.element(position) if indices else None
