@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pyopt.dialects.legacy import is_old_syntax
 from pyopt.ir.verifier import verify
 from pyopt.syntax.document import Document, parse_document
 from pyopt.syntax.lexer import Source
@@ -11,6 +12,12 @@ from pyopt.syntax.parser import Parser
 def load(
     source: Source, allow_unregistered: bool = False, implicit_module: bool = True
 ) -> Document:
-    document = parse_document(Parser(source, allow_unregistered), implicit_module)
+    parser = Parser(source, allow_unregistered)
+    if is_old_syntax(parser.tokens):
+        from pyopt.dialects.legacy.reader import read_old_document
+
+        document = read_old_document(source, allow_unregistered, implicit_module)
+    else:
+        document = parse_document(parser, implicit_module)
     verify(document.op)
     return document

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, Final
 
+from mypy_extensions import mypyc_attr
+
 from pyopt.ir import dialects
 from pyopt.ir.attributes import Attribute, DictionaryAttr
 from pyopt.ir.core import Block, Operation, Region, Value
@@ -34,6 +36,7 @@ class _Labels:
         self.undefined: dict[str, int] = {}  # where each was first mentioned
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Parser(ValueParser):
     def __init__(
         self,

@@ -182,14 +182,14 @@ REDUCE.argument_names(argument_namer("init"))
 def verify_reduced_shapes(op: ReduceOp) -> None:
     if not op.operands or len(op.operands) % 2:
         raise op.error("expects as many inputs as outputs, and at least one")
-    for noun, values in [("input", op.ins), ("output", op.outs)]:
+    for noun, values in [("input", op.ins), ("output", op.destinations)]:
         for index, value in enumerate(values):
             if shape_of(value) != shape_of(values[0]):
                 raise op.error(
                     f"expects all {noun}s to have the same shapes. Shape at {noun}-index {index} "
                     f"is not equal to the shape at {noun}-index 0."
                 )
-    input, init, reduced = shape_of(op.ins[0]), shape_of(op.outs[0]), op.dimensions.values
+    input, init, reduced = shape_of(op.ins[0]), shape_of(op.destinations[0]), op.dimensions.values
     if not all(0 <= axis < len(input) for axis in reduced):
         raise op.error(f"dimensions for reduction should be in the range [0, {len(input) - 1}].")
     kept = tuple(size for axis, size in enumerate(input) if axis not in reduced)

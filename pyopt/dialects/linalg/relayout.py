@@ -8,22 +8,27 @@ from pyopt.dialects.linalg.structured import scalar_type, shape_of
 from pyopt.ir import constraints as c
 from pyopt.ir import traits
 from pyopt.ir.constants import constant_int
-from pyopt.ir.core import Operation, Value
+from pyopt.ir.core import Value
 from pyopt.ir.definition import define
 from pyopt.ir.diagnostics import error
 from pyopt.ir.elements import DenseArrayAttr
 from pyopt.ir.fields import Attr, Operand, Operands, OptionalOperand, Result
+from pyopt.ir.interfaces import DestinationStyle
 from pyopt.ir.types import DYNAMIC, TensorType, compatible_shapes
 from pyopt.syntax.index_lists import Index, merge_indices
 
 
-class RelayoutOp(Operation):
+class RelayoutOp(DestinationStyle):
     source = Operand(c.RANKED_TENSOR)
     dest = Operand(c.RANKED_TENSOR)
     outer_dims_perm = Attr(c.DENSE_I64_ARRAY, fallback=DenseArrayAttr.get([]))
     inner_dims_pos = Attr(c.DENSE_I64_ARRAY)
     static_inner_tiles = Attr(c.DENSE_I64_ARRAY)
     result = Result(c.RANKED_TENSOR)
+
+    @property
+    def destinations(self) -> list[Value]:
+        return [self.dest]
 
 
 class PackOp(RelayoutOp):

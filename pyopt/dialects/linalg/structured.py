@@ -17,10 +17,11 @@ from pyopt.ir.core import Operation, Value
 from pyopt.ir.definition import OpDef, define
 from pyopt.ir.effects import Effect
 from pyopt.ir.fields import READ, WRITE, Attr, Body, Operands, Result, Results
+from pyopt.ir.interfaces import DestinationStyle
 from pyopt.ir.types import DYNAMIC, I64, MemRefType, ShapedType, TensorType, Type, element_type
 
 
-class DestinationOp(Operation):
+class DestinationOp(DestinationStyle):
     """Its last operands are where it writes: a memref, or a tensor that a result updates."""
 
     @property
@@ -32,7 +33,7 @@ class DestinationOp(Operation):
         return self.operands[: len(self.operands) - self.num_inits]
 
     @property
-    def outs(self) -> list[Value]:
+    def destinations(self) -> list[Value]:
         return self.operands[len(self.operands) - self.num_inits :]
 
 
@@ -83,7 +84,7 @@ def maps_in(array: ArrayAttr) -> list[AffineMap]:
 
 def verify_destinations(op: DestinationOp) -> None:
     tensors: list[tuple[int, Type]] = []
-    for index, init in enumerate(op.outs, len(op.ins)):
+    for index, init in enumerate(op.destinations, len(op.ins)):
         if isinstance(init.type, TensorType):
             tensors.append((index, init.type))
         elif not isinstance(init.type, MemRefType):
@@ -247,7 +248,7 @@ def verify_yield(op: YieldOp) -> None:
             f"expected number of yield values ({len(op.values)}) to match the number of "
             f"inits / outs operands of the enclosing LinalgOp ({parent.num_inits})"
         )
-    for number, (value, init) in enumerate(zip(op.values, parent.outs), 1):
+    for number, (value, init) in enumerate(zip(op.values, parent.destinations), 1):
         if value.type is not scalar_type(init):
             raise op.error(
                 f"type of yield operand {number} ('{value.type}') doesn't match the element type "

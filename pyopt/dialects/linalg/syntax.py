@@ -42,7 +42,7 @@ def parse_variadic_operands(p: Parser, state: OpState) -> None:
 
 
 def print_operands(op: DestinationOp, p: Printer) -> str:
-    groups = [("ins", op.ins), ("outs", op.outs)]
+    groups = [("ins", op.ins), ("outs", op.destinations)]
     return "".join([f" {word}({p.typed_names(values)})" for word, values in groups if values])
 
 

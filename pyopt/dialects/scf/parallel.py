@@ -23,6 +23,7 @@ from pyopt.ir.types import INDEX
 from pyopt.syntax.op_state import OpState
 from pyopt.syntax.parser import Parser
 from pyopt.syntax.printer import Printer
+from pyopt.syntax.value_parser import Argument
 
 # scf.reduce
 
@@ -117,8 +118,8 @@ PARALLEL = define(
 )
 
 
-@PARALLEL.parser
-def parse_parallel(p: Parser, state: OpState) -> None:
+def parse_iteration_space(p: Parser) -> tuple[list[Argument], list[list[Value]]]:
+    """`(%i) = (%a) to (%b) step (%c)`, as the counters and the three lists of bounds."""
     counters = p.delimited("()", lambda: p.argument(INDEX))
     groups: list[list[Value]] = []
     for separator in ("=", "to", "step"):
@@ -128,6 +129,12 @@ def parse_parallel(p: Parser, state: OpState) -> None:
         if len(refs) != len(counters):
             raise p.error(f"expected {len(counters)} operands", at)
         groups.append(p.resolve_all(refs, INDEX))
+    return counters, groups
+
+
+@PARALLEL.parser
+def parse_parallel(p: Parser, state: OpState) -> None:
+    counters, groups = parse_iteration_space(p)
     inits = p.operands("()") if p.accept("init") else []
     state.types = p.optional_arrow_types()
     state.regions = (parse_body(p, counters),)

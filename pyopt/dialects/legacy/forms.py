@@ -1,0 +1,356 @@
+"""The ops whose syntax has changed, each with the rule that makes today's op of it."""
+
+from __future__ import annotations
+
+from pyopt.dialects import arith, bufferization, func, linalg, memref, tensor, vector
+from pyopt.dialects.functions import parse_signature
+from pyopt.dialects.legacy.names import define_old, upgrades
+from pyopt.dialects.linalg.bodies import CONVERT, FORWARD, Formula, build_body
+from pyopt.dialects.vector.positions import part_type
+from pyopt.ir import constraints as c
+from pyopt.ir import traits
+from pyopt.ir.attributes import StringAttr, SymbolRefAttr
+from pyopt.ir.core import Operation, Region, Value
+from pyopt.ir.definition import OpDef
+from pyopt.ir.fields import (
+    Attr,
+    Body,
+    Operand,
+    Operands,
+    OptionalAttr,
+    OptionalOperand,
+    OptionalResult,
+    Result,
+)
+from pyopt.ir.numbers import IntegerAttr
+from pyopt.ir.symbols import visibility
+from pyopt.ir.types import (
+    DYNAMIC,
+    INDEX,
+    FloatType,
+    MemRefType,
+    ShapedType,
+    TensorType,
+    Type,
+    VectorType,
+    element_type,
+)
+from pyopt.rewrite.builder import Builder
+from pyopt.syntax.op_state import OpState
+from pyopt.syntax.parser import Parser
+
+# Functions and constants
+
+
+class FuncOp(Operation):
+    type = Attr(c.FUNCTION_TYPE_ATTR)
+    body = Body()
+
+
+FUNC = define_old("func", FuncOp)
+
+
+@FUNC.parser
+def parse_func(p: Parser, state: OpState) -> None:
+    if p.peek() in ("public", "private", "nested"):
+        state.attrs["sym_visibility"] = StringAttr.get(p.take())
+    arguments = parse_signature(p, state)
+    state.attrs["type"] = state.attrs.pop("function_type")
+    state.attrs |= p.keyword_attr_dict()
+    state.regions = (p.region(arguments) if p.peek() == "{" else Region(),)
+
+
+@upgrades(FUNC)
+def upgrade_func(op: FuncOp, builder: Builder) -> Operation:
+    """A declaration could be public."""
+    if not op.body.blocks and visibility(op) == "public":
+        op.set_attr("sym_visibility", StringAttr.get("private"))
+    return builder.create(func.FUNC, function_type=op.type, body=op.body.take())
+
+
+MODULE_TERMINATOR = define_old("module_terminator", Operation, "attr-dict", traits.TERMINATOR)
+
+
+@upgrades(MODULE_TERMINATOR)
+def upgrade_module_terminator(op: Operation, builder: Builder) -> None:
+    """A module's body now simply ends."""
+
+
+class ConstantOp(Operation):
+    value = Attr(c.ANY_ATTR)
+    result = Result()
+
+
+CONSTANT = define_old("std.constant", ConstantOp)
+
+
+@CONSTANT.parser
+def parse_constant(p: Parser, state: OpState) -> None:
+    state.attrs = p.attr_dict()
+    value = state.attrs["value"] = p.attribute()
+    type = getattr(value, "type", None)
+    state.types = [type if isinstance(type, Type) else p.colon_type()]
+
+
+@upgrades(CONSTANT)
+def upgrade_constant(op: ConstantOp, builder: Builder) -> Operation:
+    definition = func.CONSTANT if isinstance(op.value, SymbolRefAttr) else arith.CONSTANT
+    return builder.insert(definition.create(op.loc, (), op.result_types, {"value": op.value}))
+
+
+# Ops that took memrefs and tensors alike
+
+
+class DimOp(Operation):
+    source = Operand(c.SHAPED)
+    index = OptionalOperand(c.INDEX)
+    number = OptionalAttr(c.INDEX_ATTR)
+    result = Result(c.INDEX)
+
+
+DIM = define_old(
+    "std.dim memref.dim", DimOp, "$source `,` ($index^) : ($number)? attr-dict `:` type($source)"
+)
+
+
+@upgrades(DIM)
+def upgrade_dim(op: DimOp, builder: Builder) -> Operation:
+    index = builder.constant(op.number) if op.number else op.index
+    if index is None:
+        raise op.error("requires an index")
+    dialect = memref if isinstance(op.source.type, MemRefType) else tensor
+    return builder.insert(dialect.DIM.create(op.loc, [op.source, index], [INDEX]))
+
+
+class UnaryOp(Operation):
+    source = Operand()
+    result = Result()
+
+
+class RankOp(UnaryOp):
+    result = Result(c.INDEX)
+
+
+RANK = define_old("std.rank", RankOp, "$source attr-dict `:` type($source)")
+
+
+@upgrades(RANK)
+def upgrade_rank(op: UnaryOp, builder: Builder) -> Operation:
+    dialect = memref if isinstance(op.source.type, MemRefType) else tensor
+    return builder.insert(dialect.RANK.create(op.loc, op.operands, [INDEX]))
+
+
+SPLAT = define_old(
+    "std.splat vector.splat",
+    UnaryOp,
+    "$source attr-dict `:` type($result)",
+    traits.type_follows("source", "result", element_type, "operand type matches element type"),
+)
+
+
+@upgrades(SPLAT)
+def upgrade_splat(op: UnaryOp, builder: Builder) -> Operation:
+    definition = vector.BROADCAST if isinstance(op.result.type, VectorType) else tensor.SPLAT
+    return builder.insert(definition.create(op.loc, op.operands, op.result_types))
+
+
+# Between memrefs and tensors
+
+
+def _as_tensor(type: Type) -> Type:
+    if not isinstance(type, ShapedType):
+        return type
+    return TensorType.get(type.shape if type.has_rank else None, type.element)
+
+
+def _tensor_of(target: str, source: str) -> traits.Trait:
+    return traits.type_follows(target, source, _as_tensor, "the tensor matches the memref")
+
+
+TENSOR_LOAD = define_old(
+    "std.tensor_load memref.tensor_load",
+    UnaryOp,
+    "$source attr-dict `:` type($source)",
+    _tensor_of("result", "source"),
+)
+
+
+@upgrades(TENSOR_LOAD)
+def upgrade_tensor_load(op: UnaryOp, builder: Builder) -> Operation:
+    return builder.create(bufferization.TO_TENSOR, op.source, result=op.result.type)
+
+
+TENSOR_TO_MEMREF = define_old(
+    "std.tensor_to_memref memref.buffer_cast",
+    UnaryOp,
+    "$source attr-dict `:` type($result)",
+    _tensor_of("source", "result"),
+)
+
+
+@upgrades(TENSOR_TO_MEMREF)
+def upgrade_tensor_to_memref(op: UnaryOp, builder: Builder) -> Operation:
+    return builder.create(bufferization.TO_BUFFER, op.source, buffer=op.result.type)
+
+
+class TensorStoreOp(Operation):
+    source = Operand(c.TENSOR)
+    dest = Operand(c.RANKED_OR_UNRANKED_MEMREF)
+
+
+TENSOR_STORE = define_old(
+    "std.tensor_store memref.tensor_store",
+    TensorStoreOp,
+    "$source `,` $dest attr-dict `:` type($dest)",
+    _tensor_of("source", "dest"),
+)
+
+
+@upgrades(TENSOR_STORE)
+def upgrade_tensor_store(op: TensorStoreOp, builder: Builder) -> Operation:
+    return builder.create(
+        bufferization.MATERIALIZE_IN_DESTINATION, op.source, op.dest, writable=True
+    )
+
+
+# Vectors
+
+
+class ExtractOp(Operation):
+    source = Operand(c.VECTOR)
+    position = Attr(c.array_of(c.instance(IntegerAttr, "integer"), "integer array attribute"))
+    result = Result()
+
+
+EXTRACT = define_old("vector.extract", ExtractOp, "$source $position attr-dict `:` type($source)")
+
+
+@EXTRACT.result_types
+def infer_part(op: ExtractOp) -> list[Type]:
+    assert isinstance(op.source.type, VectorType)
+    return [part_type(op.source.type, len(op.position.items))]
+
+
+@upgrades(EXTRACT)
+def upgrade_extract(op: ExtractOp, builder: Builder) -> Operation:
+    position = c.integers_in(op.position)
+    return builder.create(
+        vector.EXTRACT, op.source, static_position=position, result=op.result.type
+    )
+
+
+class ElementOp(Operation):
+    source = Operand(c.VECTOR)
+    position = Operand(c.SIGNLESS_INTEGER_OR_INDEX)
+    result = Result()
+
+
+class InsertElementOp(ElementOp):
+    scalar = Operand()
+
+
+_ELEMENT = "$source `[` $position `:` type($position) `]` attr-dict `:` type($source)"
+_HOLDS = "the scalar is an element of the vector"
+EXTRACT_ELEMENT = define_old(
+    "vector.extractelement",
+    ElementOp,
+    _ELEMENT,
+    traits.type_follows("result", "source", element_type, _HOLDS),
+)
+INSERT_ELEMENT = define_old(
+    "vector.insertelement",
+    InsertElementOp,
+    f"$scalar `,` {_ELEMENT}",
+    traits.type_follows("scalar", "source", element_type, _HOLDS),
+    traits.all_types_match("source", "result"),
+)
+
+
+@upgrades(EXTRACT_ELEMENT, INSERT_ELEMENT)
+def upgrade_element(op: ElementOp, builder: Builder) -> Operation:
+    index = op.position
+    if index.type is not INDEX:
+        index = builder.value(arith.INDEX_CAST, index, result=INDEX)
+    fields = {"dynamic_position": index, "static_position": [DYNAMIC], "result": op.result.type}
+    if isinstance(op, InsertElementOp):
+        return builder.create(vector.INSERT, op.scalar, op.source, **fields)
+    return builder.create(vector.EXTRACT, op.source, **fields)
+
+
+class ReductionOp(Operation):
+    kind = Attr(c.STRING_ATTR)
+    source = Operand(c.VECTOR)
+    acc = OptionalOperand()
+    result = Result()
+
+
+REDUCTION = define_old(
+    "vector.reduction",
+    ReductionOp,
+    "$kind `,` $source (`,` $acc^)? attr-dict `:` type($source) `into` type($result)",
+    traits.all_types_match("acc", "result"),
+)
+
+
+@upgrades(REDUCTION)
+def upgrade_reduction(op: ReductionOp, builder: Builder) -> Operation:
+    kind = op.kind.value
+    if kind in ("min", "max", "minf", "maxf"):
+        kind = kind[:3] + ("numf" if isinstance(op.result.type, FloatType) else "si")
+    if kind not in vector.COMBINING_KIND.keywords.numbers:
+        raise op.error(f"unknown reduction kind: {kind}")
+    return builder.create(vector.REDUCTION, op.source, op.acc, kind=kind, dest=op.result.type)
+
+
+# Linalg before `ins` and `outs`
+
+
+class PairOp(Operation):
+    first = Operand()
+    second = Operand()
+    updated = OptionalResult(c.RANKED_TENSOR)
+
+
+_PAIR = "`(` $first `,` $second `)` attr-dict `:` type($first) `,` type($second) (`->` type($updated)^)?"
+FILL = define_old("linalg.fill", PairOp, _PAIR)
+COPY = define_old("linalg.copy", PairOp, _PAIR)
+
+
+@upgrades(FILL)
+def upgrade_fill(op: PairOp, builder: Builder) -> Operation:
+    """The value came second at first, and first later."""
+    is_value_first = isinstance(op.second.type, (MemRefType, TensorType))
+    operands = op.operands if is_value_first else op.operands[::-1]
+    return _structured(op, builder, linalg.FILL, FORWARD, operands)
+
+
+@upgrades(COPY)
+def upgrade_copy(op: PairOp, builder: Builder) -> Operation:
+    if op.attrs.keys() & {"inputPermutation", "outputPermutation"}:
+        raise op.error("with a permutation cannot be upgraded; write it as a linalg.generic")
+    return _structured(op, builder, linalg.COPY, CONVERT, op.operands)
+
+
+def _structured(
+    op: PairOp, builder: Builder, today: OpDef[Operation], formula: Formula, operands: list[Value]
+) -> Operation:
+    body = build_body(formula, operands, {}, op.loc)
+    return builder.create(today, *operands, result_tensors=op.result_types, region=body)
+
+
+class InitTensorOp(Operation):
+    sizes = Operands(c.INDEX)
+    static_sizes = Attr(c.ANY_ATTR)
+    result = Result(c.RANKED_TENSOR)
+
+
+INIT_TENSOR = define_old(
+    "linalg.init_tensor",
+    InitTensorOp,
+    "custom<DynamicIndexList>($sizes, $static_sizes) attr-dict `:` type($result)",
+)
+
+
+@upgrades(INIT_TENSOR)
+def upgrade_init_tensor(op: InitTensorOp, builder: Builder) -> Operation:
+    return builder.create(tensor.EMPTY, op.sizes, result=op.result.type)
