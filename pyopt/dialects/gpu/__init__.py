@@ -5,8 +5,9 @@ from __future__ import annotations
 from pyopt.ir import constraints as c
 from pyopt.ir.core import Operation
 from pyopt.ir.definition import OpDef, define
+from pyopt.ir.effects import Effect
 from pyopt.ir.enums import Enum
-from pyopt.ir.fields import Attr, OptionalAttr, Result
+from pyopt.ir.fields import READ, WRITE, Attr, OptionalAttr, Result
 from pyopt.ir.traits import PURE
 
 DIMENSION = Enum(
@@ -44,3 +45,9 @@ CLUSTER_BLOCK_ID = _index_op("cluster_block_id")
 CLUSTER_DIM_BLOCKS = _index_op("cluster_dim_blocks")
 
 BARRIER = define("gpu.barrier", Operation, "attr-dict")
+
+
+@BARRIER.effects
+def other_threads_run(op: Operation) -> list[Effect]:
+    """They may touch even memory that no unknown function could reach."""
+    return [Effect(READ), Effect(WRITE)]
