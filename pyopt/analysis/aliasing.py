@@ -1,0 +1,258 @@
+"""Whether two memrefs may overlap, and whether an op may read or write one.
+
+    aliasing = Aliasing(context)
+    aliasing.may_alias(a, b)
+    aliasing.may_write(loop, a)  # by any op in it, or in a function that it calls
+
+Each memref is traced back to its *origins*: the allocations, globals and function arguments that
+it may be a view of. Ask only about memrefs of one function. The answers stay true while ops move;
+make a new `Aliasing` once memrefs flow differently.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from enum import Enum, auto
+from typing import Final, NamedTuple, TypeVar
+
+from pyopt.analysis.memref_flow import MemRefFlow, memrefs_in, promises_of
+from pyopt.dialects.memref import GetGlobalOp
+from pyopt.dialects.region_flow import exits
+from pyopt.ir import traits
+from pyopt.ir.attributes import SymbolRefAttr
+from pyopt.ir.core import Operation, Value
+from pyopt.ir.effects import Effect, own_effects
+from pyopt.ir.fields import ALLOCATE, FREE, READ, WRITE
+from pyopt.ir.interfaces import CallLike, FunctionLike
+from pyopt.ir.symbols import SymbolTables
+from pyopt.rewrite.context import NO_ALIAS, Context
+
+T = TypeVar("T")
+
+_MAX_CALL_DEPTH: Final = 16
+
+
+class Kind(Enum):
+    FRESH = auto()  # allocated by the op
+    GLOBAL = auto()
+    ARGUMENT = auto()
+    REACHABLE = auto()  # whatever code that we cannot see could get hold of
+    ANY = auto()
+
+
+class Origin(NamedTuple):
+    kind: Kind
+    root: Operation | Value | None = None
+
+
+class Place(NamedTuple):
+    """Where a memref may point, and the results of `memref.distinct_objects` that it views."""
+
+    origins: frozenset[Origin]
+    promises: frozenset[Value] = frozenset()
+
+
+class Footprint(NamedTuple):
+    reads: set[Place]
+    writes: set[Place]
+
+
+_UNKNOWN: Final = Origin(Kind.REACHABLE)
+_REACHABLE: Final = Place(frozenset([_UNKNOWN]))
+_ANYWHERE: Final = Place(frozenset([Origin(Kind.ANY)]))
+
+
+class Aliasing:
+    def __init__(self, context: Context | None = None) -> None:
+        self.assumes_no_alias = context is not None and context.assumes(NO_ALIAS)
+        self._flow = MemRefFlow()
+        self._symbols = SymbolTables()
+        self._origins: dict[Value, frozenset[Origin]] = {}
+        self._escaping: dict[Origin, bool] = {}
+        self._footprints: dict[FunctionLike, Footprint] = {}
+        self._entered: list[FunctionLike] = []
+
+    def may_alias(self, a: Value, b: Value) -> bool:
+        return self.overlaps([self.place(a)], b)
+
+    def may_read(self, op: Operation, memref: Value) -> bool:
+        return self.overlaps(self.footprint(op).reads, memref)
+
+    def may_write(self, op: Operation, memref: Value) -> bool:
+        return self.overlaps(self.footprint(op).writes, memref)
+
+    def may_access(self, op: Operation, memref: Value) -> bool:
+        reads, writes = self.footprint(op)
+        return self.overlaps(reads | writes, memref)
+
+    def overlaps(self, places: Iterable[Place], memref: Value) -> bool:
+        """For asking about many memrefs against one `footprint`."""
+        own = self.place(memref)
+        return any(
+            not _promised_apart(place, own)
+            and any(self._may_meet(a, b) for a in place.origins for b in own.origins)
+            for place in places
+        )
+
+    # Where memrefs come from
+
+    def place(self, memref: Value) -> Place:
+        return Place(self._origins_of(memref), promises_of(memref))
+
+    def _origins_of(self, memref: Value) -> frozenset[Origin]:
+        origins: set[Origin] = set()
+        pending, seen = [memref], {memref}
+        while pending:
+            value = pending.pop()
+            if value in self._origins:
+                origins |= self._origins[value]
+                continue
+            found, sources = self._step_back(value)
+            origins.update(found)
+            pending += [source for source in sources if source not in seen]
+            seen.update(sources)
+        self._origins[memref] = frozenset(origins)
+        return self._origins[memref]
+
+    def _step_back(self, value: Value) -> tuple[list[Origin], list[Value]]:
+        """The origins that `value` has by itself, and the memrefs whose origins it shares."""
+        sources, op = self._flow.sources(value), value.op
+        if sources is not None:
+            return [], sources
+        if op is None:
+            is_argument = isinstance(value.block.parent_op, FunctionLike)
+            return [Origin(Kind.ARGUMENT, value) if is_argument else _UNKNOWN], []
+        if isinstance(op, GetGlobalOp):
+            return [Origin(Kind.GLOBAL, self._symbols.lookup(op, op.symbol))], []
+        if isinstance(op, CallLike):
+            returned = self._in_callee(op, lambda callee: self._returned(callee, op, value.index))
+            return returned or ([_UNKNOWN], [])
+        is_fresh = Effect(ALLOCATE, value) in (own_effects(op) or ())
+        return [Origin(Kind.FRESH, op) if is_fresh else _UNKNOWN], []
+
+    def _returned(
+        self, callee: FunctionLike, call: CallLike, position: int
+    ) -> tuple[list[Origin], list[Value]]:
+        origins: list[Origin] = []
+        sources: list[Value] = []
+        ends = [block.terminator for block in callee.body.blocks]
+        if any(not end.definition.is_registered for end in ends):
+            origins.append(_UNKNOWN)
+        for end in exits(callee.body):
+            for origin in self._origins_of(end.operands[position]):
+                if isinstance(origin.root, Value):
+                    sources.append(call.arguments[origin.root.index])
+                elif origin.kind is Kind.FRESH:
+                    origins.append(_UNKNOWN if self._escapes(origin) else Origin(Kind.FRESH, call))
+                else:
+                    origins.append(origin)
+        return origins, sources
+
+    def _may_meet(self, a: Origin, b: Origin) -> bool:
+        if a == b or Kind.ANY in (a.kind, b.kind):
+            return True
+        for this, other in [(a, b), (b, a)]:
+            if _is_exclusive(this):
+                return other == _UNKNOWN and self._escapes(this)
+        if a.kind is b.kind:
+            return a.kind is Kind.ARGUMENT and not self.assumes_no_alias
+        return True
+
+    def _escapes(self, origin: Origin) -> bool:
+        """Whether code that we cannot see may get hold of it while its function runs."""
+        if origin not in self._escaping:
+            root = origin.root
+            assert root is not None
+            starts = [root] if isinstance(root, Value) else memrefs_in(root.results)
+            leaks = self._flow.leaks(starts)
+            self._escaping[origin] = not all(self._stays_in_callee(*leak) for leak in leaks)
+        return self._escaping[origin]
+
+    def _stays_in_callee(self, user: Operation, memref: Value) -> bool:
+        def is_kept(callee: FunctionLike) -> bool:
+            assert isinstance(user, CallLike)
+            return not any(
+                given is memref and self._escapes(Origin(Kind.ARGUMENT, argument))
+                for given, argument in zip(user.arguments, callee.body.entry.args)
+            )
+
+        return isinstance(user, CallLike) and bool(self._in_callee(user, is_kept))
+
+    # What ops touch
+
+    def footprint(self, *ops: Operation) -> Footprint:
+        """All that the ops, and those in them, may read and write. Freeing counts as both."""
+        footprint = Footprint(set(), set())
+        pending = list(ops)
+        while pending:
+            op = pending.pop()
+            if op.definition.has_no_effects:
+                continue
+            self._add_own_accesses(op, footprint)
+            if op.regions and not op.has(traits.ISOLATED):
+                pending += [inner for r in op.regions for block in r.blocks for inner in block.ops]
+        return footprint
+
+    def _add_own_accesses(self, op: Operation, footprint: Footprint) -> None:
+        effects = own_effects(op)
+        if effects is not None:
+            for kind, on in effects:
+                place = _ANYWHERE if on is None else self.place(on)
+                if kind in (READ, FREE):
+                    footprint.reads.add(place)
+                if kind in (WRITE, FREE):
+                    footprint.writes.add(place)
+        elif isinstance(op, CallLike) and (called := self._in_callee(op, self._footprint_of)):
+            for ours, theirs in zip(footprint, called):
+                ours.update(self._seen_from(op, theirs))
+        else:
+            places = {self.place(operand) for operand in memrefs_in(op.operands)}
+            if op.definition.is_registered or not self.assumes_no_alias:
+                places.add(_REACHABLE)
+            footprint.reads.update(places)
+            footprint.writes.update(places)
+
+    def _footprint_of(self, function: FunctionLike) -> Footprint:
+        if function not in self._footprints:
+            ops = [op for block in function.body.blocks for op in block.ops]
+            self._footprints[function] = self.footprint(*ops)
+        return self._footprints[function]
+
+    def _seen_from(self, call: CallLike, places: set[Place]) -> list[Place]:
+        """A callee's places as its caller knows them. What it allocates did not exist before."""
+        origins = {origin for place in places for origin in place.origins}
+        seen: list[Place] = []
+        for origin in origins:
+            if isinstance(origin.root, Value):
+                seen.append(self.place(call.arguments[origin.root.index]))
+            else:
+                own = Origin(Kind.FRESH, call) if origin.kind is Kind.FRESH else origin
+                seen.append(Place(frozenset([own])))
+        return seen
+
+    def _in_callee(self, call: CallLike, ask: Callable[[FunctionLike], T]) -> T | None:
+        """None if the callee is unknown, external, recursive or too many calls away."""
+        target = call.target
+        callee = self._symbols.lookup(call, target) if isinstance(target, SymbolRefAttr) else None
+        if not isinstance(callee, FunctionLike) or callee.is_external:
+            return None
+        if callee in self._entered or len(self._entered) == _MAX_CALL_DEPTH:
+            return None
+        self._entered.append(callee)
+        answer = ask(callee)
+        self._entered.pop()
+        return answer
+
+
+def _is_exclusive(origin: Origin) -> bool:
+    """Whether the memory can be reached only by way of this origin."""
+    root = origin.root
+    if not isinstance(root, Value):
+        return origin.kind is Kind.FRESH
+    function = root.block.parent_op
+    assert isinstance(function, FunctionLike)
+    return "llvm.noalias" in function.attrs_of_argument(root.index)
+
+
+def _promised_apart(a: Place, b: Place) -> bool:
+    return any(x.op is y.op and x is not y for x in a.promises for y in b.promises)

@@ -1,0 +1,112 @@
+"""Follows a memref one step at a time, within a function: through views, selects and branches."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from pyopt.dialects import arith, memref
+from pyopt.dialects.region_flow import RegionBranch
+from pyopt.ir import traits
+from pyopt.ir.core import Operation, Value
+from pyopt.ir.effects import own_effects
+from pyopt.ir.interfaces import BranchLike, CallLike, FunctionLike, ViewLike
+from pyopt.ir.types import MemRefType, TensorType
+
+# Values, each with the values that it may be handed, or may hand on.
+Links = dict[Value, list[Value]]
+
+
+def memrefs_in(values: Iterable[Value]) -> list[Value]:
+    return [value for value in values if isinstance(value.type, MemRefType)]
+
+
+def viewed_by(value: Value) -> Value | None:
+    """The one memref that `value` is a view of, or another name for."""
+    op = value.op
+    if isinstance(op, memref.DistinctObjectsOp):
+        return op.memrefs[value.index]
+    return op.viewed if isinstance(op, ViewLike) and value.index == 0 else None
+
+
+def promises_of(value: Value) -> frozenset[Value]:
+    """The results of `memref.distinct_objects` that `value` views.
+
+    Only views count: around a loop, a result could meet one from another run of the same op.
+    """
+    chain: set[Value] = set()
+    current: Value | None = value
+    while current is not None and current not in chain:
+        chain.add(current)
+        current = viewed_by(current)
+    return frozenset([link for link in chain if link.defined_by(memref.DISTINCT_OBJECTS)])
+
+
+class MemRefFlow:
+    def __init__(self) -> None:
+        self._links: dict[Operation, tuple[Links, Links]] = {}
+
+    def sources(self, value: Value) -> list[Value] | None:
+        """The memrefs that `value` may be, or be a view of; None if it starts here."""
+        op = value.op
+        if viewed := viewed_by(value):
+            return [viewed]
+        if isinstance(op, arith.SelectOp):
+            return [op.true_value, op.false_value]
+        if op is None and not value.block.is_entry:
+            edges = value.block.incoming()
+            passed = [b.operands_to(i)[value.index] for b, i in edges if isinstance(b, BranchLike)]
+            return passed if len(passed) == len(edges) else None
+        owner = op or value.block.parent_op
+        return self._links_of(owner)[0].get(value) if isinstance(owner, RegionBranch) else None
+
+    def leaks(self, starts: Iterable[Value]) -> list[tuple[Operation, Value]]:
+        """The uses of these memrefs, and of all they flow to, that may keep hold of one."""
+        leaks: list[tuple[Operation, Value]] = []
+        pending = list(starts)
+        seen = set(pending)
+        while pending:
+            value = pending.pop()
+            for user in value.users:
+                targets = self._targets(value, user)
+                if targets is None:
+                    leaks.append((user, value))
+                    targets = memrefs_in(user.results) if isinstance(user, CallLike) else []
+                pending += [target for target in targets if target not in seen]
+                seen.update(targets)
+        return leaks
+
+    def _targets(self, value: Value, user: Operation) -> list[Value] | None:
+        """Where `user` hands `value` on to; None if there is no telling."""
+        if isinstance(user, (ViewLike, memref.DistinctObjectsOp, arith.SelectOp)):
+            return [r for r in memrefs_in(user.results) if value in (self.sources(r) or ())]
+        if isinstance(user, BranchLike):
+            return [
+                argument
+                for position, block in enumerate(user.successors)
+                for passed, argument in zip(user.operands_to(position), block.args)
+                if passed is value
+            ]
+        owner = user.parent_op if user.definition.is_terminator else user
+        if isinstance(owner, RegionBranch):
+            return self._links_of(owner)[1].get(value)
+        is_returned = isinstance(owner, FunctionLike) and user.has(traits.RETURN_LIKE)
+        return [] if is_returned or _only_inspects(user, value) else None
+
+    def _links_of(self, op: RegionBranch) -> tuple[Links, Links]:
+        """Backward and forward. There are none if an unknown op may leave a region."""
+        if op not in self._links:
+            backward, forward = self._links[op] = {}, {}
+            ends = [block.terminator for region in op.regions for block in region.blocks]
+            for edge in op.edges() if all(end.definition.is_registered for end in ends) else ():
+                for operand, input in zip(edge.operands, edge.inputs):
+                    backward.setdefault(input, []).append(operand)
+                    forward.setdefault(operand, []).append(input)
+        return self._links[op]
+
+
+def _only_inspects(user: Operation, value: Value) -> bool:
+    """It reads the descriptor or works on the elements. A tensor of it may share the memory."""
+    if isinstance(user, (memref.DimOp, memref.RankOp)):
+        return True
+    accesses_it = any(effect.on is value for effect in own_effects(user) or ())
+    return accesses_it and not any(isinstance(type, TensorType) for type in user.result_types)
