@@ -9,7 +9,8 @@ from pyopt.ir import constraints as c
 from pyopt.ir.constants import constant_int
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.fields import Operand, Result
-from pyopt.ir.types import DYNAMIC, MemRefType, ShapedType, TensorType
+from pyopt.ir.numbers import IntegerAttr
+from pyopt.ir.types import DYNAMIC, INDEX, MemRefType, ShapedType, StridedLayout, TensorType
 from pyopt.syntax.index_lists import Index
 
 DIM_FORMAT: Final = "attr-dict $source `,` $index `:` type($source)"
@@ -43,10 +44,26 @@ def values_in(indices: Iterable[Index]) -> list[Value]:
     return [index for index in indices if isinstance(index, Value)]
 
 
+def as_number(index: Index) -> Index:
+    """The number, if `index` is a constant that a type or an attribute can hold."""
+    number = constant_int(index)
+    return index if number is None or number == DYNAMIC else number
+
+
+def as_size(index: Index) -> Index:
+    """Like `as_number`, for a size or an offset: a negative one stays a value."""
+    number = constant_int(index)
+    return index if number is None or number < 0 else number
+
+
 def fill_shape(shape: Iterable[int], dynamic: Iterable[Value]) -> list[Index]:
     """`shape` with the values in the places of its dynamic sizes."""
     remaining = iter(dynamic)
     return [next(remaining) if size == DYNAMIC else size for size in shape]
+
+
+def has_identity_layout(type: MemRefType) -> bool:
+    return type.layout is None or type.layout is StridedLayout.get([1])
 
 
 def multiply(a: int, b: int) -> int:
@@ -80,6 +97,13 @@ def check_dynamic_sizes(op: Operation, sizes: Sequence[Value]) -> None:
         raise op.error(f"incorrect number of dynamic sizes, has {len(sizes)}, expected {expected}")
 
 
+class ShapeCast(Operation):
+    """The same tensor or memref, with a type that says more or less about it."""
+
+    source = Operand()
+    dest = Result()
+
+
 class DimLike(Operation):
     source = Operand()
     index = Operand(c.INDEX)
@@ -94,6 +118,18 @@ class DimLike(Operation):
 
 def has_dimension(op: DimLike) -> bool:
     return op.dimension is not None
+
+
+def fold_static_dim(op: DimLike) -> IntegerAttr | None:
+    """dim(x : 4x?, 0) -> 4"""
+    size = DYNAMIC if op.dimension is None else shaped_type(op.source).shape[op.dimension]
+    return None if size == DYNAMIC else IntegerAttr.get(size, INDEX)
+
+
+def fold_rank(op: Operation) -> IntegerAttr | None:
+    """rank(x : ?x?) -> 2"""
+    type = shaped_type(op.operands[0])
+    return IntegerAttr.get(type.rank, INDEX) if type.has_rank else None
 
 
 def has_dimensions(type: ShapedType) -> bool:

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, Final, NamedTuple
 
-from pyopt.dialects.shapes import static_of
+from pyopt.dialects.shapes import as_number, as_size, static_of
 from pyopt.ir import constraints as c
 from pyopt.ir.constants import constant_int
 from pyopt.ir.core import Operation
@@ -44,6 +44,16 @@ class Slice(NamedTuple):
             len(mine) == len(theirs) and all(map(same_index, mine, theirs))
             for mine, theirs in zip(self, other)
         )
+
+    def with_constants(self, shape: Sequence[int]) -> Slice:
+        """With its constants as numbers, as far as that leaves a valid slice of `shape`."""
+        folded = self
+        for name, indices, fold in zip(self._fields, self, (as_size, as_size, as_number)):
+            candidate = folded._replace(**{name: [fold(index) for index in indices]})
+            if candidate.overrun(shape):
+                break
+            folded = candidate
+        return folded
 
     def starts_at_origin(self) -> bool:
         return all(constant_int(offset) == 0 for offset in self.offsets)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.shapes import check_dynamic_sizes, shaped_type
+from pyopt.dialects.shapes import Sized, check_dynamic_sizes, fill_shape, shaped_type
 from pyopt.ir import constraints as c
 from pyopt.ir import traits
 from pyopt.ir.core import Operation, Value
@@ -23,17 +23,23 @@ from pyopt.ir.fields import (
 )
 from pyopt.ir.interfaces import DestinationStyle
 from pyopt.ir.types import I1, MemRefType, TensorType, Type, compatible_shapes
+from pyopt.syntax.index_lists import Index
 
 _TENSOR_LIKE = c.instance(TensorType, "TensorLikeType instance")
 _BUFFER_LIKE = c.instance(MemRefType, "BufferLikeType instance")
 
 
-class AllocTensorOp(Operation):
+class AllocTensorOp(Sized):
     dynamic_sizes = Operands(c.INDEX)
     copy = OptionalOperand(c.TENSOR)
     size_hint = OptionalOperand(c.INDEX)
     memory_space = OptionalAttr(c.ANY_ATTR)
     result = Result(c.TENSOR)
+
+    @property
+    def result_sizes(self) -> list[Index]:
+        """Only for an op that is no `copy`."""
+        return fill_shape(shaped_type(self.result).shape, self.dynamic_sizes)
 
 
 ALLOC_TENSOR = define(

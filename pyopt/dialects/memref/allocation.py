@@ -5,7 +5,13 @@ from __future__ import annotations
 from typing import Final
 
 from pyopt.dialects.region_flow import REGION_BRANCH, RegionBranch
-from pyopt.dialects.shapes import Sized, check_dynamic_sizes, fill_shape, memref_type
+from pyopt.dialects.shapes import (
+    Sized,
+    check_dynamic_sizes,
+    fill_shape,
+    has_identity_layout,
+    memref_type,
+)
 from pyopt.ir import constraints as c
 from pyopt.ir import traits
 from pyopt.ir.affine_map import AffineMap
@@ -114,7 +120,7 @@ REALLOC = define(
 def verify_realloc(op: ReallocOp) -> None:
     source, result = memref_type(op.source), memref_type(op.result)
     for role, type in [("source", source), ("result", result)]:
-        if type.layout:
+        if not has_identity_layout(type):
             raise error(op.loc, f"unsupported layout for {role} memref type '{type}'")
     both = f"specified for source memref type '{source}' and result memref type '{result}'"
     if source.space is not result.space:

@@ -12,7 +12,13 @@ from pyopt.dialects.reassociation import (
     check_output_shape,
     collapse_shape,
 )
-from pyopt.dialects.shapes import RESHAPE_FORMAT, SHAPE_ELEMENT, check_shape_operand, memref_type
+from pyopt.dialects.shapes import (
+    RESHAPE_FORMAT,
+    SHAPE_ELEMENT,
+    check_shape_operand,
+    has_identity_layout,
+    memref_type,
+)
 from pyopt.ir import constraints as c
 from pyopt.ir import traits
 from pyopt.ir.definition import define
@@ -128,6 +134,6 @@ def verify_reshape(op: ReshapeOp) -> None:
     if source.element is not result.element:
         raise op.error("element types of source and destination memref types should be the same")
     for role, type in [("source", source), ("result", result)]:
-        if type.layout:
+        if not has_identity_layout(type):
             raise op.error(f"{role} memref type should have identity affine map")
     check_shape_operand(op, op.shape, "memref")

@@ -7,7 +7,7 @@ from itertools import count
 from typing import Final
 
 from pyopt.dialects.reassociation import Groups, collapse_shape
-from pyopt.dialects.shapes import add, multiply, static_of
+from pyopt.dialects.shapes import add, has_identity_layout, multiply, static_of
 from pyopt.dialects.slices import Slice, without
 from pyopt.ir import affine_expr
 from pyopt.ir import constraints as c
@@ -24,6 +24,11 @@ def strided_layout(type: MemRefType) -> StridedLayout:
     found = strides_and_offset(type)
     assert found is not None
     return StridedLayout.get(*found)
+
+
+def has_static_layout(type: MemRefType) -> bool:
+    layout = strided_layout(type)
+    return DYNAMIC not in (layout.offset, *layout.strides)
 
 
 def strided_view(
@@ -62,8 +67,8 @@ def transposed_type(source: MemRefType, dims: Sequence[int]) -> MemRefType:
 
 
 def expanded_type(source: MemRefType, shape: Sequence[int], groups: Groups) -> MemRefType:
-    if source.layout is None:
-        return source.with_shape(shape)
+    if has_identity_layout(source):
+        return MemRefType.get(shape, source.element, None, source.space)
     layout = strided_layout(source)
     strides = [1] * len(shape)
     for group, stride in zip(groups, layout.strides):
@@ -76,8 +81,8 @@ def expanded_type(source: MemRefType, shape: Sequence[int], groups: Groups) -> M
 def collapsed_type(source: MemRefType, groups: Groups) -> MemRefType | None:
     """None if the dimensions of a group are provably not contiguous."""
     shape = collapse_shape(source.shape, groups)
-    if source.layout is None:
-        return source.with_shape(shape)
+    if has_identity_layout(source):
+        return MemRefType.get(shape, source.element, None, source.space)
     layout = strided_layout(source)
     strides: list[int] = []
     for group in groups:

@@ -11,9 +11,11 @@ from pyopt.dialects.memref.view_types import (
 )
 from pyopt.dialects.shapes import (
     CAST_FORMAT,
+    ShapeCast,
     Sized,
     check_dynamic_sizes,
     fill_shape,
+    has_identity_layout,
     memref_type,
 )
 from pyopt.dialects.slices import (
@@ -46,7 +48,7 @@ class _Cast(ViewLike):
     dest = Result(c.RANKED_OR_UNRANKED_MEMREF)
 
 
-class CastOp(_Cast):
+class CastOp(_Cast, ShapeCast):
     pass
 
 
@@ -232,7 +234,7 @@ VIEW = define(
 @VIEW.type_verifier
 def verify_view(op: ViewOp) -> None:
     for role, value in [("base", op.source), ("result", op.result)]:
-        if memref_type(value).layout:
+        if not has_identity_layout(memref_type(value)):
             raise error(op.loc, f"unsupported map for {role} memref type '{value.type}'")
     _check_same_space(op, "base memref", "view")
     check_dynamic_sizes(op, op.sizes)

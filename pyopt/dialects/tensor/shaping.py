@@ -19,6 +19,7 @@ from pyopt.dialects.shapes import (
     RESHAPE_FORMAT,
     SHAPE_ELEMENT,
     DimLike,
+    ShapeCast,
     check_shape_operand,
     has_dimension,
     has_dimensions,
@@ -50,7 +51,7 @@ RANK = define(
 )
 
 
-class CastOp(Operation):
+class CastOp(ShapeCast):
     source = Operand(c.TENSOR)
     dest = Result(c.TENSOR)
 

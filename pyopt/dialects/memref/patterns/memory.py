@@ -1,0 +1,90 @@
+"""Allocations, stack scopes and copies."""
+
+from __future__ import annotations
+
+from pyopt.dialects import memref
+from pyopt.dialects.memref.allocation import allocation_scope
+from pyopt.dialects.shape_casts import state_constant_sizes
+from pyopt.dialects.shapes import memref_type
+from pyopt.ir import traits
+from pyopt.ir.core import Operation
+from pyopt.ir.effects import own_effects
+from pyopt.rewrite.greedy import PatternResult
+from pyopt.rewrite.rewriter import Rewriter
+
+memref.ALLOC.pattern(state_constant_sizes)
+memref.ALLOCA.pattern(state_constant_sizes)
+
+
+@memref.ALLOC.pattern
+@memref.ALLOCA.pattern
+@memref.REALLOC.pattern
+def erase_unread_memory(op: Operation, rewriter: Rewriter) -> PatternResult:
+    """Memory that is only stored to and freed goes, with those ops."""
+    memory = op.result
+    for user in memory.users:
+        is_store = isinstance(user, memref.StoreOp) and user.value is not memory
+        if not (is_store or isinstance(user, memref.DeallocOp)):
+            return None
+    for user in list(memory.users):
+        rewriter.erase(user)
+    rewriter.erase(op)
+    return True
+
+
+@memref.ALLOCA_SCOPE.pattern
+def inline_scope(op: memref.AllocaScopeOp, rewriter: Rewriter) -> PatternResult:
+    """A scope goes if it frees nothing, or if the scope around it ends right after it."""
+    ends_with_parent = op.block.region.op.has(traits.ALLOCATION_SCOPE) and _ends_region(op)
+    if not ends_with_parent and _may_grow_stack(op):
+        return None
+    return rewriter.inline_body(op.body_region)
+
+
+@memref.ALLOCA_SCOPE.pattern
+def hoist_from_scope(op: memref.AllocaScopeOp, rewriter: Rewriter) -> PatternResult:
+    """Allocas move to the scope around this one, if that ends right after it anyway."""
+    outer_scope = allocation_scope(op)
+    if outer_scope is None or op.parent_op is outer_scope:
+        return None
+    outermost: Operation = op
+    while _ends_region(outermost) and outermost.parent_op is not outer_scope:
+        outermost = outermost.block.region.op
+    if not _ends_region(outermost):
+        return None
+    movable = [
+        alloca
+        for alloca in op.find(memref.AllocaOp)
+        if allocation_scope(alloca) is op and not any(map(outermost.defines, alloca.operands))
+    ]
+    rewriter.before(outermost)
+    for alloca in movable:
+        rewriter.move(alloca)
+    return bool(movable)
+
+
+def _ends_region(op: Operation) -> bool:
+    """Whether only the terminator of a region of one block follows `op`."""
+    end = op.next
+    if end is None or end.next is not None or len(op.block.region.blocks) > 1:
+        return False
+    return end.definition.is_terminator or not end.definition.is_registered
+
+
+def _may_grow_stack(parent: Operation) -> bool:
+    """Whether an op inside `parent`, and in no scope of its own, may allocate on the stack."""
+    return any(
+        isinstance(op, memref.AllocaOp)
+        or own_effects(op) is None
+        or (not op.has(traits.ALLOCATION_SCOPE) and _may_grow_stack(op))
+        for region in parent.regions
+        for block in region.blocks
+        for op in block.ops
+    )
+
+
+@memref.COPY.pattern
+def erase_idle_copy(op: memref.CopyOp, rewriter: Rewriter) -> PatternResult:
+    """A copy of no elements, or onto itself, goes."""
+    is_empty = any(0 in memref_type(operand).shape for operand in op.operands)
+    return [] if is_empty or op.source is op.target else None
