@@ -12,8 +12,24 @@ BUILT_IN = {
     "cleanup:single_fold": "test-single-fold",
     # Loops
     "peeling:peel_loops": "peel-loops scf-for-loop-peeling",
+    "hoisting:hoist_vector_transfers": "hoist-vector-transfers",
+    "hoisting:hoist_vector_broadcasts": "hoist-vector-broadcasts",
+    "transform:run_script": "transform-interpreter",
     "bounds:canonicalize_loops": "scf-for-loop-canonicalization",
     "bounds:answer_queries": "test-affine-reify-value-bounds",
+    "scf_loops:unroll_at_depth": "test-loop-unrolling",
+    "scf_loops:specialize_for_loops": "scf-for-loop-specialization",
+    "scf_loops:specialize_parallel_loops": "scf-parallel-loop-specialization",
+    "scf_loops:fold_ranges": "scf-for-loop-range-folding",
+    "scf_loops:convert_for_to_while": "scf-for-to-while",
+    "scf_loops:uplift_while_loops": "uplift-while-loops test-scf-uplift-while-to-for",
+    "scf_loops:rotate_while_loops": (
+        "rotate-while-loops test-wrap-scf-while-loop-in-zero-trip-check"
+    ),
+    "scf_loops:tile_parallel_loops": "scf-parallel-loop-tiling",
+    "scf_loops:convert_forall_to_for": "scf-forall-to-for",
+    "scf_loops:convert_forall_to_parallel": "scf-forall-to-parallel",
+    "scf_loops:convert_parallel_to_for": "scf-parallel-for-to-nested-fors",
     # Lowering
     "control_flow:convert_scf_to_cf": "convert-scf-to-cf",
 }

@@ -25,6 +25,11 @@ class NotApplicable(Exception):
     """A transform refuses, before it has changed anything. The message is the reason."""
 
 
+@mypyc_attr(native_class=False)
+class NothingToDo(NotApplicable):
+    """The IR is already as the transform would leave it, which a script takes as success."""
+
+
 class Context:
     """`assumptions` are the user's promises. Diagnostics that do not stop the run go to `emit`."""
 

@@ -13,12 +13,14 @@ from __future__ import annotations
 from typing import Any
 
 from pyopt.analysis.bounds import Bounds
+from pyopt.analysis.iterations import compares_as_signed, is_surely_empty, surely_runs
 from pyopt.dialects import arith
 from pyopt.dialects.scf import ForOp
+from pyopt.dialects.scf.build import split_at
 from pyopt.dialects.scf.ranges import constant_span, constant_trip_count
 from pyopt.ir.core import Value
 from pyopt.ir.definition import OpDef
-from pyopt.rewrite.context import NON_EMPTY, NotApplicable
+from pyopt.rewrite.context import NotApplicable
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.simplify_extremes import extremes_in, simplify_extreme
 
@@ -28,7 +30,7 @@ def peel_back(loop: ForOp, rewriter: Rewriter) -> ForOp:
     _require_partial_iteration(loop, Bounds(rewriter.context.assumptions))
     upper = loop.upper_bound
     split = _split_bound(loop, rewriter.before(loop))
-    partial = _split_at(loop, split, split, rewriter)
+    partial = split_at(loop, split, split, rewriter)
     if not loop.unsigned_cmp:
         _simplify_body(loop, upper, True, rewriter)
         _simplify_body(partial, upper, False, rewriter)
@@ -44,7 +46,7 @@ def peel_front(loop: ForOp, rewriter: Rewriter) -> tuple[ForOp, ForOp]:
 
     # If the loop runs, lb + step fits, or the loop would be undefined. If not, it may wrap.
     lower, upper = loop.lower_bound, loop.upper_bound
-    runs = rewriter.context.assumes(NON_EMPTY) or _surely_runs(loop, bounds)
+    runs = surely_runs(loop, bounds)
     cannot_wrap = _second_counter_fits(loop, bounds)
     second = rewriter.before(loop).folded(arith.ADDI, lower, loop.step)
     if runs:
@@ -55,7 +57,7 @@ def peel_front(loop: ForOp, rewriter: Rewriter) -> tuple[ForOp, ForOp]:
         less = "ult" if loop.unsigned_cmp else "slt"
         has_first = rewriter.folded(arith.CMPI, lower, upper, predicate=less)
         first_upper = second = rewriter.folded(arith.SELECT, has_first, second, lower)
-    return loop, _split_at(loop, first_upper, second, rewriter)
+    return loop, split_at(loop, first_upper, second, rewriter)
 
 
 def _split_bound(loop: ForOp, rewriter: Rewriter) -> Value:
@@ -64,16 +66,6 @@ def _split_bound(loop: ForOp, rewriter: Rewriter) -> Value:
     start = rewriter.folded(_minimum(loop), loop.lower_bound, upper)
     span = rewriter.folded(arith.SUBI, upper, start)
     return rewriter.folded(arith.SUBI, upper, rewriter.folded(arith.REMUI, span, loop.step))
-
-
-def _split_at(loop: ForOp, end: Value, resume: Value, rewriter: Rewriter) -> ForOp:
-    """Stop `loop` at `end`, and return a copy after it that goes on from `resume`."""
-    rest = rewriter.after(loop).clone(loop)
-    for result, final in zip(loop.results, rest.results):
-        rewriter.replace_uses(result, final)
-    rewriter.update(rest, lower_bound=resume, init_args=loop.results)
-    rewriter.update(loop, upper_bound=end)
-    return rest
 
 
 def _simplify_body(loop: ForOp, upper: Value, is_full: bool, rewriter: Rewriter) -> None:
@@ -93,11 +85,7 @@ def _require_iterations(loop: ForOp, bounds: Bounds) -> None:
     step = loop.range.number(loop.step)
     if step is not None and step <= 0:
         raise NotApplicable(f"the step is {step}, which is not positive")
-    is_empty = constant_trip_count(loop.range) == 0 or (
-        _compares_as_signed(loop, bounds)
-        and bounds.proves(bounds.of(loop.upper_bound) <= bounds.of(loop.lower_bound))
-    )
-    if is_empty:
+    if is_surely_empty(loop, bounds):
         raise NotApplicable("it is empty")
 
 
@@ -150,21 +138,14 @@ def _step_divides_range(loop: ForOp, bounds: Bounds) -> bool:
     if span is not None and step is not None:
         return span % step == 0
     exact_span = bounds.of(loop.upper_bound) - bounds.of(loop.lower_bound)
-    return _compares_as_signed(loop, bounds) and exact_span.is_multiple_of(bounds.of(loop.step))
+    return compares_as_signed(loop, bounds) and exact_span.is_multiple_of(bounds.of(loop.step))
 
 
 def _runs_at_most_once(loop: ForOp, bounds: Bounds) -> bool:
     if constant_trip_count(loop.range) == 1:
         return True
     span = bounds.of(loop.upper_bound) - bounds.of(loop.lower_bound)
-    return _compares_as_signed(loop, bounds) and bounds.proves(span <= bounds.of(loop.step))
-
-
-def _surely_runs(loop: ForOp, bounds: Bounds) -> bool:
-    if (constant_span(loop.range) or 0) > 0:
-        return True
-    lower, upper = bounds.of(loop.lower_bound), bounds.of(loop.upper_bound)
-    return _compares_as_signed(loop, bounds) and bounds.proves(lower < upper)
+    return compares_as_signed(loop, bounds) and bounds.proves(span <= bounds.of(loop.step))
 
 
 def _second_counter_fits(loop: ForOp, bounds: Bounds) -> bool:
@@ -172,9 +153,3 @@ def _second_counter_fits(loop: ForOp, bounds: Bounds) -> bool:
     if loop.unsigned_cmp:  # two numbers below the sign bit
         return bounds.proves(lower >= 0) and bounds.proves(step >= 0)
     return bounds.unwrapped(lower + step, loop.step.type) is not None
-
-
-def _compares_as_signed(loop: ForOp, bounds: Bounds) -> bool:
-    """Value bounds read values as signed, which suits an unsigned loop only below the sign bit."""
-    limits = (loop.lower_bound, loop.upper_bound, loop.step)
-    return not loop.unsigned_cmp or all(bounds.proves(bounds.of(value) >= 0) for value in limits)

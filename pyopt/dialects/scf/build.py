@@ -12,7 +12,7 @@ from pyopt.dialects.scf.common import YIELD, Range
 from pyopt.dialects.scf.for_loop import FOR, ForOp
 from pyopt.dialects.scf.parallel import PARALLEL, ParallelOp, ReduceOp
 from pyopt.dialects.scf.while_loop import WHILE, WhileOp
-from pyopt.ir.core import Block, Region, Value, remap, types_of
+from pyopt.ir.core import Block, Operation, Region, Value, remap, types_of
 from pyopt.ir.types import INDEX, Type
 from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.rewriter import Rewriter
@@ -33,15 +33,14 @@ def make_for(builder: Builder, range: Range, inits: Sequence[Value] = ()) -> For
     )
 
 
-def make_parallel(
-    builder: Builder, ranges: Sequence[Range], inits: Sequence[Value] = ()
-) -> ParallelOp:
-    lowers = [builder.index(range.lower) for range in ranges]
-    uppers = [builder.index(range.upper) for range in ranges]
-    steps = [builder.index(range.step) for range in ranges]
-    body = Region(Block([INDEX] * len(ranges), builder.loc))
+def make_parallel(builder: Builder, ranges: Sequence[Range]) -> ParallelOp:
+    """A loop without reductions."""
     return builder.create(
-        PARALLEL, lowers, uppers, steps, inits, values=types_of(inits), region=body
+        PARALLEL,
+        [range.lower for range in ranges],
+        [range.upper for range in ranges],
+        [range.step for range in ranges],
+        region=Region(Block([INDEX] * len(ranges), builder.loc)),
     )
 
 
@@ -97,3 +96,25 @@ def inline_reductions(op: ReduceOp, rewriter: Rewriter, partials: Sequence[Value
     ]
     rewriter.erase(op)
     return combined
+
+
+def split_at(loop: ForOp, end: Value, resume: Value, rewriter: Rewriter) -> ForOp:
+    """Stop `loop` at `end`, and return a copy after it that goes on from `resume`."""
+    rest = rewriter.after(loop).clone(loop)
+    for result, final in zip(loop.results, rest.results):
+        rewriter.replace_uses(result, final)
+    rewriter.update(rest, lower_bound=resume, init_args=loop.results)
+    rewriter.update(loop, upper_bound=end)
+    return rest
+
+
+def fork(op: Operation, rewriter: Rewriter, condition: Value, alternative: Operation) -> IfOp:
+    """op -> if (condition) alternative else op, for a detached op with the same result types"""
+    branch = make_if(rewriter.before(op), condition, op.result_types, with_else=True)
+    for result, chosen in zip(op.results, branch.results):
+        rewriter.replace_uses(result, chosen)
+    rewriter.at_end(branch.then_block).insert(alternative)
+    rewriter.create(YIELD, alternative.results)
+    rewriter.at_end(branch.else_region.entry).move(op)
+    rewriter.create(YIELD, op.results)
+    return branch

@@ -12,7 +12,7 @@ from pyopt.ir.definition import define
 from pyopt.ir.fields import ONE_BLOCK, Body, Operands
 from pyopt.ir.interfaces import LoopLike
 from pyopt.ir.numbers import IntegerAttr
-from pyopt.ir.types import Type
+from pyopt.ir.types import INDEX, Type, bit_width
 from pyopt.syntax.parser import Parser
 from pyopt.syntax.value_parser import Argument, Ref
 
@@ -48,6 +48,15 @@ class Range(NamedTuple):
         if not isinstance(attr, IntegerAttr):
             return None
         return attr.unsigned if self.is_unsigned else attr.value
+
+    @property
+    def type(self) -> Type:
+        return INDEX if isinstance(self.lower, int) else self.lower.type
+
+    @property
+    def limit(self) -> int:
+        """The greatest value that the counter can hold."""
+        return (1 << bit_width(self.type) >> (not self.is_unsigned)) - 1
 
     @property
     def is_normalized(self) -> bool:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from pyopt.dialects import arith
 from pyopt.dialects.scf.common import Range
 from pyopt.dialects.trip_count import trip_count
@@ -43,3 +45,17 @@ def build_span(range: Range, builder: Builder) -> Value:
 def build_trip_count(range: Range, builder: Builder) -> Value:
     """The exact count, to be read as unsigned."""
     return builder.folded(arith.CEILDIVUI, build_span(range, builder), builder.index(range.step))
+
+
+def build_counter(range: Range, iteration: Value, builder: Builder) -> Value:
+    """`lower + iteration * step`. The product may wrap, and the sum then wraps back."""
+    offset = builder.folded(arith.MULI, iteration, builder.index(range.step))
+    return builder.folded(arith.ADDI, offset, builder.index(range.lower))
+
+
+def build_ranges(ranges: Sequence[Range], builder: Builder) -> list[Range]:
+    """The ranges with a constant op for each plain number."""
+    lowers = [builder.index(range.lower) for range in ranges]
+    uppers = [builder.index(range.upper) for range in ranges]
+    steps = [builder.index(range.step) for range in ranges]
+    return [Range(*bounds, r.is_unsigned) for r, bounds in zip(ranges, zip(lowers, uppers, steps))]

@@ -6,10 +6,8 @@ from pyopt.dialects import tensor
 from pyopt.dialects.scf.common import YIELD, CountedLoop
 from pyopt.dialects.scf.for_loop import ForOp
 from pyopt.dialects.scf.forall import ForallOp, InParallelOp
-from pyopt.dialects.shapes import tensor_type
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import DestinationStyle
-from pyopt.ir.types import DYNAMIC
 from pyopt.rewrite.rewriter import Rewriter
 
 
@@ -50,18 +48,6 @@ def insert_in_sequence(loop: ForallOp, rewriter: Rewriter) -> None:
     rewriter.erase(end)
 
 
-def sharper_source(value: Value) -> Value | None:
-    """`t`, if `value` is a cast of `t` that only forgets sizes."""
-    cast = value.defined_by(tensor.CAST)
-    if cast is None or cast.source.type is value.type:
-        return None
-    source, dest = tensor_type(cast.source), tensor_type(value)
-    if not (source.has_rank and dest.has_rank and source.encoding is dest.encoding):
-        return None
-    forgets = all(size in (known, DYNAMIC) for known, size in zip(source.shape, dest.shape))
-    return cast.source if forgets else None
-
-
 def refine_carried(loop: CountedLoop, rewriter: Rewriter, result: Value, init: Value) -> None:
     """Start the tensor that becomes `result` at `init`, whose type says more about its shape.
 
@@ -73,14 +59,14 @@ def refine_carried(loop: CountedLoop, rewriter: Rewriter, result: Value, init: V
     loop.set_operand(len(loop.operands) + from_back, init)
     inside = rewriter.before(loop).at_start(loop.body).create(tensor.CAST, argument, dest=old_type)
     rewriter.replace_uses(
-        argument, inside.dest, lambda user: user is not inside and not _inserts_into(user, argument)
+        argument, inside.dest, lambda user: user is not inside and not inserts_into(user, argument)
     )
     outside = rewriter.after(loop).create(tensor.CAST, result, dest=old_type)
     rewriter.replace_uses(result, outside.dest, lambda user: user is not outside)
     rewriter.notify_modified(loop)
 
 
-def _inserts_into(op: Operation, shared: Value) -> bool:
+def inserts_into(op: Operation, shared: Value) -> bool:
     return isinstance(op, tensor.ParallelInsertSliceOp) and op.dest is shared
 
 

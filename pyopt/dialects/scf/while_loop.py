@@ -62,6 +62,12 @@ class WhileOp(LoopLike, RegionBranch):
     def yielded(self) -> list[Value]:
         return self.after_body.terminator.operands
 
+    @property
+    def forwards_all_arguments(self) -> bool:
+        """Whether the condition passes on each argument of `before` once, and nothing else."""
+        passed, args = self.condition_op.args, self.before_body.args
+        return len(passed) == len(args) and set(passed) == set(args)
+
     def edges(self) -> list[Edge]:
         condition = self.condition_op
         return [

@@ -6,9 +6,10 @@ from pyopt.dialects import tensor
 from pyopt.dialects.scf.build import inline_only_iteration
 from pyopt.dialects.scf.for_loop import FOR, ForOp
 from pyopt.dialects.scf.ranges import constant_trip_count
-from pyopt.dialects.scf.tensors import keeps_shape, refine_carried, shape_source, sharper_source
+from pyopt.dialects.scf.tensors import keeps_shape, refine_carried, shape_source
+from pyopt.dialects.shape_casts import sharper_source
 from pyopt.ir.core import Value
-from pyopt.ir.types import Type
+from pyopt.ir.types import TensorType, Type
 from pyopt.rewrite.greedy import PatternResult
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -34,7 +35,9 @@ def carry_cast_source(loop: ForOp, rewriter: Rewriter) -> PatternResult:
     """for iter_args(cast(t)) -> cast(for iter_args(t)), if each iteration yields t's shape"""
     for position, init in enumerate(loop.init_args):
         source = sharper_source(init)
-        if source is None or not loop.results[position].has_one_use():
+        if source is None or source.type is init.type or not isinstance(init.type, TensorType):
+            continue
+        if not loop.results[position].has_one_use():
             continue
         if keeps_shape(loop, position) or _is_known_as(loop.yielded[position], source.type):
             end = loop.body.terminator

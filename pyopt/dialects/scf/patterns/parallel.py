@@ -12,8 +12,8 @@ from pyopt.dialects.scf.tensors import (
     inline_only_thread,
     inserts_in,
     refine_carried,
-    sharper_source,
 )
+from pyopt.dialects.shape_casts import sharper_source
 from pyopt.ir.constants import constant_int
 from pyopt.ir.core import Value
 from pyopt.ir.types import DYNAMIC
@@ -81,7 +81,7 @@ def share_cast_source(loop: ForallOp, rewriter: Rewriter) -> PatternResult:
     """forall shared_outs(cast(t)) -> cast(forall shared_outs(t))"""
     for output, result in zip(loop.outputs, loop.results):
         source = sharper_source(output)
-        if source is not None:
+        if source is not None and source.type is not output.type:
             refine_carried(loop, rewriter, result, source)
             return True
     return None

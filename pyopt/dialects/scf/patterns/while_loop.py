@@ -51,18 +51,12 @@ def assume_comparison(loop: WhileOp, rewriter: Rewriter) -> PatternResult:
 def align_arguments(loop: WhileOp, rewriter: Rewriter) -> PatternResult:
     """^(a, b): condition(c) b, a -> condition(c) a, b, with the results and `after` to match"""
     passed, args = loop.condition_op.args, loop.before_body.args
-    if passed == args or not forwards_all_arguments(loop):
+    if passed == args or not loop.forwards_all_arguments:
         return None
     order = sorted(range(len(args)), key=lambda position: passed[position].index)
     loop.after_body.set_arguments([loop.after_body.args[position] for position in order])
     loop.set_results([loop.results[position] for position in order])
     return rewriter.update(loop.condition_op, args=args)
-
-
-def forwards_all_arguments(loop: WhileOp) -> bool:
-    """Whether the condition passes on each argument of `before` once, and nothing else."""
-    passed, args = loop.condition_op.args, loop.before_body.args
-    return len(passed) == len(args) and set(passed) == set(args)
 
 
 @WHILE.pattern
