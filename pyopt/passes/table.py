@@ -30,6 +30,15 @@ BUILT_IN = {
     "scf_loops:convert_forall_to_for": "scf-forall-to-for",
     "scf_loops:convert_forall_to_parallel": "scf-forall-to-parallel",
     "scf_loops:convert_parallel_to_for": "scf-parallel-for-to-nested-fors",
+    # Views
+    "views:print_loops": "print-loops",
+    "views:view_op_graph": "view-op-graph",
+    "licm:loop_invariant_code_motion": "loop-invariant-code-motion",
+    "affine:hoist_invariants": "affine-loop-invariant-code-motion",
+    "affine:unroll": "affine-loop-unroll",
+    "affine:normalize": "affine-loop-normalize",
+    "affine:coalesce": "affine-loop-coalescing",
     # Lowering
+    "lower_affine:lower": "lower-affine",
     "control_flow:convert_scf_to_cf": "convert-scf-to-cf",
 }

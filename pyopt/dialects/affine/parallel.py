@@ -66,15 +66,6 @@ class ParallelOp(MappedOp, LoopLike):
         operands = lower.operands + upper.operands
         assign(self, lower_bounds_map=lower.map, upper_bounds_map=upper.map, map_operands=operands)
 
-    def set_bounds(self, lower: Sequence[ValueMap], upper: Sequence[ValueMap]) -> None:
-        """A bound for each counter. Those of one side share their operands."""
-        self.set_maps([_ungroup(lower), _ungroup(upper)])
-        assign(
-            self,
-            lower_bounds_groups=[len(bound.map.results) for bound in lower],
-            upper_bounds_groups=[len(bound.map.results) for bound in upper],
-        )
-
     @property
     def lower_bounds(self) -> list[ValueMap]:
         return _group(self.maps[0], self.lower_bounds_groups)
@@ -107,10 +98,6 @@ def _sizes(groups: DenseElementsAttr) -> list[int]:
 def _group(bounds: ValueMap, groups: DenseElementsAttr) -> list[ValueMap]:
     results = iter(bounds.map.results)
     return [bounds.with_results(list(islice(results, size))) for size in _sizes(groups)]
-
-
-def _ungroup(bounds: Sequence[ValueMap]) -> ValueMap:
-    return bounds[0].with_results([result for bound in bounds for result in bound.map.results])
 
 
 PARALLEL = define("affine.parallel", ParallelOp, "", *NESTS, traits.ALLOCATION_SCOPE)

@@ -1,0 +1,131 @@
+"""Unrolls an `affine.for`.
+
+    affine.for %i = 0 to 5 {            affine.for %i = 0 to 4 step 2 {
+      body(%i)                   ->       body(%i); body(%i + 1)
+    }                                   }
+                                        body(4)
+
+Unless the bounds are known to be in order, the point at which the second loop takes over is
+clamped between them, so that an empty loop stays empty.
+"""
+
+from __future__ import annotations
+
+from math import gcd
+
+from pyopt.analysis.bounds import Bounds
+from pyopt.dialects import affine
+from pyopt.dialects.affine import ValueMap
+from pyopt.dialects.affine.compose import emit, joined
+from pyopt.dialects.scf.build import clone_body
+from pyopt.ir.affine_expr import constant, dim, fits_index
+from pyopt.ir.affine_map import AffineMap
+from pyopt.rewrite.context import NO_OVERFLOW, NON_EMPTY, NotApplicable
+from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.affine_loops import (
+    inline_first_iteration,
+    known_trip_count,
+    promote_if_one_iteration,
+    require_plain_start,
+    simplified,
+    spans,
+    spans_fit,
+)
+
+MAX_UNROLLED_OPS = 100_000
+
+
+def unroll_fully(loop: affine.ForOp, rewriter: Rewriter) -> None:
+    count = known_trip_count(loop)
+    if count is None:
+        raise NotApplicable("its trip count is not a constant")
+    if count == 0:
+        raise NotApplicable("it never runs")
+    unroll_by_factor(loop, rewriter, count)
+
+
+def unroll_by_factor(loop: affine.ForOp, rewriter: Rewriter, factor: int) -> None:
+    """A loop that is left with one iteration is replaced by its body."""
+    if factor == 1:
+        promote_if_one_iteration(loop, rewriter)
+        return
+    count, step = known_trip_count(loop), loop.step.value
+    if loop.body.first is loop.body.last:
+        raise NotApplicable("its body is empty")
+    if count is not None and count < factor:
+        raise NotApplicable(f"it runs {count} times, which is less than the factor {factor}")
+    if len(loop.region.walk()) * factor > MAX_UNROLLED_OPS:
+        raise NotApplicable(f"its body would exceed the limit of {MAX_UNROLLED_OPS} ops")
+    if not fits_index(step * factor):
+        raise NotApplicable("the step times the factor overflows")
+    if not divides_trip_count(loop, factor):
+        _split_off_remainder(loop, rewriter, factor)
+
+    _repeat_body(loop, rewriter, factor)
+    if count is not None and count // factor == 1:
+        inline_first_iteration(loop, rewriter)
+    else:
+        rewriter.update(loop, step=step * factor)
+
+
+def divides_trip_count(loop: affine.ForOp, factor: int) -> bool:
+    step, count = loop.step.value, known_trip_count(loop)
+    require_plain_start(loop.lower_bound, step)
+    if count is not None:
+        return count % factor == 0
+    counts = [span.ceildiv(step) for span in spans(*loop.maps).map.results]
+    return gcd(*[count.known_divisor() for count in counts]) % factor == 0
+
+
+def _split_off_remainder(loop: affine.ForOp, rewriter: Rewriter, factor: int) -> None:
+    lower, upper = loop.maps
+    if len(upper.map.results) != 1:
+        raise NotApplicable("its upper bound is the least of several, and iterations may be left")
+    main_end = rest_start = _split_point(loop, factor)
+    if not _has_ordered_bounds(loop, rewriter, factor):
+        main_end, rest_start = joined(main_end, upper), joined(lower, rest_start)
+
+    rest = rewriter.after(loop).clone(loop)
+    for result, final in zip(loop.results, rest.results):
+        rewriter.replace_uses(result, final)
+    rest.set_maps([simplified(rest_start), upper])
+    rewriter.update(rest, inits=loop.results)
+    loop.set_maps([lower, simplified(main_end)])
+    if known_trip_count(rest) == 1:
+        inline_first_iteration(rest, rewriter)
+
+
+def _split_point(loop: affine.ForOp, factor: int) -> ValueMap:
+    """The counter after the last whole group of `factor` iterations."""
+    step, count = loop.step.value, known_trip_count(loop)
+    both = joined(loop.lower_bound, spans(*loop.maps))
+    start, span = both.map.results
+    groups = (span.ceildiv(step) if count is None else constant(count)) // factor
+    return both.with_results([start + groups * (step * factor)])
+
+
+def _has_ordered_bounds(loop: affine.ForOp, rewriter: Rewriter, factor: int) -> bool:
+    """Whether the split point needs no clamping. Refuses if even clamping is not enough."""
+    if known_trip_count(loop) is not None:
+        return True
+    bounds = Bounds(rewriter.context.assumptions)
+    (start,), (end,) = bounds.of_map(*loop.lower_bound), bounds.of_map(*loop.upper_bound)
+    fits = spans_fit(loop.lower_bound, loop.upper_bound, bounds)
+    # A span that wraps keeps its remainder by a power of two, and the split depends on no more.
+    if not (fits or (loop.step.value * factor).bit_count() == 1 or bounds.proves(start >= 0)):
+        raise NotApplicable(
+            f"the difference of its bounds may overflow; --assume={NO_OVERFLOW} would allow it"
+        )
+    return rewriter.context.assumes(NON_EMPTY) or bounds.proves(start <= end)
+
+
+def _repeat_body(loop: affine.ForOp, rewriter: Rewriter, factor: int) -> None:
+    original, counter = loop.region.clone(), loop.induction_var
+    carried = loop.yielded
+    rewriter.before(loop.body.terminator).loc = loop.loc
+    for copy in range(1, factor):
+        offset = ValueMap(AffineMap.get(1, 0, [dim(0) + copy * loop.step.value]), [counter])
+        value = emit(rewriter, offset) if original.entry.args[0].users else counter
+        carried = clone_body(rewriter, original.entry, [value, *carried])
+    rewriter.set_operands(loop.body.terminator, carried)
+    original.entry.clear()
