@@ -27,7 +27,7 @@ def _innermost_loops(op: Operation) -> list[affine.ForOp]:
     return [loop for loop in loops if loop not in outer]
 
 
-def hoist_invariants(op: Operation, context: Context) -> None:
+def move_invariant_code(op: Operation, context: Context) -> None:
     """Move invariant code out of affine loops, with the loads and stores that nothing disturbs."""
     rewriter, aliasing = Rewriter(context), Aliasing(context)
     for loop in _inner_loops_first(op):

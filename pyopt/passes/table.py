@@ -34,7 +34,7 @@ BUILT_IN = {
     "views:print_loops": "print-loops",
     "views:view_op_graph": "view-op-graph",
     "licm:loop_invariant_code_motion": "loop-invariant-code-motion",
-    "affine:hoist_invariants": "affine-loop-invariant-code-motion",
+    "affine:move_invariant_code": "affine-loop-invariant-code-motion",
     "affine:unroll": "affine-loop-unroll",
     "affine:normalize": "affine-loop-normalize",
     "affine:coalesce": "affine-loop-coalescing",

@@ -1,4 +1,4 @@
-"""What the transforms of `affine.for` share: its number of iterations, and inlining the only one."""
+"""What the transforms of `affine.for` share: counting iterations, and inlining the only one."""
 
 from __future__ import annotations
 
