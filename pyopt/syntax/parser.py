@@ -236,6 +236,8 @@ class Parser(ValueParser):
             state.regions,
             state.successors,
         )
+        if op.regions and self.overtaken and not self.overtaken.isdisjoint(op.operands):
+            raise op.error("uses a value that is defined inside its own region")
         if definition.implicit_terminator:
             for region in op.regions:
                 self._ensure_terminator(region, definition.implicit_terminator, op.loc)
@@ -318,11 +320,10 @@ def _inherent_attrs(
 ) -> dict[str, Attribute]:
     if not definition.is_registered:
         return {dialects.PROPERTIES: properties}
-    if not isinstance(properties, DictionaryAttr):
-        raise error(
-            loc,
-            f"invalid properties {properties} for op {definition.name}: "
-            "expected DictionaryAttr to set properties",
-        )
+    if not definition.schema.inherent or not isinstance(properties, DictionaryAttr):
+        reason = "expected DictionaryAttr to set properties"
+        if not definition.schema.inherent:
+            reason = "this operation does not support properties"
+        raise error(loc, f"invalid properties {properties} for op {definition.name}: {reason}")
     entries = {_SEGMENT_NAMES.get(name, name): attr for name, attr in properties.entries.items()}
     return {name: attr for name, attr in entries.items() if name in definition.schema.inherent}

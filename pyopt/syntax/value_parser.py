@@ -57,6 +57,7 @@ class ValueParser(AttributeParser):
         self.defined_at: dict[str, Ref] = {}
         self.scope: list[str] = []  # the names defined in the innermost region
         self.forward: dict[str, tuple[Value, Ref]] = {}  # stand-ins for values not yet defined
+        self.overtaken: set[Value] = set()  # stand-ins whose values have been defined since
         self.aliased_locations: dict[str, AliasedLocation] = {}
 
     def at_operand(self) -> bool:
@@ -171,6 +172,7 @@ class ValueParser(AttributeParser):
                     f"definition of SSA value '{full_name}' has type '{value.type}'", at
                 ).note(self.loc(used_at), f"previously used here with type '{stand_in.type}'")
             stand_in.replace_uses(value)
+            self.overtaken.add(stand_in)
         value.name = name
         self.values[name] = value
         self.defined_at[name] = at
