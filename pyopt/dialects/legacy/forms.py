@@ -118,8 +118,9 @@ def upgrade_dim(op: DimOp, builder: Builder) -> Operation:
     index = builder.constant(op.number) if op.number else op.index
     if index is None:
         raise op.error("requires an index")
-    dialect = memref if isinstance(op.source.type, MemRefType) else tensor
-    return builder.insert(dialect.DIM.create(op.loc, [op.source, index], [INDEX]))
+    if isinstance(op.source.type, MemRefType):
+        return builder.create(memref.DIM, op.source, index)
+    return builder.create(tensor.DIM, op.source, index)
 
 
 class UnaryOp(Operation):
@@ -136,8 +137,9 @@ RANK = define_old("std.rank", RankOp, "$source attr-dict `:` type($source)")
 
 @upgrades(RANK)
 def upgrade_rank(op: UnaryOp, builder: Builder) -> Operation:
-    dialect = memref if isinstance(op.source.type, MemRefType) else tensor
-    return builder.insert(dialect.RANK.create(op.loc, op.operands, [INDEX]))
+    if isinstance(op.source.type, MemRefType):
+        return builder.create(memref.RANK, op.source)
+    return builder.create(tensor.RANK, op.source)
 
 
 SPLAT = define_old(
@@ -311,7 +313,10 @@ class PairOp(Operation):
     updated = OptionalResult(c.RANKED_TENSOR)
 
 
-_PAIR = "`(` $first `,` $second `)` attr-dict `:` type($first) `,` type($second) (`->` type($updated)^)?"
+_PAIR = (
+    "`(` $first `,` $second `)` attr-dict `:` type($first) `,` type($second) "
+    "(`->` type($updated)^)?"
+)
 FILL = define_old("linalg.fill", PairOp, _PAIR)
 COPY = define_old("linalg.copy", PairOp, _PAIR)
 

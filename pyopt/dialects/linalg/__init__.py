@@ -10,6 +10,7 @@ from pyopt.dialects.linalg.primitives import (
     TRANSPOSE,
     BroadcastOp,
     MapOp,
+    PrimitiveOp,
     ReduceOp,
     TransposeOp,
 )
@@ -44,6 +45,7 @@ __all__ = [
     "IndexOp",
     "MapOp",
     "PackOp",
+    "PrimitiveOp",
     "ReduceOp",
     "SoftmaxOp",
     "StructuredOp",

@@ -170,6 +170,27 @@ def _multiply_add(s: Scalars, a: Value, b: Value, out: Value) -> Value:
     return s.binary("add", out, s.binary("mul", s.cast(a, out.type), s.cast(b, out.type)))
 
 
+def is_multiply_add(body: Block) -> bool:
+    """Whether `body` yields `out + a * b`, in any order and with any conversions in between."""
+    a, b, out = body.args
+    total = _unconverted(body.terminator.operands[0]).op if body.terminator.operands else None
+    terms = [_unconverted(value) for value in total.operands] if total else []
+    if total is None or len(terms) != 2 or out not in terms:
+        return False
+    product = terms[1 - terms.index(out)].op
+    if product is None or (total.name, product.name) not in zip(BINARY["add"], BINARY["mul"]):
+        return False
+    return {_unconverted(value) for value in product.operands} == {a, b}
+
+
+def _unconverted(value: Value) -> Value:
+    seen: set[Value] = set()  # dominance has not been checked yet
+    while value.op is not None and len(value.op.operands) == 1 and value not in seen:
+        seen.add(value)
+        value = value.op.operands[0]
+    return value
+
+
 def _quantized(s: Scalars, a: Value, b: Value, a_zero: Value, b_zero: Value, out: Value) -> Value:
     """out + (a - a_zero) * (b - b_zero)"""
     a = s.binary("sub", s.cast(a, out.type), s.cast(a_zero, out.type))

@@ -126,7 +126,18 @@ def _product(name: str, loops: str, lhs: str, rhs: str, out: str, is_strided: bo
         nest, formula = Nest(loops, [lhs, rhs, "", "", out]), bodies.QUANTIZED_MULTIPLY_ADD
     else:
         nest, formula = Nest(loops, [lhs, rhs, out]), bodies.MULTIPLY_ADD
-    _nest(name, nest, formula, is_strided)
+    definition = _nest(name, nest, formula, is_strided)
+    if formula is bodies.MULTIPLY_ADD and not nest.windows:
+        definition.region_verifier(verify_contraction)
+
+
+def verify_contraction(op: VariadicOp) -> None:
+    if len(op.inputs) != 2 or len(op.outputs) != 1:
+        raise error(op.loc, "expected op with 2 inputs and 1 output")
+    if not all(map.is_projected_permutation for map in op.maps()):
+        raise error(op.loc, "expected indexing maps to be projected permutations")
+    if not bodies.is_multiply_add(op.region.entry):
+        raise error(op.loc, "expected add/mul op in the body")
 
 
 def _convolution(name: str, loops: str, out: str) -> None:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, Final
 
 from pyopt.dialects.linalg import bodies
-from pyopt.dialects.linalg.named import Nest
+from pyopt.dialects.linalg.named import Nest, verify_contraction
 from pyopt.dialects.linalg.structured import VariadicOp, define_structured, maps_in, shape_of
 from pyopt.dialects.linalg.syntax import parse_named, print_named
 from pyopt.ir import constraints as c
@@ -108,7 +108,7 @@ def _contraction(name: str, nest: Nest) -> OpDef[ContractionOp]:
     definition = define_structured(name, ContractionOp)
     defaults = _DEFAULT_MAPS[definition] = nest.maps()
     definition.printer(_print_remappable)
-    definition.region_verifier(_verify_contraction)
+    definition.region_verifier(verify_contraction)
 
     @definition.parser
     def parse(p: Parser, state: OpState) -> None:
@@ -119,13 +119,6 @@ def _contraction(name: str, nest: Nest) -> OpDef[ContractionOp]:
         parse_named(p, state, bodies.MULTIPLY_ADD)
 
     return definition
-
-
-def _verify_contraction(op: ContractionOp) -> None:
-    if len(op.inputs) != 2 or len(op.outputs) != 1:
-        raise error(op.loc, "expected op with 2 inputs and 1 output")
-    if not all(map.is_projected_permutation for map in op.maps()):
-        raise error(op.loc, "expected indexing maps to be projected permutations")
 
 
 MATMUL = _contraction("matmul", Nest("mnk", ["mk", "kn", "mn"]))

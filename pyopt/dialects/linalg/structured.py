@@ -5,7 +5,7 @@ Also `linalg.yield` and `linalg.index`, which live in that body.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from pyopt.ir import constraints as c
@@ -13,7 +13,7 @@ from pyopt.ir import traits
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import ArrayAttr
 from pyopt.ir.constraints import Constraint
-from pyopt.ir.core import Operation, Value
+from pyopt.ir.core import Operation, Region, Value
 from pyopt.ir.definition import OpDef, define
 from pyopt.ir.effects import Effect
 from pyopt.ir.fields import READ, WRITE, Attr, Body, Operands, Result, Results
@@ -197,6 +197,8 @@ def _has_static_tensors(op: StructuredOp) -> bool:
 
 S = TypeVar("S", bound=StructuredOp)
 
+STRUCTURED_OPS: list[OpDef[Any]] = []
+
 _STRUCTURED = traits.Trait(
     traits.ImplicitTerminator("linalg.yield"),
     traits.RECURSIVE_EFFECTS,
@@ -211,13 +213,14 @@ def define_structured(
     definition = define(f"linalg.{name}", kind, "", _STRUCTURED, *extra, **refined)
     definition.effects(_effects)
     definition.speculatable(_has_static_tensors)
+    STRUCTURED_OPS.append(definition)
     return definition
 
 
-def argument_namer(init: str) -> Any:
+def argument_namer(init: str) -> Callable[[StructuredOp, Region], Sequence[str]]:
     """Names the body's arguments `%in` and `%<init>`."""
 
-    def name_arguments(op: StructuredOp, region: object) -> Sequence[str]:
+    def name_arguments(op: StructuredOp, region: Region) -> Sequence[str]:
         return ["in"] * len(op.ins) + [init] * op.num_inits
 
     return name_arguments

@@ -54,8 +54,7 @@ def parse_named(p: Parser, state: OpState, formula: Formula) -> None:
     if len(state.operands) != formula.arity + 1:
         raise p.error(
             "[parseNamedStructuredOpRegion] ods-gen generated region expects "
-            f"{formula.arity + 1} args, got {len(state.operands)}",
-            state.at,
+            f"{formula.arity + 1} args, got {len(state.operands)}"
         )
     state.regions = (build_body(formula, state.operands, state.attrs, state.loc),)
 
