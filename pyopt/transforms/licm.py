@@ -34,7 +34,7 @@ def may_run_anywhere(op: Operation) -> bool:
     return is_pure(op) and not may_be_poison(*controls)
 
 
-def hoist_invariants(
+def hoist_invariant_code(
     loop: LoopLike, rewriter: Rewriter, may_move: Callable[[Operation], bool] = may_run_anywhere
 ) -> int:
     """Move each invariant op that `may_move` allows, in order, and return how many moved."""
@@ -46,8 +46,8 @@ def hoist_invariants(
     return moved
 
 
-def hoist_all_invariants(root: Operation, rewriter: Rewriter) -> None:
+def hoist_all_invariant_code(root: Operation, rewriter: Rewriter) -> None:
     """Inner loops go first, so that an op leaves as many loops as it can."""
     for loop in root.walk_post_order():
-        if isinstance(loop, LoopLike) and (moved := hoist_invariants(loop, rewriter)):
+        if isinstance(loop, LoopLike) and (moved := hoist_invariant_code(loop, rewriter)):
             rewriter.context.remark(loop.loc, f"invariant ops moved out of the loop: {moved}")

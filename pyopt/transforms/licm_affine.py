@@ -21,12 +21,12 @@ from pyopt.ir.core import Operation, Value
 from pyopt.ir.effects import effects_of, is_effect_free
 from pyopt.rewrite.context import NON_EMPTY
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.licm import hoist_invariants, may_run_anywhere
+from pyopt.transforms.licm import hoist_invariant_code, may_run_anywhere
 
 
 def hoist_from_affine_loop(loop: affine.ForOp, rewriter: Rewriter, aliasing: Aliasing) -> int:
     """Return how many ops moved."""
-    return hoist_invariants(loop, rewriter, _Mobility(loop, rewriter, aliasing).may_move)
+    return hoist_invariant_code(loop, rewriter, _Mobility(loop, rewriter, aliasing).may_move)
 
 
 class _Mobility:
