@@ -6,7 +6,6 @@ from collections.abc import Callable
 
 from pyopt.analysis.bounds import Bounds, Dim, Linear, Quantity
 from pyopt.analysis.bounds.linear import value_of
-from pyopt.dialects import affine, scf, tensor
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import StringAttr
 from pyopt.ir.core import Operation
@@ -15,30 +14,15 @@ from pyopt.ir.interfaces import FunctionLike
 from pyopt.ir.numbers import IntegerAttr
 from pyopt.ir.types import INDEX, ShapedType
 from pyopt.rewrite.context import NO_OVERFLOW, Context
-from pyopt.rewrite.greedy import PatternResult, Patterns, rewrite_greedily
+from pyopt.rewrite.greedy import rewrite_greedily
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.loop_patterns import LOOP_PATTERNS
 from pyopt.transforms.reify_bounds import reify
-from pyopt.transforms.simplify_extremes import simplify_extreme
 
 
 def canonicalize_loops(op: Operation, context: Context) -> None:
     """Simplify affine.min, affine.max and tensor.dim from what is known of scf loops."""
-
-    def extreme(op: affine.EvaluationOp, rewriter: Rewriter) -> PatternResult:
-        return simplify_extreme(op, Bounds(context.assumptions), rewriter)
-
-    def carried_size(op: tensor.DimOp, rewriter: Rewriter) -> PatternResult:
-        """The size of a carried tensor is that of its initial value, if the loop keeps it."""
-        loop, position = op.source.op or op.source.block.parent_op, op.dimension
-        if not isinstance(loop, scf.ForOp) or position is None:
-            return None
-        init = loop.init_args[op.source.index if op.source.op else op.source.index - 1]
-        bounds = Bounds(context.assumptions)
-        is_kept = bounds.dim(op.source, position) == bounds.dim(init, position)
-        return is_kept and rewriter.update(op, source=init)
-
-    patterns: Patterns = {affine.MIN: [extreme], affine.MAX: [extreme], tensor.DIM: [carried_size]}
-    rewrite_greedily(op, context, patterns)
+    rewrite_greedily(op, context, LOOP_PATTERNS)
 
 
 def answer_queries(

@@ -1,0 +1,187 @@
+"""Keeps a slice of memory in a register while a loop works on it.
+
+    scf.for ... {                           %first = vector.transfer_read %m[%i]
+      %v = vector.transfer_read %m[%i]      %last = scf.for ... iter_args(%v = %first) {
+      %w = use(%v)                    ->      yield use(%v)
+      vector.transfer_write %w, %m[%i]      }
+    }                                       vector.transfer_write %last, %m[%i]
+
+A read of memory that the loop does not write moves out alone.
+"""
+
+from __future__ import annotations
+
+from pyopt.analysis.aliasing import Aliasing
+from pyopt.analysis.bounds import Bounds
+from pyopt.analysis.iterations import SequentialLoop, surely_runs
+from pyopt.analysis.slices import Box, are_disjoint, box_of, stays_inside
+from pyopt.dialects import scf
+from pyopt.dialects.vector import TransferOp, TransferReadOp, TransferWriteOp
+from pyopt.ir import traits
+from pyopt.ir.core import Operation, Value
+from pyopt.ir.effects import own_effects
+from pyopt.ir.types import MemRefType
+from pyopt.rewrite.context import ASSUMPTIONS, IN_BOUNDS, Context, NotApplicable
+from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.licm import hoist_invariant_code
+from pyopt.transforms.zero_trip import (
+    MAY_BE_EMPTY,
+    ZeroTrip,
+    guard,
+    inits_of,
+    set_inits,
+    swap_with_guard,
+)
+
+
+def hoist_transfers(root: Operation, context: Context, zero_trip: ZeroTrip) -> None:
+    """Inner loops come first, so that what leaves one can go on to leave the next."""
+    rewriter, aliasing = Rewriter(context), Aliasing(context)
+    loops = [op for op in root.walk_post_order() if isinstance(op, SequentialLoop)]
+    for loop in loops:
+        hoist_invariant_code(loop, rewriter)
+    guards: set[Operation] = set()
+    for loop in loops:
+        is_guarded = False
+        while True:  # a hoisted read may make other ops invariant
+            _clear_the_way(loop, guards, rewriter)
+            judge = _Judge(loop, context, aliasing, zero_trip)
+            verdicts = {read: judge.verdict(read) for read in judge.reads}
+            leaving = {r: v for r, v in verdicts.items() if not isinstance(v, NotApplicable)}
+            if not leaving:
+                break
+            if zero_trip is ZeroTrip.GUARD and not judge.runs and not is_guarded:
+                guards.add(guard(loop, rewriter))
+                is_guarded = True
+            for read, write in leaving.items():
+                context.remark(read.loc, "read and write hoisted" if write else "read hoisted")
+                rewriter.before(loop).move(read)
+                if write:
+                    _carry(loop, read, write, rewriter)
+        for read, reason in verdicts.items() if context.wants_remarks else ():
+            context.remark(read.loc, f"transfer not hoisted: {reason}{judge.advice(read)}")
+
+
+def _clear_the_way(loop: SequentialLoop, guards: set[Operation], rewriter: Rewriter) -> None:
+    """If the body is only an inner loop's guard, test that first, and its transfers may go on."""
+    while True:
+        hoist_invariant_code(loop, rewriter)
+        only = loop.body.first
+        if not isinstance(only, scf.IfOp) or only not in guards or only.next is not loop.body.last:
+            return
+        if loop.results or only.results or loop.defines(only.condition):
+            return
+        swap_with_guard(loop, only, rewriter)
+
+
+def _carry(
+    loop: SequentialLoop, read: TransferReadOp, write: TransferWriteOp, rewriter: Rewriter
+) -> None:
+    first, end = read.vector, loop.body.terminator
+    rewriter.replace_uses(first, loop.body.add_argument(first.type, read.loc))
+    set_inits(loop, [*inits_of(loop), first], rewriter)
+    rewriter.set_operands(end, [*end.operands, write.vector])
+    rewriter.after(loop).move(write)
+    rewriter.update(write, vector=loop.add_result(first.type))
+
+
+class _Judge:
+    """Decides for each read directly in one loop whether it may leave."""
+
+    def __init__(
+        self, loop: SequentialLoop, context: Context, aliasing: Aliasing, zero_trip: ZeroTrip
+    ) -> None:
+        self.loop = loop
+        self.context = context
+        self.aliasing = aliasing
+        self.zero_trip = zero_trip
+        self.bounds = Bounds(context.assumptions)
+        body = loop.body.ops
+        self.reads = [
+            op
+            for op in body
+            if isinstance(op, TransferReadOp) and isinstance(op.base.type, MemRefType)
+        ]
+        self.writes = {_slice(op): op for op in body if isinstance(op, TransferWriteOp)}
+        self.runs = bool(self.reads) and surely_runs(loop, self.bounds)
+        self._rivals: dict[Value, list[tuple[Operation, bool, Box | None]]] = {}
+
+    def verdict(self, read: TransferReadOp) -> TransferWriteOp | NotApplicable | None:
+        """The write that leaves with `read`, None if it leaves alone, or why it stays."""
+        try:
+            return self._partner(read)
+        except NotApplicable as reason:
+            return reason
+
+    def advice(self, read: TransferReadOp) -> str:
+        """Names the assumptions under which `read` would leave, if there are any."""
+
+        def suffices(more: list[str]) -> bool:
+            context = self.context.assuming(*more)
+            judge = _Judge(self.loop, context, Aliasing(context), self.zero_trip)
+            return not isinstance(judge.verdict(read), NotApplicable)
+
+        needed = list(ASSUMPTIONS)
+        if not suffices(needed):
+            return ""
+        for assumption in ASSUMPTIONS:
+            fewer = [other for other in needed if other != assumption]
+            needed = fewer if suffices(fewer) else needed
+        return f"; --assume={','.join(needed)} would allow it"
+
+    def _partner(self, read: TransferReadOp) -> TransferWriteOp | None:
+        if any(self.loop.defines(operand) for operand in read.operands):
+            raise NotApplicable("its operands change from one iteration to the next")
+        write = self.writes.get(_slice(read))
+        if write is not None:
+            self._check_pair(read, write)
+        self._check_rivals(read, write)
+        is_excused = write is not None and self.zero_trip is ZeroTrip.IGNORE_FOR_PAIRS
+        if not (self.runs or is_excused or self.zero_trip is ZeroTrip.GUARD):
+            raise NotApplicable(MAY_BE_EMPTY)
+        return write
+
+    def _check_pair(self, read: TransferReadOp, write: TransferWriteOp) -> None:
+        """The next iteration must read back exactly what this one wrote."""
+        if write.is_before(read):
+            raise NotApplicable("the loop writes the slice before it reads it")
+        if read.is_masked or write.is_masked:
+            raise NotApplicable("a mask keeps some lanes from being read back")
+        is_inside = stays_inside(read, self.bounds) or stays_inside(write, self.bounds)
+        if not is_inside and not self.context.assumes(IN_BOUNDS):
+            raise NotApplicable("it may hang over the edge, where each iteration reads padding")
+
+    def _check_rivals(self, read: TransferReadOp, write: TransferWriteOp | None) -> None:
+        own = box_of(read, self.bounds)
+        for op, writes, box in self._rivals_on(read.base):
+            is_harmless = op is read or op is write or (write is None and not writes)
+            if not is_harmless and not (own and box and are_disjoint(own, box, self.bounds)):
+                at = op.loc.position()
+                where = f" on line {at.line}" if at else ""
+                verb = "write" if writes else "read"
+                raise NotApplicable(f"'{op.name}'{where} may {verb} the same memory")
+
+    def _rivals_on(self, base: Value) -> list[tuple[Operation, bool, Box | None]]:
+        """The ops in the loop that may touch `base`: whether they write, and where."""
+        if base not in self._rivals:
+            self._rivals[base] = [
+                (op, self.aliasing.may_write(op, base), box_of(op, self.bounds))
+                for op in _accesses_in(self.loop)
+                if self.aliasing.may_access(op, base)
+            ]
+        return self._rivals[base]
+
+
+def _slice(op: TransferOp) -> tuple[object, ...]:
+    return (op.base, op.vector_type, op.permutation_map, *op.indices)
+
+
+def _accesses_in(parent: Operation) -> list[Operation]:
+    """The ops with effects, looking inside those that only have the effects of their contents."""
+    found: list[Operation] = []
+    for op in [op for region in parent.regions for block in region.blocks for op in block.ops]:
+        if op.has(traits.RECURSIVE_EFFECTS) and own_effects(op) == []:
+            found += _accesses_in(op)
+        elif not op.definition.has_no_effects:
+            found.append(op)
+    return found
