@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import io
 import os
 import sys
 from collections.abc import Mapping, Sequence
@@ -58,11 +59,16 @@ class Command(click.Command):
         return [f"--{name}"]  # click refuses it, with suggestions
 
     def main(self, *args: Any, **extra: Any) -> NoReturn:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="surrogateescape")
         gc.disable()  # the IR is one big live cycle; scanning it would double the run time
         try:
             with room_to_recurse():
                 status = super().main(*args, **extra, standalone_mode=False) or 0
             sys.stdout.flush()
+        except SystemExit as exit:  # click's answer to a closed pipe, and to shell completion
+            status = self.failure_status if exit.code else 0
         except BrokenPipeError:
             status = self.failure_status
         except Exception as failure:
@@ -127,8 +133,7 @@ def wants_color() -> bool:
 
 
 def log(text: str) -> None:
-    sys.stderr.buffer.write(encode(text + "\n"))
-    sys.stderr.flush()
+    print(text, file=sys.stderr, flush=True)
 
 
 def report(diagnostic: Diagnostic, sources: Mapping[str, str] = SOURCES) -> None:

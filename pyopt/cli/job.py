@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from typing import Any
 
-from pyopt.cli.common import report
+from pyopt.cli.common import log, report
 from pyopt.dialects.loading import load
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import Diagnostic, DiagnosticError, error
-from pyopt.passes.pipeline import Observer, Pipeline, Runner
+from pyopt.passes.pipeline import ANY, Observer, Pipeline, Runner, Step
+from pyopt.passes.registry import find_pass
 from pyopt.rewrite.context import Context
 from pyopt.syntax.lexer import Source
 from pyopt.syntax.output import Style, print_op
@@ -28,16 +31,52 @@ class Job:
         self.succeeded = True
         self.held: list[Diagnostic] = []  # until they are compared with the expected ones
         self.context = Context(flags["assume"], self._emit, flags["remarks"])
+        self.reports: list[Callable[[], None]] = []
+        self.timed: Callable[[str], AbstractContextManager[object]] = nullcontext
         self.runner = Runner(self.context, self._observers(), flags["verify_each"])
 
     def _observers(self) -> list[Observer]:
+        """Outermost first. Those that are rarely wanted are imported only then."""
+        flags = self.flags
         observers: list[Observer] = []
+        if any(given for flag, given in flags.items() if flag.startswith("mlir_print_ir_")):
+            from pyopt.cli.observers import Dumps
+
+            only_changes = flags["mlir_print_ir_after_change"]
+            before = _selector(flags["mlir_print_ir_before"], flags["mlir_print_ir_before_all"])
+            after_all = flags["mlir_print_ir_after_all"] or (
+                only_changes and not flags["mlir_print_ir_after"]
+            )
+            after = _selector(flags["mlir_print_ir_after"], after_all)
+            observers.append(Dumps(self.style, before, after, only_changes))
+        if flags["diff"]:
+            from pyopt.cli.diff import show_diff
+
+            observers.append(partial(show_diff, keep_names=flags["keep_names"]))
+        if flags["mlir_pass_statistics"]:
+            from pyopt.cli.observers import Statistics
+
+            observers.append(statistics := Statistics())
+            self.reports.append(statistics.report)
+        if flags["mlir_timing"]:
+            from pyopt.cli.observers import Timing
+
+            observers.append(timing := Timing())
+            self.timed = timing
+            self.reports.append(timing.report)
         return observers
 
     def run(self, source: Source) -> str:
         marker: str | None = self.flags["split_input_file"]
         chunks = _split(source, marker) if marker else [source]
-        return f"{marker}\n".join([self._run_chunk(chunk) for chunk in chunks])
+        if self.flags["dump_pass_pipeline"]:
+            steps = self.pipeline.steps
+            anchor = "builtin.module" if self.pipeline.anchor == ANY else self.pipeline.anchor
+            log(f"Pass Manager with {len(steps)} passes:\n{Pipeline(anchor, steps)}")
+        text = f"{marker}\n".join([self._run_chunk(chunk) for chunk in chunks])
+        for show in self.reports:
+            show()
+        return text
 
     def _run_chunk(self, chunk: Source) -> str:
         text = ""
@@ -56,11 +95,15 @@ class Job:
 
     def _transform(self, chunk: Source) -> str:
         flags = self.flags
-        document = load(chunk, flags["allow_unregistered_dialect"], not flags["no_implicit_module"])
+        with self.timed("Parser and verifier"):
+            document = load(
+                chunk, flags["allow_unregistered_dialect"], not flags["no_implicit_module"]
+            )
         if flags["verify_roundtrip"]:
             _check_round_trip(document.op)
         self.runner.run(self.pipeline, document.op)
-        return print_op(document.op, self.style, document.metadata) + "\n"
+        with self.timed("Output"):
+            return print_op(document.op, self.style, document.metadata) + "\n"
 
     def _emit(self, diagnostic: Diagnostic) -> None:
         if self.flags["verify_diagnostics"]:
@@ -72,6 +115,12 @@ class Job:
         report(diagnostic)
         if diagnostic.severity == "error":
             self.succeeded = False
+
+
+def _selector(lists: Sequence[str], takes_all: bool) -> Callable[[Step], bool]:
+    """Picks the steps whose pass is in one of these lists, under any of its names."""
+    chosen = [find_pass(name).function for names in lists for name in names.split(",")]
+    return lambda step: takes_all or step.definition.function in chosen
 
 
 def _split(source: Source, marker: str) -> list[Source]:
@@ -86,8 +135,7 @@ def _split(source: Source, marker: str) -> list[Source]:
 
 
 def _check_round_trip(op: Operation) -> None:
-    exact = Style(generic=True, debug_info=True)
-    for style in (Style(debug_info=True), exact):
+    for style in (Style(debug_info=True), Style(generic=True, debug_info=True)):
         copy = load(Source(print_op(op, style), "<round trip>"), True, False).op
         if _shape(copy) != _shape(op):
             raise error(op.loc, "roundtrip testing roundtripped module differs from reference")

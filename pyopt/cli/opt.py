@@ -9,6 +9,7 @@ import click
 
 from pyopt.cli.common import Command, assume_option, encode, read_source, write_output
 from pyopt.cli.job import Job
+from pyopt.ir import dialects
 from pyopt.passes import registry
 from pyopt.passes.pipeline import ANY, Pipeline, Step, parse_pipeline
 from pyopt.passes.registry import PipelineError
@@ -24,17 +25,34 @@ class OptCommand(Command):
     def unknown_flag(self, ctx: click.Context, name: str, value: str) -> list[str]:
         return [f"--pass={name}={value}"]
 
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[Any]:
+        from click.shell_completion import CompletionItem
+
+        flags = (
+            [f"--{name}" for name in registry.pass_names()] if incomplete.startswith("-") else []
+        )
+        passes = [CompletionItem(flag) for flag in flags if flag.startswith(incomplete)]
+        return super().shell_complete(ctx, incomplete) + passes
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        from pyopt.cli.listing import write_passes
+
+        write_passes(formatter)
+
 
 def switch(name: str, help: str) -> Callable[[F], F]:
     return click.option(name, is_flag=True, help=help)
 
 
-@click.command("pyopt", cls=OptCommand, context_settings={"help_option_names": ["-h", "--help"]})
+@click.command("pyopt", cls=OptCommand, add_help_option=False)
 @click.argument("file", default="-", type=click.Path(allow_dash=True))
 @click.option("-o", "output", default="-", metavar="FILE", help="Where to write the result.")
 @click.option("--pass", "passes", multiple=True, hidden=True)
 @click.option(
     "-p", "--pass-pipeline", metavar="TEXT", help="As 'builtin.module(func.func(p{a=1}),q)'."
+)
+@click.option(
+    "--load-pass-plugin", multiple=True, metavar="FILE.py", help="Load passes and ops from a file."
 )
 @assume_option
 @switch("--remarks", "Say what was done to each loop, or why not.")
@@ -54,24 +72,54 @@ def switch(name: str, help: str) -> Callable[[F], F]:
 @switch("--mlir-print-debuginfo", "Print locations.")
 @switch("--mlir-print-local-scope", "Print no aliases.")
 @switch("--keep-names", "Keep the input's %names.")
+@switch("--diff", "Show what each pass changed, on standard error.")
+@click.option("--mlir-print-ir-before", multiple=True, metavar="PASSES", help="Dump the IR first.")
+@click.option("--mlir-print-ir-after", multiple=True, metavar="PASSES", help="Dump the IR after.")
+@switch("--mlir-print-ir-before-all", "Dump the IR before each pass.")
+@switch("--mlir-print-ir-after-all", "Dump the IR after each pass.")
+@switch("--mlir-print-ir-after-change", "Dump the IR after a pass only if it changed.")
+@switch("--mlir-pass-statistics", "Count the ops that each pass added and removed.")
+@switch("--mlir-timing", "Show where the time went.")
+@switch("--dump-pass-pipeline", "Show the pipeline before running it.")
+@switch("--list-passes", "List the passes and exit.")
+@switch("--show-dialects", "List the dialects and exit.")
 @switch("--mlir-disable-threading", "Accepted for mlir-opt's sake; pyopt has one thread.")
 @click.version_option(package_name="pyopt-mlir", prog_name="pyopt")
+@click.option("-h", "--help", is_flag=True, help="Show this message and exit.")
 def main(file: str, output: str, passes: tuple[str, ...], **flags: Any) -> int:
     """Read MLIR from FILE or standard input, run the passes named by flags, and print it."""
-    job = Job(_pipeline(passes, flags["pass_pipeline"]), flags)
+    try:
+        for plugin in flags["load_pass_plugin"]:
+            registry.load_plugin(plugin)
+        if answer := _information(flags):
+            click.echo(answer)
+            return 0
+        job = Job(_pipeline(passes, flags["pass_pipeline"]), flags)
+    except PipelineError as problem:
+        raise click.UsageError(str(problem)) from None
     text = job.run(read_source(file))
     if job.succeeded or output == "-":
         write_output(output, encode(text))
     return 0 if job.succeeded else 1
 
 
+def _information(flags: dict[str, Any]) -> str:
+    """The answer to a flag that asks about pyopt itself."""
+    if flags["help"]:
+        return click.get_current_context().get_help()
+    if flags["list_passes"]:
+        registry.load_installed_plugins()
+        found = [registry.find_pass(name) for name in registry.pass_names()]
+        return "\n".join([f"--{each.name:<46} {each.summary}" for each in found])
+    if flags["show_dialects"]:
+        return f"Available Dialects: {','.join(sorted(dialects.COMPLETE | dialects.PARTIAL))}"
+    return ""
+
+
 def _pipeline(passes: tuple[str, ...], text: str | None) -> Pipeline:
     if passes and text is not None:
         raise click.UsageError("'--pass-pipeline' can't be used with individual pass options")
-    try:
-        return parse_pipeline(text) if text else Pipeline(ANY, [_step(flag) for flag in passes])
-    except PipelineError as problem:
-        raise click.UsageError(str(problem)) from None
+    return parse_pipeline(text) if text else Pipeline(ANY, [_step(flag) for flag in passes])
 
 
 def _step(flag: str) -> Step:

@@ -47,7 +47,7 @@ class Pipeline:
 class Observer(Protocol):
     """Gives a context manager to wrap around each run of a pass, and the verification after it."""
 
-    def __call__(self, step: Step, op: Operation) -> AbstractContextManager[object]: ...
+    def __call__(self, step: Step, op: Operation, /) -> AbstractContextManager[object]: ...
 
 
 class Runner:

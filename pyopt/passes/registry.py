@@ -13,6 +13,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
+from functools import cache
 from importlib import import_module
 from typing import Any
 
@@ -113,12 +114,28 @@ def find_pass(name: str) -> Pass:
     return Pass(name, getattr(import_module(f"pyopt.passes.{module}"), function))
 
 
+@cache
 def load_installed_plugins() -> None:
     """Import each `pyopt.passes` entry point, which registers its passes."""
     from importlib.metadata import entry_points
 
     for entry in entry_points(group="pyopt.passes"):
-        entry.load()
+        try:
+            entry.load()
+        except Exception as failure:
+            failure.add_note(f"in plugin '{entry.name}'")
+            raise
+
+
+def load_plugin(path: str) -> None:
+    """Run a Python file, which registers its passes and ops."""
+    from runpy import run_path
+
+    try:
+        run_path(path, run_name="pyopt_plugin")
+    except Exception as failure:
+        failure.add_note(f"in plugin '{path}'")
+        raise
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

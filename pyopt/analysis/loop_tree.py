@@ -1,0 +1,96 @@
+"""Describes the loop nests of a program, with how often each loop runs.
+
+@matmul
+└─ scf.for (line 7): 16 iterations
+   └─ scf.for (line 9): 1 to 4 iterations
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from pyopt.analysis.bounds import Bounds, Linear
+from pyopt.analysis.iterations import compares_as_signed
+from pyopt.dialects import affine, scf
+from pyopt.dialects.scf.ranges import constant_trip_count
+from pyopt.dialects.trip_count import trip_count
+from pyopt.ir.attributes import spell_symbol
+from pyopt.ir.core import Operation
+from pyopt.ir.interfaces import FunctionLike, LoopLike
+
+# The fewest and the most iterations; None is no known limit.
+Trips = tuple[int, int | None]
+
+
+def describe_loops(root: Operation, assumptions: Collection[str] = ()) -> list[str]:
+    lines: list[str] = []
+    for function in root.find(FunctionLike):
+        nests = _branches(function, Bounds(assumptions), "")
+        lines += [spell_symbol(function.sym_name.value), *nests] if nests else []
+    return lines
+
+
+def _branches(parent: Operation, bounds: Bounds, indent: str) -> list[str]:
+    lines: list[str] = []
+    loops = _outermost_loops(parent)
+    for loop in loops:
+        at = loop.loc.position()
+        counts = " x ".join([_spell(trips) for trips in _trips_of(loop, bounds)])
+        noun = "iteration" if counts in ("1", "at most 1", "at least 1") else "iterations"
+        joint, rail = ("└─ ", "   ") if loop is loops[-1] else ("├─ ", "│  ")
+        lines.append(
+            f"{indent}{joint}{loop.name}{f' (line {at.line})' if at else ''}: {counts} {noun}"
+        )
+        lines += _branches(loop, bounds, indent + rail)
+    return lines
+
+
+def _outermost_loops(parent: Operation) -> list[Operation]:
+    ops = [op for region in parent.regions for block in region.blocks for op in block.ops]
+    return [
+        loop for op in ops for loop in ([op] if isinstance(op, LoopLike) else _outermost_loops(op))
+    ]
+
+
+def _spell(trips: Trips) -> str:
+    fewest, most = trips
+    if most is None:
+        return f"at least {fewest}" if fewest else "any number of"
+    if fewest == most:
+        return str(most)
+    return f"{fewest} to {most}" if fewest else f"at most {most}"
+
+
+def _trips_of(loop: Operation, bounds: Bounds) -> list[Trips]:
+    """For each dimension of the loop."""
+    if isinstance(loop, scf.CountedLoop):
+        is_signed = not isinstance(loop, scf.ForOp) or compares_as_signed(loop, bounds)
+        return [_trips_of_range(range, is_signed, bounds) for range in loop.ranges]
+    if isinstance(loop, affine.ForOp):
+        dimensions = [(loop.lower_bound, loop.upper_bound, loop.step.value)]
+    elif isinstance(loop, affine.ParallelOp):
+        dimensions = list(zip(loop.lower_bounds, loop.upper_bounds, loop.step_values))
+    else:
+        return [(0, None)]
+    return [
+        _trips(bounds.of_map(*lower), bounds.of_map(*upper), Linear.of(step), bounds)
+        for lower, upper, step in dimensions
+    ]
+
+
+def _trips_of_range(range: scf.Range, is_signed: bool, bounds: Bounds) -> Trips:
+    count = constant_trip_count(range)
+    if count is not None or not is_signed:
+        return count or 0, count
+    return _trips([bounds.of(range.lower)], [bounds.of(range.upper)], bounds.of(range.step), bounds)
+
+
+def _trips(lowers: list[Linear], uppers: list[Linear], step: Linear, bounds: Bounds) -> Trips:
+    spans = [upper - lower for lower in lowers for upper in uppers]
+    shortest = min([bounds.least(span) or 0 for span in spans])
+    longest = min([n for span in spans if (n := bounds.greatest(span)) is not None], default=None)
+    small_step, large_step = max(bounds.least(step) or 1, 1), bounds.greatest(step)
+    fewest = (
+        trip_count(0, shortest, large_step) if large_step and large_step > 0 else int(shortest > 0)
+    )
+    return fewest, None if longest is None else trip_count(0, longest, small_step)
