@@ -16,7 +16,7 @@ from pyopt.ir.effects import is_dead
 from pyopt.rewrite.constant_pool import ConstantPool
 from pyopt.rewrite.context import Context
 from pyopt.rewrite.folding import fold, load_rules, materialize
-from pyopt.rewrite.regions import simplify_regions
+from pyopt.rewrite.regions import erase_unreachable, simplify_regions
 from pyopt.rewrite.rewriter import Replacement, Rewriter
 
 PatternResult = Replacement | bool | None
@@ -83,6 +83,9 @@ class _Driver(Rewriter):
     def _collect(self, parent: Operation, ops: list[Operation], pool: ConstantPool) -> None:
         top_down = self.strategy.top_down
         for region in parent.regions:
+            if len(region.blocks) > 1:
+                # There an op may use its own result, which a pattern would chase for ever.
+                erase_unreachable(region, self)
             for block in region.blocks:
                 for op in block.ops:
                     definition = op.definition

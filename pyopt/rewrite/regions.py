@@ -27,7 +27,7 @@ def simplify_regions(
     for region in root.regions:
         is_cfg = len(region.blocks) > 1
         if is_cfg:
-            changed |= _erase_unreachable(region, rewriter)
+            changed |= erase_unreachable(region, rewriter)
         for block in region.blocks:
             # Backwards, so that an op is met after its users.
             op = block.last
@@ -48,7 +48,7 @@ def simplify_regions(
     return changed
 
 
-def _erase_unreachable(region: Region, rewriter: Rewriter) -> bool:
+def erase_unreachable(region: Region, rewriter: Rewriter) -> bool:
     reachable = set(reverse_post_order(region))
     unreachable = [block for block in region.blocks if block not in reachable]
     rewriter.erase_block(*unreachable)
