@@ -15,3 +15,11 @@ class Undefined(NoValue):
 
 class Poison(NoValue):
     """The result is poison, which is harmless until something depends on it."""
+
+
+class BrokenPromise(Poison):
+    """Poison only because of a flag. A folder may refine it to the value `without_flags`."""
+
+    def __init__(self, reason: str, without_flags: int) -> None:
+        super().__init__(reason)
+        self.without_flags = without_flags

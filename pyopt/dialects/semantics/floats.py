@@ -266,6 +266,10 @@ def maximum(a: int, b: int, format: FloatFormat) -> int:
     return b if _is_below(a, b, format) else a
 
 
+def clamp(a: int, low: int, high: int, format: FloatFormat) -> int:
+    return maximum(minimum(a, high, format), low, format)
+
+
 def min_number(a: int, b: int, format: FloatFormat) -> int:
     """The other operand if one is NaN."""
     return b if format.is_nan(a) else a if format.is_nan(b) else minimum(a, b, format)
@@ -308,9 +312,18 @@ def _converted_nan(a: int, source: FloatFormat, target: FloatFormat) -> int:
 
 def converts_exactly(a: int, source: FloatFormat, target: FloatFormat) -> bool:
     """Whether `target` has the very same value."""
-    if target.specials == FINITE and source.is_nan(a):
+    try:
+        return convert(convert(a, source, target), target, source) == a
+    except Poison:
         return False
-    return convert(convert(a, source, target), target, source) == a
+
+
+def includes(wide: FloatFormat, narrow: FloatFormat) -> bool:
+    """Whether `wide` has every value of `narrow`."""
+    extremes = [narrow.largest, narrow.largest | narrow.sign_bit, 1, 0, narrow.overflow(False)]
+    return wide.precision >= narrow.precision and all(
+        converts_exactly(a, narrow, wide) for a in extremes
+    )
 
 
 def from_signed(a: int, width: int, format: FloatFormat) -> int:

@@ -10,7 +10,7 @@ import operator
 from collections.abc import Callable
 from typing import Final
 
-from pyopt.dialects.semantics import Poison, Undefined
+from pyopt.dialects.semantics import BrokenPromise, Poison, Undefined
 from pyopt.ir.numbers import to_signed, to_unsigned
 
 Unary = Callable[[int, int], int]  # (a, width)
@@ -41,12 +41,20 @@ def fits_unsigned(value: int, width: int) -> bool:
 # Wrapping arithmetic
 
 
+def _wrapped(signed: int, unsigned: int, width: int, flags: int) -> int:
+    """From the exact results on the operands read as signed and as unsigned."""
+    result = to_signed(signed, width)
+    if flags & NSW and result != signed:
+        raise BrokenPromise("signed overflow under nsw", result)
+    if flags & NUW and not fits_unsigned(unsigned, width):
+        raise BrokenPromise("unsigned overflow under nuw", result)
+    return result
+
+
 def _wrapping(exact: Callable[[int, int], int], a: int, b: int, width: int, flags: int) -> int:
-    if flags & NSW and not fits_signed(exact(a, b), width):
-        raise Poison("signed overflow under nsw")
-    if flags & NUW and exact(to_unsigned(a, width), to_unsigned(b, width)) >> width:
-        raise Poison("unsigned overflow under nuw")
-    return to_signed(exact(a, b), width)
+    if not flags:
+        return to_signed(exact(a, b), width)
+    return _wrapped(exact(a, b), exact(to_unsigned(a, width), to_unsigned(b, width)), width, flags)
 
 
 def add(a: int, b: int, width: int, flags: int = 0) -> int:
@@ -105,23 +113,22 @@ def _require_signed_quotient(a: int, b: int, width: int) -> None:
         raise Undefined("signed division overflow")
 
 
-def _require_exact(remainder: int, flags: int) -> None:
+def _quotient(quotient: int, remainder: int, flags: int) -> int:
     if flags & EXACT and remainder:
-        raise Poison("an exact operation has a remainder")
+        raise BrokenPromise("an exact operation has a remainder", quotient)
+    return quotient
 
 
 def div_unsigned(a: int, b: int, width: int, flags: int = 0) -> int:
     _require_divisor(b)
     quotient, remainder = divmod(to_unsigned(a, width), to_unsigned(b, width))
-    _require_exact(remainder, flags)
-    return to_signed(quotient, width)
+    return _quotient(to_signed(quotient, width), remainder, flags)
 
 
 def div_signed(a: int, b: int, width: int, flags: int = 0) -> int:
     """Rounds toward zero."""
     _require_signed_quotient(a, b, width)
-    _require_exact(a % b, flags)
-    return a // b if (a < 0) == (b < 0) else -(-a // b)
+    return _quotient(a // b if (a < 0) == (b < 0) else -(-a // b), a % b, flags)
 
 
 def ceil_div_unsigned(a: int, b: int, width: int) -> int:
@@ -185,8 +192,7 @@ def shift_left(a: int, amount: int, width: int, flags: int = 0) -> int:
 
 def shift_right_signed(a: int, amount: int, width: int, flags: int = 0) -> int:
     _require_shift(amount, width)
-    _require_exact(to_unsigned(a, amount), flags)
-    return to_signed(a >> amount, width)
+    return _quotient(to_signed(a >> amount, width), to_unsigned(a, amount), flags)
 
 
 def shift_right_unsigned(a: int, amount: int, width: int, flags: int = 0) -> int:
@@ -265,8 +271,4 @@ def cast_unsigned(a: int, width: int, new_width: int) -> int:
 
 
 def truncate(a: int, width: int, new_width: int, flags: int = 0) -> int:
-    if flags & NSW and not fits_signed(a, new_width):
-        raise Poison("signed overflow under nsw")
-    if flags & NUW and not fits_unsigned(a, new_width):
-        raise Poison("unsigned overflow under nuw")
-    return to_signed(a, new_width)
+    return _wrapped(a, to_unsigned(a, width), new_width, flags)

@@ -1,0 +1,58 @@
+"""Folds of float arithmetic."""
+
+from __future__ import annotations
+
+import math
+
+from pyopt.dialects import arith
+from pyopt.dialects.arith import FloatBinaryOp, FloatUnaryOp
+from pyopt.dialects.identities import Fold, add_folds, idempotent
+from pyopt.ir.constants import uniform_of
+from pyopt.ir.core import Value
+from pyopt.ir.numbers import FloatAttr
+from pyopt.rewrite.folding import FoldResult
+
+
+def _is_exactly(value: Value, number: float) -> bool:
+    """Tells the zeros apart, and takes all NaNs for one."""
+    attr = uniform_of(value)
+    if not isinstance(attr, FloatAttr):
+        return False
+    if math.isnan(number):
+        return attr.type.format.is_nan(attr.bits)
+    # Either test alone passes a number that only rounds to the other.
+    is_same = attr is FloatAttr.get(number, attr.type) and attr.value == number
+    return is_same and math.copysign(1, attr.value) == math.copysign(1, number)
+
+
+def neutral(number: float) -> Fold:
+    """f(x, number) -> x"""
+    return lambda op: op.lhs if _is_exactly(op.rhs, number) else None
+
+
+def negate_twice(op: FloatUnaryOp) -> FoldResult:
+    """-(-x) -> x"""
+    inner = op.operand.defined_by(arith.NEGF)
+    return inner.operand if inner else None
+
+
+def times_zero(op: FloatBinaryOp) -> FoldResult:
+    """x * 0 -> 0, if neither NaN nor the sign of zero matters"""
+    is_zero = _is_exactly(op.rhs, 0.0) or _is_exactly(op.rhs, -0.0)
+    return op.rhs if is_zero and op.fastmath.has("nnan") and op.fastmath.has("nsz") else None
+
+
+add_folds(
+    {
+        arith.NEGF: [negate_twice],
+        arith.ADDF: [neutral(-0.0)],
+        arith.SUBF: [neutral(0.0)],
+        arith.MULF: [neutral(1.0), times_zero],
+        arith.DIVF: [neutral(1.0)],
+        arith.REMF: [],
+        arith.MAXIMUMF: [idempotent, neutral(-math.inf)],
+        arith.MINIMUMF: [idempotent, neutral(math.inf)],
+        arith.MAXNUMF: [idempotent, neutral(math.nan)],
+        arith.MINNUMF: [idempotent, neutral(math.nan)],
+    }
+)
