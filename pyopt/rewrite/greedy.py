@@ -74,14 +74,13 @@ class _Driver(Rewriter):
         return not changed and all(settled)
 
     def _fill_worklist(self) -> None:
-        ops: list[Operation] = []
-        self._collect(self.root, ops, ConstantPool(self))
+        # The users of a repeated constant are queued in its place, as in MLIR.
+        self._collect(self.root, ConstantPool(self))
         if self.strategy.top_down:
-            ops.reverse()
-        self.worklist.update(dict.fromkeys(ops))
+            self.worklist = dict.fromkeys(reversed(self.worklist))
 
-    def _collect(self, parent: Operation, ops: list[Operation], pool: ConstantPool) -> None:
-        top_down = self.strategy.top_down
+    def _collect(self, parent: Operation, pool: ConstantPool) -> None:
+        top_down, worklist = self.strategy.top_down, self.worklist
         for region in parent.regions:
             if len(region.blocks) > 1:
                 # There an op may use its own result, which a pattern would chase for ever.
@@ -92,13 +91,13 @@ class _Driver(Rewriter):
                     if definition.is_constant and not pool.add(op):
                         continue
                     if top_down:
-                        ops.append(op)
+                        worklist[op] = None
                     if definition.is_isolated and parent is self.root and not op.results:
                         self.isolated[op] = None
                     elif op.regions:
-                        self._collect(op, ops, pool)
+                        self._collect(op, pool)
                     if not top_down:
-                        ops.append(op)
+                        worklist[op] = None
 
     def _drain_worklist(self) -> bool:
         changed = False
