@@ -20,6 +20,7 @@ from pyopt.ir import constraints as c
 from pyopt.ir import traits
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.definition import define
+from pyopt.ir.diagnostics import error
 from pyopt.ir.fields import Attr, Operand, Operands, Result, Results
 from pyopt.ir.types import DYNAMIC, Type, VectorType
 from pyopt.syntax.index_lists import Index, merge_indices
@@ -219,7 +220,7 @@ def verify_extract(op: ExtractOp) -> None:
     source, result = vector_type(op.source), op.result.type
     depth = len(op.static_position.values)
     if isinstance(result, VectorType) and result.rank == 0:
-        raise op.error("expected a scalar instead of a 0-d vector as the result type")
+        raise error(op.loc, "expected a scalar instead of a 0-d vector as the result type")
     _verify_dynamic_count(op)
     if depth > source.rank:
         raise op.error("expected position attribute of rank no greater than vector rank")
@@ -235,7 +236,7 @@ def verify_insert(op: InsertOp) -> None:
     value, dest = op.value_to_store.type, vector_type(op.dest)
     depth = len(op.static_position.values)
     if isinstance(value, VectorType) and value.rank == 0:
-        raise op.error("expected a scalar instead of a 0-d vector as the source operand")
+        raise error(op.loc, "expected a scalar instead of a 0-d vector as the source operand")
     _verify_dynamic_count(op)
     if depth > dest.rank:
         raise op.error("expected position attribute of rank no greater than dest vector rank")
