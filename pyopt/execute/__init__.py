@@ -1,0 +1,14 @@
+"""Runs IR, and checks that a rewrite kept its meaning.
+
+    run(module, "sum", 0, 10, [1, 2, 3])        the results of a function
+    for verdict in check(before, after): ...    a verdict for each function
+
+One `Machine` evaluates every op, in either of two domains: `inputs.Concrete` holds numbers, and
+`symbolic.Symbolic` holds terms. What each op does is written once, in `ops/`.
+"""
+
+from pyopt.execute.api import run
+from pyopt.execute.checker import Effort, check
+from pyopt.execute.verdicts import Verdict
+
+__all__ = ["Effort", "Verdict", "check", "run"]

@@ -1,0 +1,278 @@
+"""The evaluator. It runs a function in a `Domain`, and knows nothing of any one op."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from math import inf
+from time import monotonic
+from typing import Final, NamedTuple
+
+from pyopt.dialects.semantics import Poison, Undefined
+from pyopt.dialects.trip_count import trip_count
+from pyopt.execute.domain import Domain
+from pyopt.execute.memory import CONSTANT, Lifetime, Store, View
+from pyopt.execute.outcomes import Event, Outcome, Typed
+from pyopt.execute.program import SUCCESSOR
+from pyopt.execute.rules import Rule
+from pyopt.execute.stops import OutOfBudget, Stop, UndefinedBehavior, Unsupported
+from pyopt.execute.terms import Int, Term
+from pyopt.execute.values import POISON, Datum, Grid, Scalar, defined
+from pyopt.ir.attributes import spell_entries
+from pyopt.ir.core import Block, Operation, Region, Value
+from pyopt.ir.interfaces import BranchLike, CallLike, FunctionLike
+from pyopt.rewrite.context import NO_ALIAS, NON_EMPTY
+from pyopt.syntax.limits import room_to_recurse
+
+_STEPS_BETWEEN_CLOCKS: Final = 2000
+
+
+class Budget(NamedTuple):
+    """A step is one op, or one element of a vector op. `deadline` is by `time.monotonic`.
+
+    An impatient run gives up as soon as a loop's first iteration shows that it will not finish.
+    """
+
+    steps: int = 10_000_000
+    deadline: float = inf
+    is_impatient: bool = False
+
+
+class Machine:
+    def __init__(self, domain: Domain, budget: Budget, runs_backward: bool = False) -> None:
+        self.domain = domain
+        self.program = domain.program
+        self.budget = budget
+        self.runs_backward = runs_backward  # in parallel loops
+        self.values: dict[Value, Datum] = {}
+        self.outcome = Outcome(domain.outside)
+        self.stack: list[Lifetime] = []  # of the innermost scope's automatic allocations
+        self.steps = 0
+        self.checkpoint = 0
+
+    def run(self) -> Outcome:
+        function, outcome = self.program.function, self.outcome
+        try:
+            with room_to_recurse():
+                arguments = self.domain.arguments()
+                outcome.initial = self._snapshot(self.domain.outside.values())
+                results = self.call(function, arguments)
+            outcome.results = list(map(Typed, results, function.function_type.results))
+            self._escape(results)
+        except Stop as stop:
+            outcome.stop = stop.at(function)
+        except RecursionError:
+            outcome.stop = OutOfBudget("calls nest too deeply").at(function)
+        outcome.steps = self.steps
+        return outcome
+
+    # Values
+
+    def __getitem__(self, value: Value) -> Datum:
+        return self.values[value]
+
+    def all(self, values: Iterable[Value]) -> list[Datum]:
+        held = self.values
+        return [held[value] for value in values]
+
+    def number(self, value: Value | int, role: str = "an index") -> Int:
+        """An integer that must not be poison."""
+        return value if isinstance(value, int) else defined(self.values[value], role)
+
+    def numbers(self, values: Iterable[Value | int], role: str = "an index") -> list[Int]:
+        return [self.number(value, role) for value in values]
+
+    def require(self, condition: Int, otherwise: str) -> None:
+        if condition is not True and not self.domain.holds(condition):
+            raise UndefinedBehavior(otherwise)
+
+    def assumes(self, assumption: str) -> bool:
+        return assumption in self.program.assumptions
+
+    def apply(self, rule: Rule, *operands: Scalar) -> Scalar:
+        for operand in operands:
+            if operand is POISON:
+                if rule.divides:
+                    self.require(defined(operands[1], "the divisor") != 0, "division by zero")
+                return POISON
+        try:
+            return self.domain.apply(rule, operands)
+        except Poison:
+            return POISON
+        except Undefined as reason:
+            raise UndefinedBehavior(reason) from None
+
+    def map(self, rule: Rule, *operands: Datum) -> Datum:
+        """`apply` for scalars, or for each element of grids."""
+        first = operands[0]
+        if not all(isinstance(operand, Grid) for operand in operands):
+            return self.apply(rule, *operands)
+        self.require(all(grid.shape == first.shape for grid in operands), "the shapes differ")
+        self.spend(len(first.items))
+        lanes = zip(*[grid.items for grid in operands])
+        return Grid(first.shape, [self.apply(rule, *scalars) for scalars in lanes])
+
+    # Control
+
+    def spend(self, steps: int) -> None:
+        self.steps += steps
+        if self.steps > self.checkpoint:
+            if self.steps > self.budget.steps:
+                raise self._out_of_steps()
+            if monotonic() > self.budget.deadline:
+                raise OutOfBudget("the time is up")
+            self.checkpoint = min(self.steps + _STEPS_BETWEEN_CLOCKS, self.budget.steps)
+
+    def _out_of_steps(self) -> OutOfBudget:
+        return OutOfBudget(f"the run takes more than {self.budget.steps} steps")
+
+    def run_block(self, block: Block, arguments: Sequence[Datum] = ()) -> list[Datum]:
+        """Returns the operands of the terminator."""
+        values = self.values
+        values.update(zip(block.args, arguments))
+        plan = self.program.plans.get(block) or self.program.plan(block)
+        self.spend(len(plan) + 1)
+        try:
+            for run, op in plan:
+                result = run(op, self)
+                if type(result) is list:
+                    values.update(zip(op.results, result))
+                elif result is not None:
+                    values[op.results[0]] = result
+        except Stop as stop:
+            raise stop.at(op) from None
+        return self.all(block.last.operands) if block.last else []
+
+    def run_region(self, region: Region, arguments: Sequence[Datum] = ()) -> list[Datum]:
+        """Follows branches to a block that leaves the region."""
+        block = region.entry
+        visits: dict[Block, int] = {}
+        while True:
+            results = self.run_block(block, arguments)
+            branch = block.terminator
+            if not branch.definition.is_registered:
+                raise Unsupported(f"the terminator '{branch.name}'").at(branch)
+            if not branch.successors:
+                return results
+            _count_visit(visits, block)
+            iterations = visits[block] - 1
+            block, arguments = self._follow(branch)
+            if len(branch.successors) > 1 and isinstance(results[0], Term):
+                self.domain.note_iteration(iterations)
+
+    def _follow(self, branch: Operation) -> tuple[Block, list[Datum]]:
+        try:
+            choose = SUCCESSOR.of(branch)
+            if choose is None or not isinstance(branch, BranchLike):
+                raise Unsupported(f"'{branch.name}'")
+            position = choose(branch, self)
+        except Stop as stop:
+            raise stop.at(branch) from None
+        return branch.successors[position], self.all(branch.operands_to(position))
+
+    def call(self, function: FunctionLike, arguments: Sequence[Datum]) -> list[Datum]:
+        caller, self.values = self.values, {}
+        with self.allocation_scope():
+            results = self.run_region(function.body, arguments)
+        self.values = caller
+        return results
+
+    @contextmanager
+    def allocation_scope(self) -> Iterator[None]:
+        outer, self.stack = self.stack, []
+        yield
+        for lifetime in self.stack:
+            lifetime.is_over = True
+        self.stack = outer
+
+    def count(self, lower: Int, upper: Int, step: Int = 1) -> Iterator[Int]:
+        """Like `range`, at the cost of the budget."""
+        start, iteration = self.steps, 1
+        while goes_on := lower < upper:
+            if isinstance(goes_on, Term):
+                self.domain.note_iteration(iteration)
+            elif iteration == 2 and self.budget.is_impatient:
+                self._foresee(lower, upper, step, self.steps - start)
+            self.spend(1)
+            yield lower
+            lower, iteration = lower + step, iteration + 1
+
+    def _foresee(self, lower: Int, upper: Int, step: Int, cost: int) -> None:
+        if isinstance(lower, int) and isinstance(upper, int) and isinstance(step, int):
+            # The first iteration of a triangular nest costs a few times the average.
+            expected = trip_count(lower, upper, step) * max(cost // 3, 1)
+            if self.steps + expected > self.budget.steps:
+                raise self._out_of_steps()
+
+    def iterate(self, lower: Int, upper: Int, step: Int, greatest: int) -> Iterator[Int]:
+        """The values of a loop's induction variable, which may not step past `greatest`."""
+        self.require(step > 0, "the step of the loop is not positive")
+        if self.assumes(NON_EMPTY):
+            self.require(lower < upper, "the loop is empty, against --assume=non-empty")
+        end = lower
+        for value in self.count(lower, upper, step):
+            yield value
+            end = value + step
+        self.require(end <= greatest, "the induction variable overflows")
+
+    def iterate_in_parallel(self, ranges: Sequence[Sequence[Int]]) -> Iterable[list[Int]]:
+        """The points of a nest of (lower, upper, step) whose order is not defined."""
+        self.outcome.depends_on_order = True
+        for _, _, step in ranges:
+            self.require(step > 0, "the step of the loop is not positive")
+        if not self.assumes(NON_EMPTY) and not all(lower < upper for lower, upper, _ in ranges):
+            return []
+        points = self._points(ranges)
+        return reversed(list(points)) if self.runs_backward else points
+
+    def _points(self, ranges: Sequence[Sequence[Int]]) -> Iterator[list[Int]]:
+        if not ranges:
+            yield []
+            return
+        lower, upper, step = ranges[0]
+        for value in self.iterate(lower, upper, step, 2**63 - 1):
+            for rest in self._points(ranges[1:]):
+                yield [value, *rest]
+
+    # The outside world
+
+    def record(self, op: Operation, what: str, operands: Sequence[Value] = ()) -> Event:
+        """Add to the trace something that the outside sees."""
+        event = Event(op, what, [Typed(self[operand], operand.type) for operand in operands], {})
+        self.outcome.trace.append(event)
+        return event
+
+    def call_outside(self, op: Operation, name: str, operands: Sequence[Value]) -> list[Datum]:
+        """External code reads all the memory that it can reach, and then writes to all of it."""
+        is_call = isinstance(op, CallLike)
+        attrs = "" if is_call or not op.attrs else spell_entries(sorted(op.attrs.items()), str)
+        given = self._escape(self.all(operands))
+        is_confined = not is_call and self.assumes(NO_ALIAS)
+        stores = given if is_confined else list(self.domain.outside.values())
+        self.record(op, name + attrs, operands).memory.update(self._snapshot(stores))
+        event = len(self.outcome.trace)
+        for store in stores:
+            self.domain.scramble(store, event)
+        return [self.domain.external_result(r.type, event, r.index) for r in op.results]
+
+    def _escape(self, data: Sequence[Datum]) -> list[Store]:
+        """The outside now knows these values. Returns the stores that it may write through them."""
+        allocations = [datum.allocation for datum in data if isinstance(datum, View)]
+        stores = [a.store.root for a in allocations if a.lifetime.origin != CONSTANT]
+        for store in stores:
+            if not store.name:
+                self.domain.expose(store, f"%new{self.outcome.escapes}")
+                self.outcome.escapes += 1
+        return stores
+
+    def _snapshot(self, stores: Iterable[Store]) -> dict[str, Store]:
+        copies = {store.name: store.copy() for store in stores}
+        self.spend(sum([len(store.cells) for store in copies.values()]) // 32)
+        return copies
+
+
+def _count_visit(visits: dict[Block, int], block: Block) -> None:
+    """Coming back to a block starts a new iteration, so the loops inside it count afresh."""
+    while block in visits and next(reversed(visits)) is not block:
+        visits.popitem()
+    visits[block] = visits.get(block, 0) + 1

@@ -1,0 +1,185 @@
+"""Running the affine dialect.
+
+In a pass's input an expression must not overflow, and a divisor must be positive. In its output
+an expression means what it will once it is lowered: it wraps.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import reduce
+from typing import Final
+
+from pyopt.dialects import affine
+from pyopt.execute import access
+from pyopt.execute.combining import combiner
+from pyopt.execute.machine import Machine
+from pyopt.execute.program import RUN
+from pyopt.execute.terms import Int, all_of, is_within, maximum, minimum
+from pyopt.execute.values import POISON, Datum, product_of, scalar_range, shape_of
+from pyopt.ir.affine_expr import (
+    ADD,
+    FLOORDIV,
+    MOD,
+    MUL,
+    AffineBinary,
+    AffineConstant,
+    AffineDim,
+    AffineExpr,
+    AffineSymbol,
+)
+from pyopt.ir.core import Operation
+from pyopt.ir.types import INDEX
+
+_LEAST: Final = scalar_range(INDEX)[0]
+_GREATEST: Final = scalar_range(INDEX)[1]
+
+
+def _evaluate(applied: affine.ValueMap, machine: Machine) -> list[Int]:
+    inputs, map = machine.numbers(applied.operands), applied.map
+    return [_expression(result, inputs, map.num_dims, machine) for result in map.results]
+
+
+def _expression(expr: AffineExpr, inputs: Sequence[Int], num_dims: int, machine: Machine) -> Int:
+    if isinstance(expr, AffineDim):
+        return inputs[expr.position]
+    if isinstance(expr, AffineSymbol):
+        return inputs[num_dims + expr.position]
+    if isinstance(expr, AffineConstant):
+        return expr.value
+    assert isinstance(expr, AffineBinary)
+    a = _expression(expr.lhs, inputs, num_dims, machine)
+    b = _expression(expr.rhs, inputs, num_dims, machine)
+    if expr.kind in (ADD, MUL):
+        return _as_index(a + b if expr.kind == ADD else a * b, machine)
+    may_be_negative = machine.program.is_rewritten and expr.kind != MOD
+    machine.require(b != 0 if may_be_negative else b > 0, f"'{expr.kind}' needs a positive divisor")
+    if expr.kind == MOD:
+        return a % b
+    return _as_index(a // b if expr.kind == FLOORDIV else -(-a // b), machine)
+
+
+def _as_index(exact: Int, machine: Machine) -> Int:
+    fits = (exact >= _LEAST) & (exact <= _GREATEST)
+    if machine.domain.knows(fits):
+        return exact
+    if machine.program.is_rewritten:
+        return (exact - _LEAST) % (1 << INDEX.width) + _LEAST
+    machine.require(fits, "an affine expression overflows")
+    return exact
+
+
+@RUN.register(affine.APPLY, affine.MIN, affine.MAX)
+def evaluate(op: affine.EvaluationOp, machine: Machine) -> Datum:
+    if access.is_poisoned(op, machine):
+        return POISON
+    return reduce(
+        minimum if op.definition is affine.MIN else maximum, _evaluate(op.applied, machine)
+    )
+
+
+def _keeps_promise(digits: Sequence[Int], sizes: Sequence[Int], machine: Machine) -> bool:
+    """A bound that a lowering ignores binds only the input of a pass."""
+    return machine.program.is_rewritten or bool(all_of(map(is_within, digits, sizes)))
+
+
+@RUN.register(affine.DELINEARIZE_INDEX)
+def delinearize(op: affine.DelinearizeIndexOp, machine: Machine) -> Datum:
+    poison = [POISON] * len(op.results)
+    if access.is_poisoned(op, machine):
+        return poison
+    rest, basis = machine[op.linear_index], machine.numbers(op.basis)
+    radices = basis[op.has_outer_bound :]
+    if not all_of([radix > 0 for radix in radices]):
+        return poison
+    if op.has_outer_bound and not _keeps_promise([rest], [product_of(basis)], machine):
+        return poison
+    digits: list[Int] = []
+    for radix in reversed(radices):
+        rest, digit = divmod(rest, radix)
+        digits.append(digit)
+    return [rest, *reversed(digits)]
+
+
+@RUN.register(affine.LINEARIZE_INDEX)
+def linearize(op: affine.LinearizeIndexOp, machine: Machine) -> Datum:
+    if access.is_poisoned(op, machine):
+        return POISON
+    digits, basis = machine.numbers(op.multi_index), machine.numbers(op.basis)
+    if op.disjoint and not _keeps_promise(digits[len(digits) - len(basis) :], basis, machine):
+        return POISON
+    total = digits[0]
+    for digit, radix in zip(digits[1:], basis[op.has_outer_bound :]):
+        total = _as_index(total * radix + digit, machine)
+    return total
+
+
+# Control
+
+
+def _range(lower: affine.ValueMap, upper: affine.ValueMap, machine: Machine) -> tuple[Int, Int]:
+    return reduce(maximum, _evaluate(lower, machine)), reduce(minimum, _evaluate(upper, machine))
+
+
+@RUN.register(affine.FOR)
+def run_for(op: affine.ForOp, machine: Machine) -> Datum:
+    lower, upper = _range(op.lower_bound, op.upper_bound, machine)
+    carried, body = machine.all(op.inits), op.body
+    for value in machine.iterate(lower, upper, op.step.value, _GREATEST):
+        carried = machine.run_block(body, [value, *carried])
+    return carried
+
+
+@RUN.register(affine.PARALLEL)
+def run_parallel(op: affine.ParallelOp, machine: Machine) -> Datum:
+    bounds = zip(op.lower_bounds, op.upper_bounds, op.step_values)
+    ranges = [(*_range(lower, upper, machine), step) for lower, upper, step in bounds]
+    combiners = list(map(combiner, op.reduction_kinds, op.result_types))
+    totals = [identity for _, identity in combiners]
+    for point in machine.iterate_in_parallel(ranges):
+        parts = zip(combiners, totals, machine.run_block(op.body, point))
+        totals = [machine.apply(rule, total, part) for (rule, _), total, part in parts]
+    return totals
+
+
+@RUN.register(affine.IF)
+def run_if(op: affine.IfOp, machine: Machine) -> Datum:
+    constraints = zip(_evaluate(op.constraints, machine), op.condition.is_equality)
+    holds = all_of(
+        [value == 0 if is_equality else value >= 0 for value, is_equality in constraints]
+    )
+    region = op.then_region if holds else op.else_region
+    return machine.run_region(region) if region.blocks else None
+
+
+# Memory
+
+
+@RUN.register(affine.LOAD)
+def load(op: affine.LoadOp, machine: Machine) -> Datum:
+    return access.load(
+        machine, access.view_of(machine, op.memref), _evaluate(op.subscripts, machine)
+    )
+
+
+@RUN.register(affine.STORE)
+def store(op: affine.StoreOp, machine: Machine) -> None:
+    view = access.view_of(machine, op.memref)
+    access.store(machine, view, _evaluate(op.subscripts, machine), machine[op.value])
+
+
+@RUN.register(affine.VECTOR_LOAD)
+def vector_load(op: affine.LoadOp, machine: Machine) -> Datum:
+    view, corner = access.view_of(machine, op.memref), _evaluate(op.subscripts, machine)
+    return access.load_block(machine, view, corner, shape_of(op.result.type))
+
+
+@RUN.register(affine.VECTOR_STORE)
+def vector_store(op: affine.StoreOp, machine: Machine) -> None:
+    view, corner = access.view_of(machine, op.memref), _evaluate(op.subscripts, machine)
+    access.store_block(machine, view, corner, machine[op.value])
+
+
+@RUN.register(affine.PREFETCH)
+def prefetch(op: Operation, machine: Machine) -> None:
+    """A hint, which may even point out of bounds."""

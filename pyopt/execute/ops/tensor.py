@@ -1,0 +1,175 @@
+"""Running the tensor dialect. A cast or reshape that cannot be right gives poison."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from math import prod
+
+from pyopt.dialects import tensor
+from pyopt.dialects.shapes import tensor_type
+from pyopt.dialects.slices import Sliced, without
+from pyopt.execute import access, rules
+from pyopt.execute.access import grid_of, known_shape
+from pyopt.execute.machine import Machine
+from pyopt.execute.program import ELEMENTWISE, RUN
+from pyopt.execute.rules import Rule
+from pyopt.execute.terms import Int
+from pyopt.execute.values import POISON, Datum, Grid, Scalar, Shape, defined, poison_of, positions
+from pyopt.ir.core import Operation, Value
+
+RUN.register(tensor.DIM)(access.dimension)
+RUN.register(tensor.RANK)(access.rank)
+
+
+def _shape(sizes: Sequence[Value | int], machine: Machine) -> Shape:
+    shape = known_shape(machine, machine.numbers(sizes, "a size"))
+    machine.spend(prod(shape))
+    return shape
+
+
+def _changeable(value: Value, machine: Machine) -> Grid:
+    grid = grid_of(machine, value).copy()
+    machine.spend(len(grid.items) // 256)
+    return grid
+
+
+# Elements
+
+
+@RUN.register(tensor.EMPTY)
+def empty(op: tensor.EmptyOp, machine: Machine) -> Datum:
+    return Grid.filled(_shape(op.result_sizes, machine), POISON)
+
+
+@RUN.register(tensor.SPLAT)
+def splat(op: tensor.SplatOp, machine: Machine) -> Datum:
+    return Grid.filled(_shape(op.result_sizes, machine), machine[op.input])
+
+
+@RUN.register(tensor.GENERATE)
+def generate(op: tensor.GenerateOp, machine: Machine) -> Datum:
+    return Grid.of(_shape(op.result_sizes, machine), lambda at: machine.run_region(op.body, at)[0])
+
+
+@RUN.register(tensor.FROM_ELEMENTS)
+def from_elements(op: tensor.FromElementsOp, machine: Machine) -> Datum:
+    return Grid(tensor_type(op.result).shape, machine.all(op.elements))
+
+
+@RUN.register(tensor.EXTRACT)
+def extract(op: tensor.ExtractOp, machine: Machine) -> Datum:
+    return access.load(machine, grid_of(machine, op.tensor), machine.numbers(op.indices))
+
+
+@RUN.register(tensor.INSERT)
+def insert(op: tensor.InsertOp, machine: Machine) -> Datum:
+    result = _changeable(op.dest, machine)
+    access.store(machine, result, machine.numbers(op.indices), machine[op.scalar])
+    return result
+
+
+@ELEMENTWISE.register(tensor.BITCAST)
+def bitcast(op: tensor.BitcastOp) -> Rule:
+    return rules.bitcast(op.source.type, op.dest.type)
+
+
+# Shapes
+
+
+def _reshaped(op: Operation, source: Grid, shape: Shape) -> Datum:
+    type = tensor_type(op.result)
+    if prod(shape) != len(source.items) or (type.has_rank and not access.fits(shape, type.shape)):
+        return poison_of(type)
+    return Grid(shape, source.items)
+
+
+@RUN.register(tensor.CAST)
+def cast(op: tensor.CastOp, machine: Machine) -> Datum:
+    source = machine[op.source]
+    return poison_of(op.dest.type) if source is POISON else _reshaped(op, source, source.shape)
+
+
+@RUN.register(tensor.RESHAPE)
+def reshape(op: tensor.ReshapeOp, machine: Machine) -> Datum:
+    sizes = [defined(size, "a size") for size in grid_of(machine, op.shape).items]
+    return _reshaped(op, grid_of(machine, op.source), known_shape(machine, sizes))
+
+
+@RUN.register(tensor.EXPAND_SHAPE)
+def expand_shape(op: tensor.ExpandShapeOp, machine: Machine) -> Datum:
+    source, shape = grid_of(machine, op.src), _shape(op.result_sizes, machine)
+    if _collapsed(shape, op.groups) != source.shape:
+        return poison_of(op.result.type)
+    return _reshaped(op, source, shape)
+
+
+@RUN.register(tensor.COLLAPSE_SHAPE)
+def collapse_shape(op: tensor.CollapseShapeOp, machine: Machine) -> Datum:
+    source = grid_of(machine, op.src)
+    return _reshaped(op, source, _collapsed(source.shape, op.groups))
+
+
+def _collapsed(shape: Shape, groups: Sequence[Sequence[int]]) -> Shape:
+    return tuple([prod([shape[dimension] for dimension in group]) for group in groups])
+
+
+@RUN.register(tensor.PAD)
+def pad(op: tensor.PadOp, machine: Machine) -> Datum:
+    source = grid_of(machine, op.source)
+    low, high = (known_shape(machine, machine.numbers(n)) for n in (op.mixed_low, op.mixed_high))
+
+    def element(position: Shape) -> Scalar:
+        inner = [index - before for index, before in zip(position, low)]
+        if all(0 <= index < size for index, size in zip(inner, source.shape)):
+            return source[inner]
+        return machine.run_region(op.region, position)[0]
+
+    result = Grid.of(_shape(list(map(sum, zip(low, source.shape, high))), machine), element)
+    return _reshaped(op, result, result.shape)
+
+
+@RUN.register(tensor.CONCAT)
+def concat(op: tensor.ConcatOp, machine: Machine) -> Datum:
+    parts, dim = [grid_of(machine, value) for value in op.inputs], op.dim.value
+    others = {tuple(without(part.shape, [dim])) for part in parts}
+    machine.require(len(others) == 1, "the shapes differ")
+    shape = list(parts[0].shape)
+    shape[dim] = sum([part.shape[dim] for part in parts])
+    result, start = Grid.filled(_shape(shape, machine), POISON), 0
+    for part in parts:
+        for position, scalar in zip(positions(part.shape), part.items):
+            result[[*position[:dim], position[dim] + start, *position[dim + 1 :]]] = scalar
+        start += part.shape[dim]
+    return _reshaped(op, result, result.shape)
+
+
+# Slices
+
+
+def _slice_indices(op: Sliced, shape: Shape, machine: Machine) -> Iterator[list[Int]]:
+    offsets, strides = machine.numbers(op.mixed_offsets), machine.numbers(op.mixed_strides)
+    for position in positions(shape):
+        yield [offset + index * stride for offset, index, stride in zip(offsets, position, strides)]
+
+
+@RUN.register(tensor.EXTRACT_SLICE)
+def extract_slice(op: tensor.ExtractSliceOp, machine: Machine) -> Datum:
+    source, shape = grid_of(machine, op.source), _shape(op.mixed_sizes, machine)
+    items = [access.load(machine, source, at) for at in _slice_indices(op, shape, machine)]
+    return Grid(without(shape, op.dropped_dims), items)
+
+
+@RUN.register(tensor.INSERT_SLICE)
+def insert_slice(op: tensor.SliceInsertion, machine: Machine) -> Datum:
+    source, shape = grid_of(machine, op.source), _shape(op.mixed_sizes, machine)
+    is_same = list(source.shape) == without(shape, op.dropped_dims)
+    machine.require(is_same, "the source does not have the sizes of the slice")
+    result = _changeable(op.dest, machine)
+    for at, scalar in zip(_slice_indices(op, shape, machine), source.items):
+        access.store(machine, result, at, scalar)
+    return result
+
+
+@RUN.register(tensor.PARALLEL_INSERT_SLICE)
+def parallel_insert_slice(op: tensor.ParallelInsertSliceOp, machine: Machine) -> None:
+    machine.values[op.dest] = insert_slice(op, machine)

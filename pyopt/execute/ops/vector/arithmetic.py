@@ -1,0 +1,122 @@
+"""Reductions and products of vectors. They combine in row-major order, accumulator first."""
+
+from __future__ import annotations
+
+from math import prod
+
+from pyopt.dialects import vector
+from pyopt.dialects.semantics import floats, integers
+from pyopt.dialects.slices import without
+from pyopt.execute import rules
+from pyopt.execute.combining import combiner
+from pyopt.execute.machine import Machine
+from pyopt.execute.ops.vector.masks import enabled_lanes
+from pyopt.execute.program import ELEMENTWISE, RUN
+from pyopt.execute.rules import Rule
+from pyopt.execute.values import Datum, Grid, Scalar, Shape, positions, scalars_of, shape_of
+from pyopt.ir.core import Value
+from pyopt.ir.types import FloatType, Type, VectorType, bit_width, element_type
+
+
+def _accumulator(value: Value, machine: Machine) -> Grid:
+    return Grid(shape_of(value.type), list(scalars_of(machine[value])))
+
+
+def _as_result(totals: Grid, result: Value) -> Datum:
+    return totals if isinstance(result.type, VectorType) else totals.items[0]
+
+
+@ELEMENTWISE.register(vector.FMA)
+def fma(op: vector.FMAOp) -> Rule:
+    return rules.float_rule(floats.fma, op.result.type)
+
+
+@RUN.register(vector.REDUCTION)
+def reduction(op: vector.ReductionOp, machine: Machine) -> Datum:
+    rule, identity = combiner(op.kind.keyword, op.dest.type)
+    source, is_enabled = machine[op.vector], enabled_lanes(machine, op)
+    scalars = [machine[op.acc]] if op.acc else []
+    scalars += [source[at] for at in positions(source.shape) if is_enabled(at)]
+    machine.spend(len(scalars))
+    total, *rest = scalars or [identity]
+    for scalar in rest:
+        total = machine.apply(rule, total, scalar)
+    return total
+
+
+@RUN.register(vector.MULTI_REDUCTION)
+def multi_reduction(op: vector.MultiDimReductionOp, machine: Machine) -> Datum:
+    rule, _ = combiner(op.kind.keyword, element_type(op.dest.type))
+    source, totals = machine[op.source], _accumulator(op.acc, machine)
+    machine.spend(len(source.items))
+    for position in filter(enabled_lanes(machine, op), positions(source.shape)):
+        at = without(position, op.reduction_dims.values)
+        totals[at] = machine.apply(rule, totals[at], source[position])
+    return _as_result(totals, op.dest)
+
+
+@RUN.register(vector.SCAN)
+def scan(op: vector.ScanOp, machine: Machine) -> Datum:
+    """An inclusive scan ignores its initial value. The second result is the scan's last slice."""
+    rule, _ = combiner(op.kind.keyword, element_type(op.dest.type))
+    source, totals = machine[op.source], _accumulator(op.initial_value, machine)
+    result, last, dim = source.copy(), totals.copy(), op.reduction_dim.value
+    for position, scalar in zip(positions(source.shape), source.items):
+        at = without(position, [dim])
+        starts = op.inclusive.value and position[dim] == 0
+        total = scalar if starts else machine.apply(rule, totals[at], scalar)
+        result[position] = last[at] = total if op.inclusive.value else totals[at]
+        totals[at] = total
+    return [result, last]
+
+
+def _promoted(value: Value, element: Type, machine: Machine) -> Datum:
+    """Operands that are narrower than the accumulator are extended first."""
+    source = element_type(value.type)
+    if source is element:
+        return machine[value]
+    if not isinstance(element, FloatType):
+        rule = Rule(integers.cast_signed, (bit_width(source), bit_width(element)))
+    elif isinstance(source, FloatType):
+        formats = source.format, element.format
+        rule = rules.opaque_rule(floats.convert, element, *formats, floats.NEAREST_EVEN)
+    else:
+        rule = rules.integer_to_float(floats.from_signed, source, element)
+    return machine.map(rule, machine[value])
+
+
+@RUN.register(vector.CONTRACT)
+def contract(op: vector.ContractionOp, machine: Machine) -> Datum:
+    element = element_type(op.result.type)
+    (combine, _), (multiply, _) = combiner(op.kind.keyword, element), combiner("mul", element)
+    lhs, rhs = _promoted(op.lhs, element, machine), _promoted(op.rhs, element, machine)
+    totals, loops = _accumulator(op.acc, machine), [op.loops_of(operand) for operand in range(3)]
+    space = shape_of(op.expected_mask_type())
+    machine.spend(2 * prod(space))
+    for point in filter(enabled_lanes(machine, op), positions(space)):
+        left, right, at = ([point[loop] for loop in used] for used in loops)
+        product = machine.apply(multiply, lhs[left], rhs[right])
+        totals[at] = machine.apply(combine, totals[at], product)
+    return _as_result(totals, op.result)
+
+
+@RUN.register(vector.OUTERPRODUCT)
+def outer_product(op: vector.OuterProductOp, machine: Machine) -> Datum:
+    element, shape = element_type(op.result.type), shape_of(op.result.type)
+    (combine, _), (multiply, _) = combiner(op.kind.keyword, element), combiner("mul", element)
+    lhs, rhs = machine[op.lhs], _accumulator(op.rhs, machine)
+    is_enabled = enabled_lanes(machine, op)
+    machine.spend(prod(shape))
+
+    def lane(at: Shape) -> Scalar:
+        a, b = lhs[at[:1]], rhs[at[1:]]
+        if op.acc is None:
+            return machine.apply(multiply, a, b)
+        total = machine[op.acc][at]
+        if not is_enabled(at):
+            return total
+        if combine.function is floats.add:
+            return machine.apply(rules.float_rule(floats.fma, element), a, b, total)
+        return machine.apply(combine, machine.apply(multiply, a, b), total)
+
+    return Grid.of(shape, lane)
