@@ -8,7 +8,7 @@ from pyopt.ir.constants import constant_int
 
 
 def have_same_start(a: TransferOp, b: TransferOp) -> bool:
-    return len(a.indices) == len(b.indices) and all(map(same_index, a.indices, b.indices))
+    return all(map(same_index, a.indices, b.indices))
 
 
 def access_same_elements(a: TransferOp, b: TransferOp) -> bool:
@@ -19,14 +19,12 @@ def access_same_elements(a: TransferOp, b: TransferOp) -> bool:
 
 def are_disjoint(a: TransferOp, b: TransferOp) -> bool:
     """Whether constant indices keep them apart along some dimension."""
-    return _ends_before(a, b) or _ends_before(b, a)
-
-
-def _ends_before(a: TransferOp, b: TransferOp) -> bool:
-    for index, (extent, is_scalable), other in zip(a.indices, a.extents(), b.indices):
-        start, other_start = constant_int(index), constant_int(other)
-        if start is None or other_start is None or is_scalable:
-            continue
-        if start + extent <= other_start:
-            return True
+    for index, extent, other_index, other_extent in zip(
+        a.indices, a.extents(), b.indices, b.extents()
+    ):
+        start, other_start = constant_int(index), constant_int(other_index)
+        if start is not None and other_start is not None:
+            size, is_scalable = extent if start <= other_start else other_extent
+            if size <= abs(start - other_start) and not is_scalable:
+                return True
     return False

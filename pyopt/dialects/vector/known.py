@@ -23,7 +23,7 @@ from pyopt.syntax.index_lists import Index, split_indices
 O = TypeVar("O", bound=Operation)  # noqa: E741
 
 # How far a rule looks back along a chain of updates, so that a long chain takes linear time.
-MAX_LOOK_BACK: Final = 256
+MAX_LOOK_BACK: Final = 128
 # A constant larger than this is not copied if the original may stay as well.
 MAX_COPIED_LANES: Final = 256
 

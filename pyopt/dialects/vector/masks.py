@@ -7,6 +7,7 @@ from pyopt.ir import constraints as c
 from pyopt.ir import traits
 from pyopt.ir.core import Block, Operation
 from pyopt.ir.definition import define
+from pyopt.ir.diagnostics import error
 from pyopt.ir.fields import ONE_BLOCK, Attr, Body, Operands, OptionalOperand, Result, Results
 from pyopt.ir.signature import check_signature
 from pyopt.syntax.op_state import OpState
@@ -72,9 +73,9 @@ def verify_constant_mask(op: ConstantMaskOp) -> None:
     sizes, dims = op.mask_dim_sizes.values, dims_of(op.result.type)
     if not dims:
         if len(sizes) != 1:
-            raise op.error("array attr must have length 1 for 0-D vectors")
+            raise error(op.loc, "array attr must have length 1 for 0-D vectors")
         if sizes[0] not in (0, 1):
-            raise op.error("mask dim size must be either 0 or 1 for 0-D vectors")
+            raise error(op.loc, "mask dim size must be either 0 or 1 for 0-D vectors")
         return
     if len(sizes) != len(dims):
         raise op.error("must specify array attr of size equal vector result rank")

@@ -127,6 +127,8 @@ def parse_contract(p: Parser, state: OpState) -> None:
     for _ in range(2):
         p.expect(",")
         refs.append(p.operand())
+    if p.peek() == ",":
+        raise p.error("expected zero or exactly 2 vector mask operands", state.at)
     state.attrs = p.attr_dict() | description.entries
     types = [p.colon_type()]
     p.expect(",")

@@ -93,10 +93,9 @@ class TransferOp(MaskableOp):
         """By its own operand, or by a `vector.mask` around it."""
         return self.mask is not None or self.masking_op is not None
 
-    def extents(self) -> list[Dim]:
+    def extents(self) -> tuple[Dim, ...]:
         """How many elements it spans along each dimension of `base`."""
-        dims = dict(zip(self.permutation_map.dim_positions(), dims_of(self.vector_type)))
-        return [dims.get(dimension, UNIT_DIM) for dimension in range(self.base_type.rank)]
+        return _extents(self.vector_type, self.permutation_map)
 
     def fits_statically(self, dimension: int) -> bool:
         """Whether types and constants show that it stays inside that dimension of `base`."""
@@ -138,6 +137,12 @@ class TransferWriteOp(TransferOp, DestinationStyle):
 
 TRANSFER_READ = define("vector.transfer_read", TransferReadOp)
 TRANSFER_WRITE = define("vector.transfer_write", TransferWriteOp)
+
+
+@cache
+def _extents(vector: VectorType, permutation_map: AffineMap) -> tuple[Dim, ...]:
+    dims = dict(zip(permutation_map.dim_positions(), dims_of(vector)))
+    return tuple(dims.get(dimension, UNIT_DIM) for dimension in range(permutation_map.num_dims))
 
 
 def transfer_mask_type(vector: VectorType, permutation_map: AffineMap) -> VectorType:

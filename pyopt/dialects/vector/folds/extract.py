@@ -110,21 +110,28 @@ def of_inserts_and_transposes(op: ExtractOp) -> FoldResult:
     source = op.source
     # The axis of `source` that each index of the position, then each axis of the result, is on.
     axes = list(range(rank_of(source.type)))
+    indices = dict(enumerate(position))
     for _ in range(MAX_LOOK_BACK):
         if transpose := source.defined_by(TRANSPOSE):
             source, axes = transpose.vector, [transpose.permutation.values[a] for a in axes]
+            indices = dict(zip(axes, position))
             continue
         insert = source.defined_by(INSERT)
         if insert is None:
             break
-        indices, inserted = dict(zip(axes, position)), insert.static_position.values
-        if all(indices.get(axis) == index for axis, index in enumerate(inserted)):
-            is_whole = fits_position(insert)
-            return _take_along(op, insert.value_to_store, axes, len(inserted)) if is_whole else None
-        if not any(0 <= index != indices.get(axis, index) for axis, index in enumerate(inserted)):
-            return None
+        inserted = insert.static_position.values
+        if not _misses(inserted, indices):
+            covers = all(indices.get(axis) == index for axis, index in enumerate(inserted))
+            if not (covers and fits_position(insert)):
+                return None
+            return _take_along(op, insert.value_to_store, axes, len(inserted))
         source = insert.dest
     return None if source is op.source else _take_along(op, source, axes, 0)
+
+
+def _misses(inserted: Sequence[int], indices: dict[int, int]) -> bool:
+    """Whether the two differ along an axis on which both have a known index."""
+    return any(0 <= index != indices.get(axis, index) for axis, index in enumerate(inserted))
 
 
 def _take_along(op: ExtractOp, source: Value, axes: list[int], skipped: int) -> FoldResult:
@@ -225,13 +232,3 @@ def known_elements(op: ToElementsOp) -> FoldResult:
         return elements.elements
     scalar = splatted_scalar(op.source)
     return [scalar] * len(op.results) if scalar else None
-
-
-@TO_ELEMENTS.fold
-def elements_of_shape_cast(op: ToElementsOp) -> FoldResult:
-    """to_elements(shape_cast(v)) -> to_elements(v)"""
-    cast = op.source.defined_by(SHAPE_CAST)
-    if cast is None or vector_type(op.source).is_scalable:
-        return None
-    assign(op, source=cast.source)
-    return op

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from pyopt.dialects import memref, tensor
-from pyopt.dialects.shapes import memref_type, shaped_type
+from pyopt.dialects.shape_casts import cast_source, fold_memref_casts, sharper_source
+from pyopt.dialects.shapes import memref_type
 from pyopt.dialects.vector.accesses import access_same_elements, are_disjoint
 from pyopt.dialects.vector.known import uniform_mask, updates
 from pyopt.dialects.vector.memory import LOAD, MASKEDLOAD, MASKEDSTORE, STORE, AccessOp
@@ -17,7 +17,6 @@ from pyopt.dialects.vector.transfers import (
 from pyopt.ir.constants import constant_int, constant_of, uniform_of
 from pyopt.ir.definition import assign
 from pyopt.ir.layouts import has_unit_last_stride
-from pyopt.ir.types import DYNAMIC
 from pyopt.rewrite.folding import FoldResult
 
 
@@ -102,40 +101,29 @@ def drop_full_mask(op: TransferOp) -> FoldResult:
     return op
 
 
-@TRANSFER_READ.fold
-@TRANSFER_WRITE.fold
-@MASKEDLOAD.fold
-@MASKEDSTORE.fold
-def skip_memref_cast(op: TransferOp | AccessOp) -> FoldResult:
-    """access(memref.cast(m)) -> access(m)"""
-    cast = op.base.defined_by(memref.CAST)
-    if cast is None or not shaped_type(cast.source).has_rank:
-        return None
-    assign(op, base=cast.source)
-    return op
+TRANSFER_READ.fold(fold_memref_casts)
+TRANSFER_WRITE.fold(fold_memref_casts)
+MASKEDLOAD.fold(fold_memref_casts)
+MASKEDSTORE.fold(fold_memref_casts)
 
 
 @LOAD.fold
 @STORE.fold
-def skip_contiguous_memref_cast(op: AccessOp) -> FoldResult:
-    """The same, unless only the cast says that the last stride is 1."""
-    cast = op.base.defined_by(memref.CAST)
-    if cast is None:
+def access_through_cast(op: AccessOp) -> FoldResult:
+    """load(cast(m)) -> load(m), unless only the cast says that the last stride is 1"""
+    source = cast_source(op.base)
+    if source is None:
         return None
-    source, dest = memref_type(cast.source), memref_type(op.base)
-    is_needed = has_unit_last_stride(dest) and not has_unit_last_stride(source)
-    return None if is_needed else skip_memref_cast(op)
+    before, after = memref_type(source), memref_type(op.base)
+    is_needed = has_unit_last_stride(after) and not has_unit_last_stride(before)
+    return None if is_needed else fold_memref_casts(op)
 
 
 @TRANSFER_READ.fold
-def skip_tensor_cast(op: TransferReadOp) -> FoldResult:
-    """read(tensor.cast(t)) -> read(t), if the cast only forgets sizes"""
-    cast = op.base.defined_by(tensor.CAST)
-    if cast is None:
+def read_through_cast(op: TransferReadOp) -> FoldResult:
+    """read(cast(t)) -> read(t), if the cast only forgets sizes"""
+    source = sharper_source(op.base)
+    if source is None:
         return None
-    source = shaped_type(cast.source)
-    sizes = zip(source.shape, op.base_type.shape)
-    if not source.has_rank or any(old == DYNAMIC != new for old, new in sizes):
-        return None
-    assign(op, base=cast.source)
+    assign(op, base=source)
     return op

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pyopt.dialects import ub
+from pyopt.dialects.shape_casts import fold_needless_cast
 from pyopt.dialects.vector.common import dims_of, vector_type
 from pyopt.dialects.vector.known import dense_of, scalars_of, splat_or_poison
 from pyopt.dialects.vector.lanes import keeps_order
@@ -27,13 +28,9 @@ from pyopt.ir.numbers import to_unsigned
 from pyopt.ir.types import F16, F32, IntegerType, bit_width
 from pyopt.rewrite.folding import FoldResult
 
-
-@BROADCAST.fold
-@SHAPE_CAST.fold
-@BITCAST.fold
-def to_same_type(op: BroadcastOp | CastOp) -> FoldResult:
-    """cast(v : T to T) -> v"""
-    return op.source if op.source.type is op.result.type else None
+BROADCAST.fold(fold_needless_cast)
+SHAPE_CAST.fold(fold_needless_cast)
+BITCAST.fold(fold_needless_cast)
 
 
 @BROADCAST.fold

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pyopt.dialects.shape_casts import fold_needless_cast
 from pyopt.dialects.vector.common import rank_of, vector_type
 from pyopt.dialects.vector.known import dense_of, scalars_of, updates
 from pyopt.dialects.vector.lanes import lanes_of_slice
@@ -9,18 +10,14 @@ from pyopt.dialects.vector.positions import (
     EXTRACT_STRIDED_SLICE,
     INSERT_STRIDED_SLICE,
     ExtractStridedSliceOp,
-    StridedSliceOp,
 )
 from pyopt.ir.definition import assign
 from pyopt.ir.elements import DenseElementsAttr
 from pyopt.rewrite.folding import FoldResult
 
-
-@EXTRACT_STRIDED_SLICE.fold
-@INSERT_STRIDED_SLICE.fold
-def whole(op: StridedSliceOp) -> FoldResult:
-    """A slice as large as the vector is the vector."""
-    return op.operands[0] if op.operands[0].type is op.result.type else None
+# A slice as large as the vector is the vector.
+EXTRACT_STRIDED_SLICE.fold(fold_needless_cast)
+INSERT_STRIDED_SLICE.fold(fold_needless_cast)
 
 
 @EXTRACT_STRIDED_SLICE.fold

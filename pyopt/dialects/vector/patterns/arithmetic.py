@@ -140,6 +140,6 @@ def compare_steps(op: StepOp, rewriter: Rewriter) -> PatternResult:
             continue
         if bound > last or predicate in ("ule", "ugt"):
             holds = predicate in ("ult", "ule", "ne")
-            rewriter.replace(user, rewriter.constant(holds, user.result.type))
+            rewriter.replace(user, rewriter.before(user).constant(holds, user.result.type))
             changed = True
     return changed

@@ -50,11 +50,11 @@ def _mask(sizes: Sequence[Index], type: Type, rewriter: Rewriter) -> Value:
 
 @CREATE_MASK.pattern
 def constant_sizes(op: CreateMaskOp, rewriter: Rewriter) -> PatternResult:
-    """create_mask %c3 -> constant_mask [3]; a scalable dimension must be empty or full"""
+    """create_mask %c3 -> constant_mask [3]; for a scalable dimension, c < 0 or c * vscale"""
     sizes: list[int] = []
     for size, (whole, is_scalable) in zip(op.sizes, dims_of(op.result.type) or [UNIT_DIM]):
         number, factor = constant_int(size), _vscale_factor(size)
-        if number is not None and not (is_scalable and number > 0):
+        if number is not None and not (is_scalable and number >= 0):
             sizes.append(number)
         elif factor is not None and whole <= factor < _MAX_VSCALE_FACTOR:
             sizes.append(whole)

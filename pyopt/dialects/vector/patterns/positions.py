@@ -152,12 +152,12 @@ def consecutive_elements(op: FromElementsOp, rewriter: Rewriter) -> PatternResul
     """from_elements(v[p, 0], v[p, 1], ...) -> shape_cast(v[p])"""
     first = op.operands[0].defined_by(EXTRACT)
     start = known_position(first) if first else None
-    if first is None or start is None or vector_type(first.source).is_scalable:
+    if first is None or start is None:
         return None
     shape, count = vector_type(first.source).shape, len(op.operands)
     prefixes = [start[:depth] for depth in reversed(range(len(start)))]
     prefix = next((p for p in prefixes if len(lanes_at(p, shape)) == count), None)
-    if prefix is None:
+    if prefix is None or any(vector_type(first.source).scalable[len(prefix) :]):
         return None
     for element, lane in zip(op.elements, lanes_at(prefix, shape)):
         part = element.defined_by(EXTRACT)

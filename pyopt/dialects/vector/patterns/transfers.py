@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pyopt.dialects import tensor
+from pyopt.dialects.shape_casts import absorb_tensor_casts
 from pyopt.dialects.slices import same_index
 from pyopt.dialects.vector.accesses import access_same_elements, are_disjoint, have_same_start
 from pyopt.dialects.vector.common import dims_of, inverse_permutation, vector_of
@@ -31,15 +32,21 @@ def read_of_written_chunk(op: TransferReadOp, rewriter: Rewriter) -> PatternResu
             return None
     read_axes = op.permutation_map.dim_positions()
     written_axes = write.permutation_map.dim_positions()
-    if set(written_axes) != set(read_axes) - {None}:
+    if not set(written_axes) <= set(read_axes):
         return None
-    # The dimensions of the result in the order of the broadcast: the repeated ones first.
-    order = [place for place, axis in enumerate(read_axes) if axis is None]
+    # The dimensions of the result in the order of the broadcast: those not written first.
+    order = [place for place, axis in enumerate(read_axes) if axis not in written_axes]
     order += [read_axes.index(axis) for axis in written_axes]
     type = op.vector_type
     spread = vector_of([dims_of(type)[place] for place in order], type.element)
     repeated = rewriter.value(BROADCAST, write.vector, vector=spread)
     return rewriter.value(TRANSPOSE, repeated, permutation=inverse_permutation(order), result=type)
+
+
+@TRANSFER_WRITE.pattern
+def write_into_cast(op: TransferWriteOp, rewriter: Rewriter) -> PatternResult:
+    """write(v, cast(t)) -> cast(write(v, t)), if the cast only forgets sizes"""
+    return None if op.masking_op else absorb_tensor_casts(op, rewriter)
 
 
 @TRANSFER_WRITE.pattern
@@ -55,6 +62,12 @@ def write_after_write(op: TransferWriteOp, rewriter: Rewriter) -> PatternResult:
             break
         later = earlier
     return None
+
+
+@TRANSFER_WRITE.pattern
+def write_through_cast(op: TransferWriteOp, rewriter: Rewriter) -> PatternResult:
+    """write(v, cast(t)) -> cast(write(v, t)), where there is room for the cast"""
+    return None if op.masking_op else absorb_tensor_casts(op, rewriter)
 
 
 @tensor.INSERT_SLICE.pattern
@@ -92,5 +105,5 @@ def write_into_destination(op: tensor.InsertSliceOp, rewriter: Rewriter) -> Patt
 def _fills_base(write: TransferWriteOp) -> bool:
     if write.mask or not write.permutation_map.is_permutation:
         return False
-    whole = [(size, False) for size in write.base_type.shape]
+    whole = tuple((size, False) for size in write.base_type.shape)
     return write.extents() == whole and all(constant_int(index) == 0 for index in write.indices)
