@@ -64,6 +64,10 @@ class Job:
             observers.append(timing := Timing())
             self.timed = timing
             self.reports.append(timing.report)
+        if flags["validate"] is not None:
+            from pyopt.passes.validation import Validator
+
+            observers.insert(0, Validator(self.context, flags["validate"]))
         return observers
 
     def run(self, source: Source) -> str:

@@ -55,6 +55,14 @@ def switch(name: str, help: str) -> Callable[[F], F]:
     "--load-pass-plugin", multiple=True, metavar="FILE.py", help="Load passes and ops from a file."
 )
 @assume_option
+@click.option(
+    "--validate",
+    is_flag=False,
+    flag_value="3",
+    type=click.FloatRange(0, 1e9, min_open=True),
+    metavar="[=SECONDS]",
+    help="Check each pass's output against its input, for up to 3 seconds a pass.",
+)
 @switch("--remarks", "Say what was done to each loop, or why not.")
 @switch("--allow-unregistered-dialect", "Pass unknown ops in generic form through.")
 @switch("--no-implicit-module", "Do not wrap the input's one op in a module.")

@@ -28,6 +28,7 @@ from pyopt.execute.verdicts import (
     Verdict,
 )
 from pyopt.ir.core import Operation
+from pyopt.ir.interfaces import FunctionLike
 from pyopt.ir.symbols import SymbolTables, visibility
 from pyopt.syntax.output import Style, print_op
 

@@ -11,7 +11,7 @@ from pyopt.execute.comparison import Comparison, Finding, Trial
 from pyopt.execute.inputs import Inputs, Window, grid_from, lay_out, own_buffer
 from pyopt.execute.machine import Budget
 from pyopt.execute.memory import Store
-from pyopt.execute.values import Grid, wrapped
+from pyopt.execute.values import Grid, scalar_range, wrapped
 from pyopt.ir.types import DYNAMIC, FloatType, MemRefType, ShapedType, Type
 
 _MOST_CELLS: Final = 64  # of a buffer whose cells are made small one by one
@@ -61,13 +61,13 @@ def _simpler_scalars(raw: int, type: Type) -> list[int]:
     if isinstance(type, FloatType):
         simplest = [type.format.from_float(number) for number in (0.0, 1.0, 2.0)]
         return simplest[: simplest.index(raw)] if raw in simplest else simplest
-    magnitude, sign = abs(raw), -1 if raw < 0 else 1
-    small = [
-        number for number in (0, 1, -1, 2, 3, 4, -raw) if (abs(number), -number) < (magnitude, -raw)
-    ]
-    nearer = [
-        sign * (magnitude - (magnitude >> shift)) for shift in range(1, magnitude.bit_length())
-    ]
+    rank = abs(raw), raw < 0
+    small = [number for number in (0, 1, -1, 2, 3, 4, -raw) if (abs(number), number < 0) < rank]
+    # A number right beside a limit of its type is there for a reason.
+    limit = scalar_range(type)[raw > 0]
+    distance = raw - limit if (raw - limit) ** 2 < abs(raw) else raw
+    steps = [abs(distance) >> shift for shift in range(distance.bit_length())]
+    nearer = [raw - step if distance > 0 else raw + step for step in steps]
     return [number for number in small + nearer if number == wrapped(number, type)]
 
 

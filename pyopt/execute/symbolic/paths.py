@@ -86,8 +86,8 @@ class Explorer:
             return Choice(True, False)
         if not self._is_possible(condition):
             return Choice(False, False)
-        self.pending.append((*self.choices, Choice(False, True)))
-        taken = Choice(True, True)
+        self.pending.append((*self.choices, Choice(True, True)))
+        taken = Choice(False, True)  # which is what leaves a loop, or breaks a requirement
         if sum([c.is_fork for c in self.choices[len(self.prefix) :]]) == _MOST_FORKS_IN_A_TURN:
             self.pending.append((*self.choices, taken))  # or an endless loop would starve the rest
             raise Postponed
