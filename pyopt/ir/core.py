@@ -177,6 +177,18 @@ class Operation:
                 return True
         return False
 
+    def signature(self) -> tuple[object, ...]:
+        """The op's types and attributes, as a key. A program has few distinct ones."""
+        parts: list[object] = [len(self.operands), len(self.regions), len(self.successors)]
+        for operand in self.operands:
+            parts.append(operand.type)
+        for result in self.results:
+            parts.append(result.type)
+        if self.attrs:
+            parts += self.attrs
+            parts += self.attrs.values()
+        return tuple(parts)
+
     def discardable_attrs(self) -> dict[str, Attribute]:
         inherent = self.definition.schema.inherent
         return {name: attr for name, attr in self.attrs.items() if name not in inherent}

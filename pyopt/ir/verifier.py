@@ -118,14 +118,7 @@ def _check_op(op: Operation) -> None:
     definition = op.definition
     if not definition.is_registered:
         return
-    # A program has few distinct signatures, so each is checked once.
-    parts: list[object] = [len(op.operands), len(op.regions), len(op.successors)]
-    for operand in op.operands:
-        parts.append(operand.type)
-    for result in op.results:
-        parts.append(result.type)
-    parts += op.attrs.items()
-    signature = tuple(parts)
+    signature = op.signature()
     is_new = signature not in definition.valid_signatures
     if is_new:
         check_signature(op)

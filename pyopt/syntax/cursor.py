@@ -39,6 +39,7 @@ class Cursor:
         self.pos = 0
         self.depth = 0
         self.custom_op = ""  # the op whose custom form is being read
+        self.last_name_comparison = -1  # where it last mattered whether a name was repeated
 
     def peek(self, ahead: int = 0) -> str:
         return self.tokens[self.pos + ahead]

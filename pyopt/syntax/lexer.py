@@ -77,6 +77,7 @@ class Tokens:
         self.text: str = source.text if parent is None else parent.items[index]
         self._start = 0 if parent is None else self.text.index("<")
         self._ends: list[int] = []
+        self.last_cut = -1  # the last token whose front the parser has cut off
         self.items: list[str] = _TOKEN.findall(self.text, self._start)
         if parent is not None:
             self.items.insert(0, self.text[: self._start])

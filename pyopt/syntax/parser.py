@@ -19,6 +19,7 @@ from pyopt.syntax.cursor import is_word
 from pyopt.syntax.format import compile_format
 from pyopt.syntax.lexer import Source, TokenLocation
 from pyopt.syntax.op_state import OpState
+from pyopt.syntax.templates import Templates
 from pyopt.syntax.type_parser import INTEGER_TYPE
 from pyopt.syntax.value_parser import Argument, Ref, ValueParser
 
@@ -49,6 +50,7 @@ class Parser(ValueParser):
         self.default_dialect = "builtin"
         self.labels = _Labels()
         self._definitions: dict[str, OpDef[Any]] = {}  # by full name, ready to parse
+        self._templates = Templates(self.tokens, self.values)
 
     # For an op's own parser
 
@@ -187,6 +189,19 @@ class Parser(ValueParser):
     def _unnamed_operation(self) -> Operation:
         at = self.pos
         loc = TokenLocation(self.stream, at)
+        op = self._templates.recall(at, loc)
+        if op is not None:
+            self.pos = self._templates.end
+        else:
+            op = self._new_operation(loc)
+            if self.stream.last_cut < at:
+                self._templates.learn(op, at, self.pos, self.last_name_comparison > at)
+        if self.tokens[self.pos] == "loc":
+            op.loc = self.trailing_location() or loc
+        return op
+
+    def _new_operation(self, loc: Location) -> Operation:
+        at = self.pos
         definition = self._definitions.get(self.tokens[at])
         outer_op, outer_dialect = self.custom_op, self.default_dialect
         if definition is None and self.at_string():
@@ -198,8 +213,6 @@ class Parser(ValueParser):
             self.pos = at + 1
             op = self._custom_operation(definition, OpState(loc, at))
         self.custom_op, self.default_dialect = outer_op, outer_dialect
-        if self.tokens[self.pos] == "loc":
-            op.loc = self.trailing_location() or loc
         return op
 
     def _custom_definition(self) -> OpDef[Any]:

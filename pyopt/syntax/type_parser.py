@@ -263,6 +263,7 @@ class TypeParser(Cursor):
             self.pos += 1
         else:
             self.tokens[self.pos] = self.peek()[length:]
+            self.stream.last_cut = self.pos
 
     def alias_or_dialect_symbol(self) -> Attribute | str:
         """What a `!` or `#` token starts; its text, if pyopt does not know the dialect's syntax."""
