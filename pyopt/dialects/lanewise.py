@@ -85,11 +85,10 @@ def as_bit(predicate: Callable[..., bool]) -> Callable[..., int]:
 
 def fold_constants(op: Operation) -> list[Attribute] | None:
     """Poison if an operand is poison, and else the results on constant operands."""
-    if any(ub.is_poison(operand) for operand in op.operands):
+    constants = list(map(constant_of, op.operands))
+    if ub.POISON_ATTR in constants:
         return [ub.POISON_ATTR] * len(op.results)
-    if not all(constant_of(operand) for operand in op.operands):
-        return None
-    return evaluate(op, lane_functions(op) or ())
+    return evaluate(op, lane_functions(op) or ()) if all(constants) else None
 
 
 def evaluate(op: Operation, functions: Sequence[LaneFunction]) -> list[Attribute] | None:

@@ -80,7 +80,7 @@ def sharpen(builder: Builder, op: Operation, type: Type, /, **fields: Any) -> Va
 
 def fold_memref_casts(op: Operation, keep: Value | None = None) -> FoldResult:
     """op(cast(m)) -> op(m), for an op that takes any ranked memref. `keep` is left alone."""
-    operands = [value if value is keep else _ranked_memref_behind(value) for value in op.operands]
+    operands = [v if v.op is None or v is keep else _ranked_memref_behind(v) for v in op.operands]
     if operands == op.operands:
         return None
     op.set_operands(operands)

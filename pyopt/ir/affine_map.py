@@ -9,13 +9,14 @@ from pyopt.ir.attributes import Attribute, Show, intern
 
 
 class AffineMap(Attribute):
-    __slots__ = ("num_dims", "num_symbols", "num_inputs", "results")
+    __slots__ = ("num_dims", "num_symbols", "num_inputs", "results", "_positions")
 
     def __init__(self, num_dims: int, num_symbols: int, results: tuple[AffineExpr, ...]) -> None:
         self.num_dims = num_dims
         self.num_symbols = num_symbols
         self.num_inputs = num_dims + num_symbols
         self.results = results
+        self._positions = [r.position if isinstance(r, AffineDim) else None for r in results]
 
     @staticmethod
     def get(num_dims: int, num_symbols: int, results: Iterable[AffineExpr | int]) -> AffineMap:
@@ -58,7 +59,7 @@ class AffineMap(Attribute):
 
     def dim_positions(self) -> list[int | None]:
         """For each result, its position if it is a plain dimension."""
-        return [r.position if isinstance(r, AffineDim) else None for r in self.results]
+        return self._positions.copy()
 
     def with_results(self, results: Iterable[AffineExpr | int]) -> AffineMap:
         return AffineMap.get(self.num_dims, self.num_symbols, results)

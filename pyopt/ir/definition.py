@@ -64,6 +64,7 @@ class OpDef(Generic[O]):
         self.is_constant = traits.CONSTANT in self.traits
         self.is_commutative = traits.COMMUTATIVE in self.traits
         self.has_no_effects = traits.NO_EFFECTS in self.traits
+        self.has_recursive_effects = traits.RECURSIVE_EFFECTS in self.traits
         self.default_dialect = ""
         self.implicit_terminator = ""
         self.fixed_names: Sequence[str] = ()
@@ -89,6 +90,7 @@ class OpDef(Generic[O]):
         self.infer_types: Callable[[Any], Sequence[Type]] | None = None
         self.list_effects: Callable[[Any], Iterable[Effect]] | None = None
         self.may_speculate: Callable[[Any], bool] | None = None
+        self.has_loaded_rules = False
         self.folds: list[Callable[[Any], Any]] = []
         self.patterns: list[Callable[[Any, Any], Any]] = []
 

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from pyopt.ir import traits
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.fields import ALLOCATE, READ
 from pyopt.ir.types import TensorType, VectorType
+
+_NOT_MEMORY: Final = (TensorType, VectorType)
 
 
 class Effect(NamedTuple):
@@ -22,32 +24,31 @@ def own_effects(op: Operation) -> list[Effect] | None:
         return []
     if definition.list_effects is not None:
         return list(definition.list_effects(op))
-    schema = definition.schema
-    groups = [group for group in [*schema.operands, *schema.results] if group.effects]
-    if not groups and not op.has(traits.RECURSIVE_EFFECTS):
+    declared = definition.schema.effects
+    if not declared and not definition.has_recursive_effects:
         return None
-    return [
-        Effect(kind, value)
-        for group in groups
-        for value in group.values(op)
-        if not isinstance(value.type, (TensorType, VectorType))  # values, not memory
-        for kind in group.effects
-    ]
+    effects: list[Effect] = []
+    for group, kind in declared:
+        for value in group.values(op):
+            if not isinstance(value.type, _NOT_MEMORY):
+                effects.append(Effect(kind, value))
+    return effects
 
 
 def effects_of(op: Operation) -> list[Effect] | None:
     """The effects of `op` and the ops in it; None if any are unknown."""
     effects = own_effects(op)
-    if effects is None or not op.regions or not op.has(traits.RECURSIVE_EFFECTS):
+    if effects is None or not op.regions or not op.definition.has_recursive_effects:
         return effects
     for region in op.regions:
         for block in region.blocks:
             inner = block.first
             while inner is not None:
-                found = effects_of(inner)
-                if found is None:
-                    return None
-                effects += found
+                if not inner.definition.has_no_effects:
+                    found = effects_of(inner)
+                    if found is None:
+                        return None
+                    effects += found
                 inner = inner.next
     return effects
 
@@ -75,7 +76,10 @@ def is_pure(op: Operation) -> bool:
 
 
 def is_dead(op: Operation) -> bool:
-    return not op.is_used() and is_removable(op)
+    for result in op.results:
+        if result.users:
+            return False
+    return is_removable(op)
 
 
 def is_removable(op: Operation) -> bool:
@@ -90,10 +94,10 @@ def _leaves_no_trace(op: Operation) -> bool:
     effects = own_effects(op)
     if effects is None:
         return False
-    fresh = [e.on for e in effects if e.kind == ALLOCATE and e.on is not None and e.on.op is op]
-    if any(effect.kind != READ and effect.on not in fresh for effect in effects):
-        return False
-    if op.has(traits.RECURSIVE_EFFECTS):
+    for kind, on in effects:
+        if kind != READ and (on is None or on.op is not op or (ALLOCATE, on) not in effects):
+            return False
+    if op.definition.has_recursive_effects:
         for region in op.regions:
             for block in region.blocks:
                 inner = block.last  # stores tend to come last

@@ -75,7 +75,7 @@ class ValueGroup(Group):
 
 class OperandGroup(ValueGroup):
     def values(self, op: Operation) -> list[Value]:
-        return op.operands[self.span(op)]
+        return op.operands[self.span(op) if self.segments else self.place]
 
 
 class Operand(OperandGroup):
@@ -95,12 +95,12 @@ class Operands(OperandGroup):
     is_variadic = True
 
     def __get__(self, op: Operation, owner: object = None) -> list[Value]:
-        return op.operands[self.span(op)]
+        return op.operands[self.span(op) if self.segments else self.place]
 
 
 class ResultGroup(ValueGroup):
     def values(self, op: Operation) -> list[Value]:
-        return op.results[self.span(op)]
+        return op.results[self.span(op) if self.segments else self.place]
 
 
 class Result(ResultGroup):
@@ -120,7 +120,7 @@ class Results(ResultGroup):
     is_variadic = True
 
     def __get__(self, op: Operation, owner: object = None) -> list[Value]:
-        return op.results[self.span(op)]
+        return op.results[self.span(op) if self.segments else self.place]
 
 
 class RegionGroup(Group):
@@ -226,6 +226,7 @@ class Schema:
         self.successors = [f for f in fields if isinstance(f, SuccessorGroup)]
         self.attrs = {f.key: f for f in fields if isinstance(f, AttrField)}
 
+        self.effects = [(f, kind) for f in [*self.operands, *self.results] for kind in f.effects]
         self.has_operand_segments = any(f.segments for f in self.operands)
         self.has_result_segments = any(f.segments for f in self.results)
         self.inherent = {*self.attrs, *[f.segments for f in fields if isinstance(f, Group)]} - {""}

@@ -20,13 +20,11 @@ from pyopt.ir.types import Type
 Folded = Value | Attribute
 FoldResult = Folded | Sequence[Folded] | Operation | None
 
-_ready: Final[set[OpDef[Any]]] = set()
-
 
 def load_rules(definition: OpDef[Any]) -> None:
     """Import the folds and patterns of the op's dialect."""
-    if definition not in _ready:
-        _ready.add(definition)
+    if not definition.has_loaded_rules:
+        definition.has_loaded_rules = True
         dialects.load(definition.dialect, "pyopt.dialects.{}.folds")
         dialects.load(definition.dialect, "pyopt.dialects.{}.patterns")
         definition.folds += [fold for trait, fold in _TRAIT_FOLDS if trait in definition.traits]
@@ -34,16 +32,19 @@ def load_rules(definition: OpDef[Any]) -> None:
 
 def fold(op: Operation) -> Sequence[Folded] | None:
     """What `op`'s results fold to: None if nothing, and empty if it changed in place."""
-    load_rules(op.definition)
-    for rule in op.definition.folds:
+    definition = op.definition
+    if not definition.has_loaded_rules:
+        load_rules(definition)
+    for rule in definition.folds:
         folded = rule(op)
+        if folded is None:
+            continue
         if folded is op:
             return []
         if isinstance(folded, (Value, Attribute)):
             # A value can use itself in a graph region or in dead code.
             return None if folded is op.results[0] else [folded]
-        if folded is not None:
-            return list(folded)
+        return list(folded)
     return None
 
 
@@ -56,6 +57,8 @@ def materialize(dialect: str, attr: Attribute, type: Type, loc: Location) -> Ope
 
 def _constants_last(op: Operation) -> FoldResult:
     """c + x -> x + c"""
+    if len(op.operands) == 2 and constant_of(op.operands[0]) is None:
+        return None
     variables = [value for value in op.operands if constant_of(value) is None]
     if variables == op.operands[: len(variables)]:
         return None

@@ -143,7 +143,7 @@ class _Driver(Rewriter):
 
     def _apply_patterns(self, op: Operation) -> bool:
         definition = op.definition
-        if self.patterns is None:
+        if self.patterns is None and not definition.has_loaded_rules:
             load_rules(definition)
         patterns = (
             definition.patterns if self.patterns is None else self.patterns.get(definition, ())
