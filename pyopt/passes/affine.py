@@ -11,7 +11,6 @@ from pyopt.ir.diagnostics import error
 from pyopt.rewrite.context import Context
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.affine_loops import inline_first_iteration, known_trip_count
-from pyopt.transforms.coalesce_affine import coalesce_nest, perfect_nest
 from pyopt.transforms.licm_affine import hoist_from_affine_loop
 from pyopt.transforms.normalize_affine import normalize_for, normalize_parallel
 from pyopt.transforms.unroll_affine import unroll_by_factor, unroll_fully
@@ -99,13 +98,3 @@ def normalize(op: Operation, context: Context, *, promote_single_iter: bool = Fa
             inline_first_iteration(loop, rewriter)
         else:
             context.attempt(loop, "normalized", partial(normalize_for, loop, rewriter))
-
-
-def coalesce(op: Operation, context: Context) -> None:
-    """Turn each perfect nest of loops with independent bounds into one loop."""
-    rewriter = Rewriter(context)
-    seen: set[Operation] = set()
-    for loop in op.find(affine.ForOp):
-        if loop not in seen and len(nest := perfect_nest(loop)) > 1:
-            seen.update(nest)
-            context.attempt(loop, "coalesced", partial(coalesce_nest, loop, rewriter))

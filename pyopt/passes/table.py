@@ -17,6 +17,8 @@ BUILT_IN = {
     "transform:run_script": "transform-interpreter",
     "bounds:canonicalize_loops": "scf-for-loop-canonicalization",
     "bounds:answer_queries": "test-affine-reify-value-bounds",
+    "sequential_loops:unroll_loops": "unroll-loops",
+    "sequential_loops:coalesce_loops": "coalesce-loops affine-loop-coalescing",
     "scf_loops:unroll_at_depth": "test-loop-unrolling",
     "scf_loops:specialize_for_loops": "scf-for-loop-specialization",
     "scf_loops:specialize_parallel_loops": "scf-parallel-loop-specialization",
@@ -37,7 +39,6 @@ BUILT_IN = {
     "affine:move_invariant_code": "affine-loop-invariant-code-motion",
     "affine:unroll": "affine-loop-unroll",
     "affine:normalize": "affine-loop-normalize",
-    "affine:coalesce": "affine-loop-coalescing",
     # Lowering
     "lower_affine:lower": "lower-affine",
     "control_flow:convert_scf_to_cf": "convert-scf-to-cf",

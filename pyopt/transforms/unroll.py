@@ -28,7 +28,7 @@ from pyopt.ir.core import Operation, Value, remap
 from pyopt.rewrite.context import NotApplicable, NothingToDo
 from pyopt.rewrite.rewriter import Rewriter
 
-MOST_UNROLLED_OPS: Final = 100_000
+MAX_UNROLLED_OPS: Final = 100_000
 
 # Told of each op in the unrolled body, with the number of its copy.
 Annotate = Callable[[Operation, int], None]
@@ -80,8 +80,8 @@ def promote_single_iteration(loop: ForOp | ForallOp, rewriter: Rewriter) -> None
 
 def _require_room(loop: ForOp, copies: int) -> None:
     size = copies * len(loop.region.walk())
-    if size > MOST_UNROLLED_OPS:
-        raise NotApplicable(f"it would have {size} ops, and the limit is {MOST_UNROLLED_OPS}")
+    if size > MAX_UNROLLED_OPS:
+        raise NotApplicable(f"it would have {size} ops, and the limit is {MAX_UNROLLED_OPS}")
 
 
 def _unroll_counted(
@@ -122,7 +122,7 @@ def _unroll_counted_at_run_time(
     longest_step = range.limit // factor
     if (range.number(loop.step) or 1) > longest_step:
         raise NothingToDo(f"{factor} steps do not fit in {range.type}")
-    counting = Counting(range, Bounds(rewriter.context.assumptions))
+    counting = Counting(range, Bounds())
     always_fits = counting.step is not None and counting.fits(counting.step * factor)
 
     count = build_trip_count(range, rewriter.before(loop))

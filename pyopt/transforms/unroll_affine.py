@@ -31,8 +31,7 @@ from pyopt.transforms.affine_loops import (
     spans,
     spans_fit,
 )
-
-MAX_UNROLLED_OPS = 100_000
+from pyopt.transforms.unroll import MAX_UNROLLED_OPS
 
 
 def unroll_fully(loop: affine.ForOp, rewriter: Rewriter) -> None:

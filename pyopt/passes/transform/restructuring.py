@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import TypeVar
 
+from pyopt.analysis.iterations import SequentialLoop
 from pyopt.dialects import scf
 from pyopt.dialects.transform import loops as ops
 from pyopt.ir.core import Operation
@@ -18,9 +19,9 @@ from pyopt.passes.transform.interpreter import (
     silenceable,
 )
 from pyopt.rewrite.context import NothingToDo
-from pyopt.transforms.coalesce import coalesce
 from pyopt.transforms.parallel_loops import forall_to_for, forall_to_parallel, parallel_to_for
-from pyopt.transforms.unroll import promote_single_iteration, unroll
+from pyopt.transforms.sequential_loops import coalesce_nest, unroll_loop
+from pyopt.transforms.unroll import promote_single_iteration
 
 O = TypeVar("O", bound=Operation)  # noqa: E741
 
@@ -28,20 +29,20 @@ O = TypeVar("O", bound=Operation)  # noqa: E741
 @action(ops.UNROLL)
 def unroll_each(op: ops.UnrollOp, interpreter: Interpreter, targets: Payload) -> None:
     for loop in targets:
-        if not isinstance(loop, scf.ForOp):
+        if not isinstance(loop, SequentialLoop):
             raise silenceable(op, "failed to unroll, incorrect type of payload")
         with refusal_as(op, "failed to unroll"), suppress(NothingToDo):
-            unroll(loop, interpreter.rewriter, op.factor.value)
+            unroll_loop(loop, interpreter.rewriter, op.factor.value)
 
 
 @action(ops.COALESCE)
 def coalesce_each(op: Operation, interpreter: Interpreter, targets: Payload) -> list[Payload]:
     coalesced: Payload = []
     for loop in targets:
-        if not isinstance(loop, scf.ForOp):
+        if not isinstance(loop, SequentialLoop):
             raise silenceable(op, "failed to coalesce: it is not a sequential loop", loop)
         with refusal_as(op, "failed to coalesce"):
-            coalesced.append(coalesce(loop, interpreter.rewriter))
+            coalesced.append(coalesce_nest(loop, interpreter.rewriter))
     return [coalesced]
 
 
