@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterable
 from enum import Enum, auto
 from typing import Final, NamedTuple, TypeVar
 
-from pyopt.analysis.memref_flow import MemRefFlow, memrefs_in, promises_of
+from pyopt.analysis.memref_flow import MemRefFlow, memrefs_in
 from pyopt.dialects.memref import GetGlobalOp
 from pyopt.dialects.region_flow import exits
 from pyopt.ir import traits
@@ -97,7 +97,7 @@ class Aliasing:
     # Where memrefs come from
 
     def place(self, memref: Value) -> Place:
-        return Place(self._origins_of(memref), promises_of(memref))
+        return Place(self._origins_of(memref), self._flow.promises(memref))
 
     def _origins_of(self, memref: Value) -> frozenset[Origin]:
         origins: set[Origin] = set()
@@ -142,11 +142,15 @@ class Aliasing:
             for origin in self._origins_of(end.operands[position]):
                 if isinstance(origin.root, Value):
                     sources.append(call.arguments[origin.root.index])
-                elif origin.kind is Kind.FRESH:
-                    origins.append(_UNKNOWN if self._escapes(origin) else Origin(Kind.FRESH, call))
                 else:
-                    origins.append(origin)
+                    origins.append(self._outside(call, origin))
         return origins, sources
+
+    def _outside(self, call: CallLike, origin: Origin) -> Origin:
+        """An origin in the callee, other than an argument, as the caller knows it."""
+        if origin.kind is not Kind.FRESH:
+            return origin
+        return _UNKNOWN if self._escapes(origin) else Origin(Kind.FRESH, call)
 
     def _may_meet(self, a: Origin, b: Origin) -> bool:
         if a == b or Kind.ANY in (a.kind, b.kind):
@@ -219,15 +223,14 @@ class Aliasing:
         return self._footprints[function]
 
     def _seen_from(self, call: CallLike, places: set[Place]) -> list[Place]:
-        """A callee's places as its caller knows them. What it allocates did not exist before."""
+        """A callee's places as its caller knows them."""
         origins = {origin for place in places for origin in place.origins}
         seen: list[Place] = []
         for origin in origins:
             if isinstance(origin.root, Value):
                 seen.append(self.place(call.arguments[origin.root.index]))
             else:
-                own = Origin(Kind.FRESH, call) if origin.kind is Kind.FRESH else origin
-                seen.append(Place(frozenset([own])))
+                seen.append(Place(frozenset([self._outside(call, origin)])))
         return seen
 
     def _in_callee(self, call: CallLike, ask: Callable[[FunctionLike], T]) -> T | None:

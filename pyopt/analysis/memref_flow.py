@@ -28,22 +28,27 @@ def viewed_by(value: Value) -> Value | None:
     return op.viewed if isinstance(op, ViewLike) and value.index == 0 else None
 
 
-def promises_of(value: Value) -> frozenset[Value]:
-    """The results of `memref.distinct_objects` that `value` views.
-
-    Only views count: around a loop, a result could meet one from another run of the same op.
-    """
-    chain: set[Value] = set()
-    current: Value | None = value
-    while current is not None and current not in chain:
-        chain.add(current)
-        current = viewed_by(current)
-    return frozenset([link for link in chain if link.defined_by(memref.DISTINCT_OBJECTS)])
-
-
 class MemRefFlow:
     def __init__(self) -> None:
         self._links: dict[Operation, tuple[Links, Links]] = {}
+        self._promises: dict[Value, frozenset[Value]] = {}
+
+    def promises(self, value: Value) -> frozenset[Value]:
+        """The results of `memref.distinct_objects` that `value` views.
+
+        Only views count: around a loop, a result could meet one from another run of the same op.
+        """
+        chain: dict[Value, None] = {}
+        current: Value | None = value
+        while current is not None and current not in chain and current not in self._promises:
+            chain[current] = None
+            current = viewed_by(current)
+        found = self._promises.get(current, frozenset()) if current else frozenset()
+        for link in reversed(chain):
+            if link.defined_by(memref.DISTINCT_OBJECTS):
+                found |= {link}
+            self._promises[link] = found
+        return found
 
     def sources(self, value: Value) -> list[Value] | None:
         """The memrefs that `value` may be, or be a view of; None if it starts here."""

@@ -8,6 +8,7 @@ from pyopt.ir.interfaces import FunctionLike
 from pyopt.rewrite.context import NO_ALIAS, Context
 from pyopt.syntax.lexer import Source
 
+ROOTS = ["p", "q", "own", "u", "v", "g", "h"]
 PRELUDE = """
 !m = memref<8xf32>
 memref.global @g : !m
@@ -59,9 +60,7 @@ class Function:
         self.aliasing = Aliasing(Context(assumptions))
 
     def among_roots(self, holds):
-        return " ".join(
-            name for name in ["p", "q", "own", "u", "v", "g", "h"] if holds(self.values[name])
-        )
+        return " ".join(name for name in ROOTS if holds(self.values[name]))
 
     def aliases_of(self, name):
         value = self.values[name]
@@ -144,11 +143,16 @@ def test_distinct_objects_holds_only_between_its_results():
 
 def test_distinct_objects_does_not_hold_across_iterations():
     function = Function("""
-      %x, %y = scf.for %k = %i to %i step %i iter_args(%r = %u, %s = %v) -> (!m, !m) {
+      %first = memref.alloc() : !m
+      %x = scf.for %k = %i to %i step %i iter_args(%earlier_b = %first) -> !m {
+        %flip = "some.choice"() : () -> i1
+        %r = arith.select %flip, %u, %v : !m
+        %s = arith.select %flip, %v, %u : !m
         %a, %b = memref.distinct_objects %r, %s : !m, !m
-        scf.yield %b, %b : !m, !m
+        scf.yield %b : !m
       }""")
-    assert function.may_alias("r", "a")
+    assert not function.may_alias("a", "b")
+    assert function.may_alias("a", "earlier_b")
 
 
 @pytest.mark.parametrize(
