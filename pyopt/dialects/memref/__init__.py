@@ -1,7 +1,6 @@
 """The memref dialect: memory, and views of it."""
 
 from pyopt.dialects.memref.access import (
-    ATOMIC_KIND,
     ATOMIC_RMW,
     ATOMIC_YIELD,
     COPY,
@@ -80,7 +79,6 @@ __all__ = [
     "ALLOCA_SCOPE",
     "ALLOCA_SCOPE_RETURN",
     "ASSUME_ALIGNMENT",
-    "ATOMIC_KIND",
     "ATOMIC_RMW",
     "ATOMIC_YIELD",
     "CAST",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
+from pyopt.dialects.arith import ATOMIC_RMW_KIND
 from pyopt.dialects.shapes import memref_type
 from pyopt.ir import constraints as c
 from pyopt.ir import traits
@@ -11,7 +12,6 @@ from pyopt.ir.core import Operation
 from pyopt.ir.definition import define
 from pyopt.ir.diagnostics import error
 from pyopt.ir.effects import is_effect_free
-from pyopt.ir.enums import IntegerEnum
 from pyopt.ir.fields import READ, WRITE, Attr, Body, Operand, Operands, OptionalAttr, Result
 from pyopt.ir.numbers import FALSE, bool_attr
 from pyopt.ir.types import (
@@ -101,17 +101,12 @@ def verify_copy(op: CopyOp) -> None:
 
 # Atomics
 
-ATOMIC_KIND: Final = IntegerEnum(
-    f"allowed 64-bit signless integer cases: {', '.join(map(str, range(16)))}",
-    "addf addi andi assign maximumf maxnumf maxs maxu "
-    "minimumf minnumf mins minu mulf muli ori xori",
-)
 _SCALAR: Final = c.any_of(c.SIGNLESS_INTEGER, c.FLOAT)
 _MEMREF_OF_SCALARS: Final = c.shaped(MemRefType, "memref", _SCALAR, lambda type: type.has_rank)
 
 
 class AtomicRMWOp(Operation):
-    kind = Attr(ATOMIC_KIND)
+    kind = Attr(ATOMIC_RMW_KIND)
     value = Operand(_SCALAR)
     memref = Operand(_MEMREF_OF_SCALARS, READ, WRITE)
     indices = Operands(c.INDEX)
@@ -132,7 +127,7 @@ ATOMIC_RMW = define(
 def verify_atomic_rmw(op: AtomicRMWOp) -> None:
     if len(op.indices) != memref_type(op.memref).rank:
         raise op.error("expects the number of subscripts to be equal to memref rank")
-    kind, is_float = ATOMIC_KIND.keyword(op.kind), isinstance(op.value.type, FloatType)
+    kind, is_float = ATOMIC_RMW_KIND.keyword(op.kind), isinstance(op.value.type, FloatType)
     # MLIR leaves the type of `maxnumf` and `minnumf` unchecked.
     if kind not in ("assign", "maxnumf", "minnumf") and kind.endswith("f") != is_float:
         expected = "an integer" if is_float else "a floating-point"

@@ -12,7 +12,7 @@ from pyopt.dialects.shape_casts import (
     fold_needless_cast,
     sharper_source,
 )
-from pyopt.dialects.shapes import Sized, fold_rank, fold_static_dim, memref_type
+from pyopt.dialects.shapes import fold_rank, fold_static_dim, memref_type
 from pyopt.dialects.slices import same_index
 from pyopt.ir.constants import constant_int
 from pyopt.ir.core import Value
@@ -55,11 +55,11 @@ memref.DIM.fold(fold_static_dim)
 
 @memref.DIM.fold
 def dim_as_given(op: memref.DimOp) -> FoldResult:
-    """dim(alloc(n), 0) -> n, and likewise for views"""
+    """dim(alloc(n), 0) -> n, and likewise for `view` and `subview`"""
     producer = op.source.op
-    if op.dimension is None or not isinstance(producer, Sized):
+    if op.dimension is None:
         return None
-    if isinstance(producer, memref.ExpandShapeOp):  # MLIR leaves this one to another pass
+    if not isinstance(producer, (memref.AllocLike, memref.ViewOp, memref.SubViewOp)):
         return None
     size = producer.result_sizes[op.dimension]
     return size if isinstance(size, Value) else IntegerAttr.get(size, INDEX)

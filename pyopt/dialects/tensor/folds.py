@@ -7,7 +7,6 @@ from pyopt.dialects.reassociation import Reassociating
 from pyopt.dialects.reassociation_rules import fold_round_trip
 from pyopt.dialects.shape_casts import fold_needless_cast, sharper_source
 from pyopt.dialects.shapes import fold_rank, fold_static_dim, is_inside, tensor_type
-from pyopt.dialects.slices import same_index
 from pyopt.ir.attributes import ArrayAttr, Attribute
 from pyopt.ir.constants import constant_int, constant_of
 from pyopt.ir.core import Operation, Value
@@ -147,7 +146,7 @@ def constant_elements(op: tensor.FromElementsOp) -> FoldResult:
         if not isinstance(constant, (IntegerAttr, FloatAttr, ArrayAttr)):
             return None
         numbers.append(constant)
-    return DenseElementsAttr.get(op.result.type, numbers) if numbers else None
+    return DenseElementsAttr.get(op.result.type, numbers)
 
 
 @tensor.SPLAT.fold
@@ -168,9 +167,11 @@ def extract_from_splat(op: tensor.ExtractOp) -> FoldResult:
 
 @tensor.EXTRACT.fold
 def extract_what_was_inserted(op: tensor.ExtractOp) -> FoldResult:
-    """extract (insert x into t[i])[i] -> x"""
-    insert = op.tensor.defined_by(tensor.INSERT)
-    return insert.scalar if insert and all(map(same_index, op.indices, insert.indices)) else None
+    """extract (insert x into t[2])[2] -> x"""
+    insert, indices = op.tensor.defined_by(tensor.INSERT), list(map(constant_int, op.indices))
+    if insert is None or None in indices:
+        return None
+    return insert.scalar if indices == list(map(constant_int, insert.indices)) else None
 
 
 @tensor.EXTRACT.fold
