@@ -11,6 +11,7 @@ MAX_NESTING: Final = 500  # of regions, types, attributes and parentheses togeth
 MAX_AFFINE_DEPTH: Final = 1000
 MAX_INTEGER_WIDTH: Final = 8192
 MAX_LITERAL_LENGTH: Final = 4000  # characters of one number
+MAX_RESULTS: Final = 1 << 20  # of an op whose results follow from a type
 
 # Python frames that the deepest legal input needs, in any pass.
 _FRAMES: Final = 20 * MAX_NESTING

@@ -24,6 +24,7 @@ from pyopt.ir.diagnostics import error
 from pyopt.ir.fields import Attr, Operand, Operands, Result, Results
 from pyopt.ir.types import DYNAMIC, Type, VectorType
 from pyopt.syntax.index_lists import Index, merge_indices
+from pyopt.syntax.limits import MAX_RESULTS
 from pyopt.syntax.op_state import OpState
 from pyopt.syntax.parser import Parser
 
@@ -106,14 +107,13 @@ class FromElementsOp(Operation):
     dest = Result(FIXED_VECTOR)
 
 
-def _element_types(vector: Value) -> list[Type]:
-    type = vector_type(vector)
-    return [type.element] * type.size
+def _are_elements_of(values: list[Value], type: VectorType) -> bool:
+    return len(values) == type.size and all(value.type is type.element for value in values)
 
 
 def _lists_elements_of(name: str) -> traits.Trait:
     return traits.holds(
-        lambda op: [element.type for element in op.elements] == _element_types(getattr(op, name)),
+        lambda op: _are_elements_of(op.elements, getattr(op, name).type),
         f"shaped type '{name}' matches 'elements' element count and types",
     )
 
@@ -195,7 +195,10 @@ FROM_ELEMENTS = define(
 
 @TO_ELEMENTS.result_types
 def infer_elements(op: ToElementsOp) -> list[Type]:
-    return _element_types(op.source)
+    type = vector_type(op.source)
+    if type.size > MAX_RESULTS:
+        raise op.error(f"has more results than the limit of {MAX_RESULTS}")
+    return [type.element] * type.size
 
 
 @FROM_ELEMENTS.parser
@@ -206,7 +209,13 @@ def parse_from_elements(p: Parser, state: OpState) -> None:
     type = p.type_of_kind(VectorType)
     if type.is_scalable:
         raise p.error(f"'dest' must be {FIXED_VECTOR.summary}, but got '{type}'", state.at)
-    state.operands = p.resolve_each(elements, [type.element] * type.size)
+    if len(elements) != type.size:
+        raise p.error(
+            "number of operands and types do not match: "
+            f"got {len(elements)} operands and {type.size} types",
+            elements[0] if elements else state.at,
+        )
+    state.operands = p.resolve_all(elements, type.element)
     state.types = [type]
 
 
