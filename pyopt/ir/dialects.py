@@ -22,11 +22,9 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # The dialects of which pyopt defines every op, and those of which it defines some.
 COMPLETE: Final = frozenset(
-    "affine arith builtin cf func index math memref scf tensor ub vector".split()  # noqa: SIM905
+    "affine arith builtin cf func index linalg math memref scf tensor ub vector".split()  # noqa: SIM905
 )
-PARTIAL: Final = frozenset(
-    ["bufferization", "complex", "gpu", "linalg", "llvm", "spirv", "transform"]
-)
+PARTIAL: Final = frozenset(["bufferization", "complex", "gpu", "llvm", "spirv", "transform"])
 
 # How each dialect turns a folded attribute into a constant op; it may decline with None.
 MATERIALIZERS: Final[dict[str, Callable[[Attribute, Type, Location], Operation | None]]] = {}

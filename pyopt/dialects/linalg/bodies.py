@@ -52,6 +52,9 @@ def enum(name: str, cpp_name: str, cases: str) -> Enum:
 
 
 TYPE_FN: Final = enum("type_fn", "TypeFn", "cast_signed cast_unsigned")
+UNARY_FN: Final = enum("unary_fn", "UnaryFn", UNARY)
+BINARY_FN: Final = enum("binary_fn", "BinaryFn", " ".join(BINARY))
+TERNARY_FN: Final = enum("ternary_fn", "TernaryFn", "select")
 
 
 class Scalars:

@@ -60,12 +60,12 @@ def _factor(factors: Attribute | None, axis: int) -> int:
     return factors.scalars()[0 if factors.is_splat else axis]
 
 
-_NESTS: Final[dict[OpDef[Any], Nest]] = {}
+NESTS: Final[dict[OpDef[Any], Nest]] = {}
 
 
 class NestOp(VariadicOp):
     def maps(self) -> list[AffineMap]:
-        return _NESTS[self.definition].maps()
+        return NESTS[self.definition].maps()
 
 
 class WindowOp(VariadicOp):
@@ -75,7 +75,7 @@ class WindowOp(VariadicOp):
     dilations = OptionalAttr(c.ANY_ATTR)
 
     def maps(self) -> list[AffineMap]:
-        return _NESTS[self.definition].maps(self.strides, self.dilations)
+        return NESTS[self.definition].maps(self.strides, self.dilations)
 
 
 class PointwiseOp(VariadicOp):
@@ -108,7 +108,7 @@ def _nest(name: str, nest: Nest, formula: Formula, is_strided: bool = False) -> 
     )
     refined = {"strides": factors, "dilations": factors} if is_strided else {}
     definition = _named(name, WindowOp if is_strided else NestOp, formula, **refined)
-    _NESTS[definition] = nest
+    NESTS[definition] = nest
 
     @definition.parser
     def parse(p: Parser, state: OpState) -> None:

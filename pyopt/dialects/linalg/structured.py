@@ -18,7 +18,7 @@ from pyopt.ir.definition import OpDef, define
 from pyopt.ir.effects import Effect
 from pyopt.ir.fields import READ, WRITE, Attr, Body, Operands, Result, Results
 from pyopt.ir.interfaces import DestinationStyle
-from pyopt.ir.types import DYNAMIC, I64, MemRefType, ShapedType, TensorType, Type, element_type
+from pyopt.ir.types import DYNAMIC, I64, MemRefType, ShapedType, TensorType, Type
 
 
 class DestinationOp(DestinationStyle):
@@ -75,7 +75,8 @@ def shape_of(value: Value) -> tuple[int, ...]:
 
 def scalar_type(value: Value) -> Type:
     """The type under which the body sees an operand."""
-    return value.type.element if isinstance(value.type, (TensorType, MemRefType)) else value.type
+    type = value.type
+    return type.element if isinstance(type, (TensorType, MemRefType)) and type.has_rank else type
 
 
 def maps_in(array: ArrayAttr) -> list[AffineMap]:
@@ -104,6 +105,10 @@ def verify_destinations(op: DestinationOp) -> None:
 
 
 def _verify_structure(op: StructuredOp) -> None:
+    for block in op.region.blocks:
+        if block.terminator.definition is not YIELD:
+            found = block.terminator.name
+            raise op.error(f"expects regions to end with '{YIELD.name}', found '{found}'")
     verify_destinations(op)
     if {TensorType, MemRefType} <= {type(operand.type) for operand in op.operands}:
         raise op.error("expected to have pure tensor or buffer semantics")
@@ -200,7 +205,7 @@ S = TypeVar("S", bound=StructuredOp)
 STRUCTURED_OPS: list[OpDef[Any]] = []
 
 _STRUCTURED = traits.Trait(
-    traits.ImplicitTerminator("linalg.yield"),
+    traits.SINGLE_BLOCK,
     traits.RECURSIVE_EFFECTS,
     traits.RECURSIVELY_SPECULATABLE,
     check_regions=_verify_structure,
@@ -255,7 +260,7 @@ def verify_yield(op: YieldOp) -> None:
         if value.type is not scalar_type(init):
             raise op.error(
                 f"type of yield operand {number} ('{value.type}') doesn't match the element type "
-                f"of the enclosing linalg.generic op ('{element_type(init.type)}')"
+                f"of the enclosing linalg.generic op ('{scalar_type(init)}')"
             )
 
 
