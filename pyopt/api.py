@@ -1,0 +1,135 @@
+"""The Python API. Use it through the package: `import pyopt`, then `pyopt.parse(...)`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from pyopt.dialects.loading import load
+from pyopt.execute import Verdict, check, run
+from pyopt.ir import constraints, traits, verifier
+from pyopt.ir.constants import constant_int
+from pyopt.ir.core import Block, Operation, Region, Value
+from pyopt.ir.definition import OpDef, define
+from pyopt.ir.diagnostics import Diagnostic, DiagnosticError
+from pyopt.ir.fields import Attr, Operand, Operands, Result, Results
+from pyopt.passes.pipeline import ANY, Runner, parse_pipeline
+from pyopt.passes.registry import PipelineError, register_pass
+from pyopt.rewrite.builder import Builder
+from pyopt.rewrite.context import ASSUMPTIONS, Context, NotApplicable
+from pyopt.rewrite.greedy import Pattern, rewrite_greedily
+from pyopt.rewrite.rewriter import Rewriter
+from pyopt.syntax.lexer import Source
+from pyopt.syntax.limits import room_to_recurse
+from pyopt.syntax.output import Style, print_op
+
+__all__ = [
+    "Attr",
+    "Block",
+    "Builder",
+    "Context",
+    "Diagnostic",
+    "DiagnosticError",
+    "NotApplicable",
+    "Operand",
+    "Operands",
+    "Operation",
+    "PipelineError",
+    "Region",
+    "Result",
+    "Results",
+    "Rewriter",
+    "Value",
+    "Verdict",
+    "check",
+    "constant_int",
+    "constraints",
+    "define",
+    "parse",
+    "register_pass",
+    "register_pattern",
+    "rewrite",
+    "run",
+    "run_pipeline",
+    "to_text",
+    "traits",
+    "verify",
+]
+
+P = TypeVar("P", bound=Pattern)
+
+
+def parse(text: str, *, file: str = "<string>", allow_unregistered: bool = False) -> Operation:
+    """A verified module. `file` is the name that locations carry."""
+    with room_to_recurse():
+        return load(Source(text.removeprefix("\ufeff"), file), allow_unregistered).op
+
+
+def to_text(
+    op: Operation, *, generic: bool = False, debug_info: bool = False, keep_names: bool = False
+) -> str:
+    """What `pyopt` prints for a module or a function."""
+    with room_to_recurse():
+        return print_op(op, Style(generic, debug_info, keep_names=keep_names))
+
+
+def verify(op: Operation) -> None:
+    """Raise a `DiagnosticError` unless `op` and all in it are valid."""
+    with room_to_recurse():
+        verifier.verify(op)
+
+
+def run_pipeline(op: Operation, pipeline: str, *, assume: Iterable[str] = ()) -> list[Diagnostic]:
+    """Change `op` by passes, `"peel-loops{peel-front},cse"`, and return their remarks.
+
+    The passes may be wrapped in `op`'s own name, as `--pass-pipeline` takes them.
+    """
+    assumptions = set(assume)
+    if unknown := assumptions.difference(ASSUMPTIONS):
+        raise PipelineError(f"unknown assumption '{min(unknown)}'")
+    is_wrapped = pipeline.lstrip().startswith(f"{op.name}(")
+    steps = parse_pipeline(pipeline if is_wrapped else f"{ANY}({pipeline})")
+    diagnostics: list[Diagnostic] = []
+    with room_to_recurse():
+        Runner(Context(assumptions, diagnostics.append, wants_remarks=True)).run(steps, op)
+    if any(diagnostic.severity == "error" for diagnostic in diagnostics):
+        raise DiagnosticError(*diagnostics)
+    return diagnostics
+
+
+def rewrite(
+    op: Operation, definition: OpDef[Any], pattern: Pattern, context: Context | None = None
+) -> None:
+    """Apply `pattern` to the ops of one kind inside `op`, and fold, until nothing changes.
+
+    A pattern is `(op, rewriter)`. It returns what replaces the op, or None to leave it. It may
+    also raise `NotApplicable(reason)`, and the reason becomes a remark.
+    """
+    context = context or Context()
+    reasons: dict[Operation, str] = {}
+
+    def attempt(candidate: Operation, rewriter: Rewriter) -> Any:
+        try:
+            return pattern(candidate, rewriter)
+        except NotApplicable as reason:
+            reasons[candidate] = str(reason)
+            return None
+
+    with room_to_recurse():
+        rewrite_greedily(op, context, {definition: [attempt]})
+        for left in [inner for inner in op.walk() if inner in reasons]:
+            context.remark(left.loc, f"'{left.name}' not rewritten: {reasons[left]}")
+
+
+def register_pattern(name: str, definition: OpDef[Any]) -> Callable[[P], P]:
+    """Decorator that makes a pattern the pass `--name`, which is `rewrite` with it."""
+
+    def register(pattern: P) -> P:
+        def apply(op: Operation, context: Context) -> None:
+            rewrite(op, definition, pattern, context)
+
+        apply.__doc__ = pattern.__doc__
+        register_pass(name)(apply)
+        return pattern
+
+    return register
