@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes MLIR to measure with: `generate_ir.py SHAPE SIZE`. The same arguments give the same text."""
+"""Writes MLIR to measure with, the same each time: `generate_ir.py SHAPE SIZE`."""
 
 import random
 import sys
@@ -16,7 +16,8 @@ def kernel(number, rng):
     matrix, row = f"memref<?x?x{element}>", f"vector<{rng.choice([4, 8, 16])}x{element}>"
     tiles = rng.sample([4, 8, 12, 16, 24, 32, 48, 64], 3)
     lines = [
-        f"func.func @kernel{number}(%a: {matrix}, %b: {matrix}, %c: {matrix}, %scale: {element}) {{",
+        f"func.func @kernel{number}(%a: {matrix}, %b: {matrix}, %c: {matrix},",
+        f"%scale: {element}) {{",
         "%c0 = arith.constant 0 : index",
         "%c1 = arith.constant 1 : index",
         f"%pad = arith.constant 0.0 : {element}",

@@ -1,4 +1,4 @@
-"""The data flow of a program in Graphviz's language: a node for each op, a cluster for each region."""
+"""A program's data flow for Graphviz: a node for each op, and a cluster around its regions."""
 
 from __future__ import annotations
 

@@ -10,6 +10,8 @@ from pyopt.syntax.parser import Parser
 # The text of each entry, by section, group and key.
 Metadata = dict[str, dict[str, dict[str, str]]]
 
+_BYTECODE_MAGIC = b"ML\xefR".decode("utf-8", "surrogateescape")
+
 
 class Document:
     """The top op, and the resources that pyopt only passes on."""
@@ -22,7 +24,7 @@ class Document:
 def parse_document(p: Parser, implicit_module: bool = True) -> Document:
     """Read everything; this does not verify."""
     file = p.stream.source.file
-    if p.stream.text.startswith("ML\udcefR"):
+    if p.stream.text.startswith(_BYTECODE_MAGIC):
         raise error(
             FileLocation.get(file, 0, 0),
             "this is MLIR bytecode; pyopt reads text, "

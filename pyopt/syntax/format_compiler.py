@@ -44,7 +44,7 @@ class FormatCompiler:
         self.tokens: list[str] = _TOKEN.findall(definition.format)[::-1]
         self.slots: dict[str, int] = {"attr-dict": e.ATTR_DICT_SLOT}  # by `name` or `type(name)`
         self.elided = self.schema.inherent - self.schema.attrs.keys()
-        self.anchor: e.Element | None = None
+        self.anchors: list[e.Element] = []
         # MLIR's two bits of state for spacing.
         self.wants_space = True
         self.after_punctuation = False
@@ -54,7 +54,7 @@ class FormatCompiler:
         while self.tokens and self.tokens[-1] not in closers:
             elements.append(self._spaced(self._element(bool(closers and elements))))
             if self._accept("^"):
-                self.anchor = elements[-1]
+                self.anchors.append(elements[-1])
         return elements
 
     def slot(self, key: str) -> int:
@@ -121,7 +121,7 @@ class FormatCompiler:
         return e.TypesOf(self.slot(f"type({group.name})"), group)
 
     def _optional_group(self) -> e.Element:
-        outer_anchor, self.anchor = self.anchor, None
+        outer_anchors = len(self.anchors)
         then = self.elements(")")
         self._expect(")")
         otherwise: list[e.Element] = []
@@ -130,9 +130,9 @@ class FormatCompiler:
             otherwise = self.elements(")")
             self._expect(")")
         self._expect("?")
-        anchor, self.anchor = self.anchor, outer_anchor
-        assert anchor is not None, f"{self.definition.name}: an optional group needs an anchor"
-        return e.OptionalGroup(then, anchor, otherwise)
+        if len(self.anchors) != outer_anchors + 1:
+            raise ValueError(f"an optional group of {self.definition.name} needs one anchor")
+        return e.OptionalGroup(then, self.anchors.pop(), otherwise)
 
     def _clauses(self) -> e.Element:
         self._expect("(")

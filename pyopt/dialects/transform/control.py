@@ -135,7 +135,8 @@ class SequenceOp(Operation):
 SEQUENCE = define(
     "transform.sequence",
     SequenceOp,
-    "($root^ `:` type($root))? (`->` type($handles)^)? `failures` `(` $failure_propagation_mode `)` "
+    "($root^ `:` type($root))? (`->` type($handles)^)? "
+    "`failures` `(` $failure_propagation_mode `)` "
     "attr-dict-with-keyword $body",
     _ENDS_IN_YIELD,
 )

@@ -1,0 +1,60 @@
+# Each target creates the environment that it needs.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(abspath $(VENV))/bin
+COMPILED := build/compiled
+export PATH := $(BIN):$(PATH)
+
+.PHONY: demo test lint bench wheel test-wheel fuzz upstream docs clean
+
+$(VENV)/installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+$(VENV)/tools: $(VENV)/installed
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@
+
+demo: $(VENV)/installed
+	$(BIN)/pyopt docs/examples/sum.mlir --peel-loops --canonicalize --keep-names --remarks
+
+lint: $(VENV)/tools
+	$(BIN)/ruff check . utils/update-checks
+	$(BIN)/ruff format --check . utils/update-checks
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test: lint
+	$(BIN)/python -m compileall -q pyopt
+	$(BIN)/pytest -q
+	$(BIN)/lit -sv test
+
+wheel: $(VENV)/tools
+	$(BIN)/python utils/build_wheel.py
+
+$(COMPILED): wheel
+	$(PYTHON) -m venv --clear $@
+	$@/bin/pip install --quiet "$$(echo dist/*.whl)[dev]"
+
+test-wheel: $(COMPILED)
+	PATH="$(abspath $(COMPILED))/bin:$$PATH" $(COMPILED)/bin/pytest -q
+	$(COMPILED)/bin/lit -sv test
+
+# `make bench DIR=folder` adds real programs. The compiled wheel joins in after `make test-wheel`.
+bench: $(VENV)/installed
+	$(BIN)/python -m compileall -q pyopt
+	$(BIN)/python utils/bench.py $(addprefix --pyopt ,$(VENV)/bin/pyopt $(wildcard $(COMPILED)/bin/pyopt)) \
+		$(if $(DIR),--programs '$(DIR)')
+
+fuzz: $(VENV)/tools
+	$(BIN)/python utils/fuzz_passes.py 10000
+
+upstream: $(VENV)/tools
+	$(BIN)/python utils/run_upstream.py '$(DIR)' -s
+
+docs: $(VENV)/installed
+	$(BIN)/python utils/generate_docs.py
+
+clean:
+	rm -rf $(VENV) build dist

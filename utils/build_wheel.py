@@ -1,0 +1,52 @@
+#!/usr/bin/env python3
+"""Puts one wheel in dist/, with the hot modules compiled by mypyc from the same source.
+
+It builds in a copy of the tree, so that no compiled module shadows its source in the checkout.
+"""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+HOT = [
+    "ir/*.py",
+    "syntax/*.py",
+    "rewrite/*.py",
+    "analysis/bounds/analysis.py",
+    "analysis/bounds/linear.py",
+    "analysis/bounds/solver.py",
+    "transforms/cse.py",
+]
+# Op classes declare their fields as descriptors, which a compiled class would make slots of.
+INTERPRETED = {"__init__.py", "interfaces.py"}
+
+SETUP = """\
+from mypyc.build import mypycify
+from setuptools import setup
+
+setup(ext_modules=mypycify({modules!r}, opt_level="2", debug_level="0", group_name="pyopt.core"))
+"""
+
+
+def main():
+    tree, dist = ROOT / "build" / "wheel", ROOT / "dist"
+    for folder in (tree, dist):
+        shutil.rmtree(folder, ignore_errors=True)
+    shutil.copytree(ROOT / "pyopt", tree / "pyopt", ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md"):
+        shutil.copy(ROOT / name, tree)
+    # The modules to check are those named below, not the whole package.
+    project = (tree / "pyproject.toml").read_text(encoding="utf-8")
+    (tree / "pyproject.toml").write_text(project.replace('files = ["pyopt"]\n', ""), "utf-8")
+
+    paths = [path for pattern in HOT for path in sorted((tree / "pyopt").glob(pattern))]
+    modules = [str(path.relative_to(tree)) for path in paths if path.name not in INTERPRETED]
+    (tree / "setup.py").write_text(SETUP.format(modules=modules), encoding="utf-8")
+    pip = [sys.executable, "-m", "pip", "wheel", "--no-deps", "--no-build-isolation"]
+    return subprocess.run([*pip, "--wheel-dir", str(dist), str(tree)]).returncode
+
+
+if __name__ == "__main__":
+    sys.exit(main())

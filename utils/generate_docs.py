@@ -1,0 +1,72 @@
+#!/usr/bin/env python3
+"""Writes the pages of docs/ that come from the registries. With --check, only compares them."""
+
+import sys
+from itertools import groupby
+from pathlib import Path
+
+import click
+
+from pyopt.cli import opt
+from pyopt.cli.listing import passes_with_names, spell_default
+from pyopt.ir import dialects
+
+DOCS = Path(__file__).resolve().parent.parent / "docs"
+GENERATED = "<!-- Written by `make docs` from the registries; do not edit. -->"
+
+
+def cell(text):
+    return text.replace("|", "\\|").replace("*", "\\*")
+
+
+def passes_page():
+    lines = [
+        "# Passes",
+        GENERATED,
+        "Flags run in the order given, may repeat, and take one dash or two. Options go as\n"
+        "`--peel-loops='peel-front skip-partial=false'`, or in a pipeline as\n"
+        "`--pass-pipeline='builtin.module(func.func(peel-loops{peel-front}),cse)'`.\n"
+        "With `--remarks`, a loop pass says what it did to each loop, or why it left it alone.",
+    ]
+    for found, names in passes_with_names():
+        lines += ["## " + ", ".join(f"`--{name}`" for name in names), found.summary]
+        rows = [
+            f"| `{option}` | {f'`{shown}`' if (shown := spell_default(default)) else ''} "
+            f"| {cell(found.option_help(option))} |"
+            for option, default in found.defaults.items()
+        ]
+        if rows:
+            lines.append("\n".join(["| Option | Default | Meaning |", "|---|---|---|", *rows]))
+    return lines
+
+
+def reference_page():
+    options = [p for p in opt.main.params if isinstance(p, click.Option) and not p.hidden]
+    flags = [
+        f"| `{', '.join(o.opts)}{f' {o.metavar}' if o.metavar else ''}` | {cell(o.help)} |"
+        for o in options
+    ]
+    lines = ["# Flags, dialects and ops", GENERATED, "## Flags of `pyopt`"]
+    lines += ["\n".join(["| Flag | Meaning |", "|---|---|", *flags]), "## Dialects"]
+    lines.append(
+        "Any other op passes through in generic form under `--allow-unregistered-dialect`;\n"
+        "`test.*` ops need no flag. Types and attributes of other dialects are kept as written."
+    )
+    for dialect, ops in groupby(dialects.all_ops(), lambda op: op.dialect):
+        names = [f"`{op.name.partition('.')[2]}`" for op in ops]
+        extent = "every op" if dialect in dialects.COMPLETE else "these ops"
+        lines += [f"### {dialect} ({extent})", ", ".join(names)]
+    return lines
+
+
+def main():
+    for name, blocks in {"passes.md": passes_page(), "reference.md": reference_page()}.items():
+        text, page = "\n\n".join(blocks) + "\n", DOCS / name
+        if "--check" not in sys.argv:
+            page.write_text(text, encoding="utf-8")
+        elif page.read_text(encoding="utf-8") != text:
+            sys.exit(f"docs/{name} is out of date: run `make docs`")
+
+
+if __name__ == "__main__":
+    main()
