@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, islice
 from time import monotonic
-from typing import Final, NamedTuple
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from pyopt.execute.comparison import Comparison, Finding, Trial
 from pyopt.execute.inputs import Inputs
@@ -28,11 +28,15 @@ from pyopt.execute.verdicts import (
     Verdict,
 )
 from pyopt.ir.core import Operation
-from pyopt.ir.interfaces import FunctionLike
+from pyopt.ir.interfaces import FunctionLike, LoopLike
 from pyopt.ir.symbols import SymbolTables, visibility
 from pyopt.syntax.output import Style, print_op
 
+if TYPE_CHECKING:
+    from pyopt.execute.symbolic.proof import Proof
+
 _STEPS_OF_A_SHORT_RUN: Final = 5000
+_MOST_POSTPONED: Final = 16  # before short runs are given up, if none has ended
 _STEPS_PER_SECOND: Final = 400_000  # generous: it only decides which runs are not even started
 _SECONDS_TO_SHRINK: Final = 2.0
 
@@ -138,7 +142,7 @@ class _Check:
         deadline = monotonic() + seconds
         samples = islice(Sampler(self.comparison, self.effort.seed), self.effort.samples)
         self._sample(
-            samples, Budget(_STEPS_OF_A_SHORT_RUN, deadline - 0.7 * seconds, is_impatient=True)
+            samples, Budget(_STEPS_OF_A_SHORT_RUN, deadline - 0.75 * seconds, is_impatient=True)
         )
         if Finding.DIFFERENT in self.first:
             return self._counterexample(self.first[Finding.DIFFERENT])
@@ -147,10 +151,7 @@ class _Check:
 
         iterations, reason = 0, ""
         if self.effort.iterations:
-            from pyopt.execute.symbolic.proof import prove
-
-            budget = _budget_until(deadline if self.agreed else deadline - 0.4 * seconds)
-            proof = prove(self.comparison, self.effort.iterations, budget, self.progress)
+            proof = self._prove(deadline if self.agreed else deadline - 0.3 * seconds)
             if proof.counterexample is not None:
                 return self._counterexample(proof.counterexample)
             if proof.is_complete:
@@ -160,6 +161,18 @@ class _Check:
         if not iterations:
             self._sample(chain(self.postponed.copy(), samples), _budget_until(deadline))
         return self._conclude(iterations, reason)
+
+    def _prove(self, deadline: float) -> Proof:
+        from pyopt.execute.symbolic.proof import Proof, prove, prove_by_induction
+
+        # Induction cannot tell whether BEFORE is defined on any input at all.
+        has_loops = any(isinstance(op, LoopLike) for op in self.comparison.before.ops)
+        if has_loops and self.first.keys() != {Finding.UNDEFINED}:
+            halfway = (monotonic() + deadline) / 2
+            if prove_by_induction(self.comparison, _budget_until(halfway), self.progress):
+                return Proof(is_complete=True)
+        budget = _budget_until(deadline)
+        return prove(self.comparison, self.effort.iterations, budget, self.progress)
 
     def _sample(self, samples: Iterable[Inputs], budget: Budget) -> None:
         for inputs in samples:
@@ -171,7 +184,10 @@ class _Check:
             self.agreed += trial.finding is Finding.SAME
             if trial.finding is Finding.TOO_LONG:
                 self.postponed.append(inputs)
-            if trial.finding is Finding.DIFFERENT:
+            is_hopeless = not self.agreed and len(self.postponed) == _MOST_POSTPONED
+            if trial.finding is Finding.DIFFERENT or (
+                is_hopeless and trial.finding is Finding.TOO_LONG
+            ):
                 return
 
     def _conclude(self, iterations: int, reason: str) -> Verdict:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from math import inf
 from time import monotonic
@@ -11,7 +11,7 @@ from typing import Final, NamedTuple
 from pyopt.dialects.semantics import Poison, Undefined
 from pyopt.dialects.trip_count import trip_count
 from pyopt.execute.domain import Domain
-from pyopt.execute.memory import CONSTANT, Lifetime, Store, View
+from pyopt.execute.memory import CONSTANT, HEAP, OUTSIDE, Lifetime, Store, View
 from pyopt.execute.outcomes import Event, Outcome, Typed
 from pyopt.execute.program import SUCCESSOR
 from pyopt.execute.rules import Rule
@@ -38,6 +38,19 @@ class Budget(NamedTuple):
     is_impatient: bool = False
 
 
+class Loop(NamedTuple):
+    """A nest of (lower, upper, step), none of which may step past `greatest`.
+
+    `body(point, carried)` runs one iteration, and returns what the next one carries.
+    """
+
+    op: Operation
+    ranges: Sequence[Sequence[Int]]
+    body: Callable[[list[Int], list[Datum]], list[Datum]]
+    greatest: int = 2**63 - 1
+    is_parallel: bool = False
+
+
 class Machine:
     def __init__(self, domain: Domain, budget: Budget, runs_backward: bool = False) -> None:
         self.domain = domain
@@ -47,6 +60,7 @@ class Machine:
         self.values: dict[Value, Datum] = {}
         self.outcome = Outcome(domain.outside)
         self.stack: list[Lifetime] = []  # of the innermost scope's automatic allocations
+        self.frees = 0
         self.steps = 0
         self.checkpoint = 0
 
@@ -55,7 +69,7 @@ class Machine:
         try:
             with room_to_recurse():
                 arguments = self.domain.arguments()
-                outcome.initial = self._snapshot(self.domain.outside.values())
+                outcome.initial = self.snapshot(self.domain.outside.values())
                 results = self.call(function, arguments)
             outcome.results = list(map(Typed, results, function.function_type.results))
             self._escape(results)
@@ -185,6 +199,12 @@ class Machine:
             lifetime.is_over = True
         self.stack = outer
 
+    def free(self, lifetime: Lifetime) -> None:
+        self.require(lifetime.origin in (HEAP, OUTSIDE), "the memory is not on the heap")
+        self.require(not lifetime.is_over, "the memory is freed twice")
+        lifetime.is_over = True
+        self.frees += 1
+
     def count(self, lower: Int, upper: Int, step: Int = 1) -> Iterator[Int]:
         """Like `range`, at the cost of the budget."""
         start, iteration = self.steps, 1
@@ -204,35 +224,33 @@ class Machine:
             if self.steps + expected > self.budget.steps:
                 raise self._out_of_steps()
 
-    def iterate(self, lower: Int, upper: Int, step: Int, greatest: int) -> Iterator[Int]:
-        """The values of a loop's induction variable, which may not step past `greatest`."""
-        self.require(step > 0, "the step of the loop is not positive")
-        if self.assumes(NON_EMPTY):
-            self.require(lower < upper, "the loop is empty, against --assume=non-empty")
-        end = lower
-        for value in self.count(lower, upper, step):
-            yield value
-            end = value + step
-        self.require(end <= greatest, "the induction variable overflows")
-
-    def iterate_in_parallel(self, ranges: Sequence[Sequence[Int]]) -> Iterable[list[Int]]:
-        """The points of a nest of (lower, upper, step) whose order is not defined."""
-        self.outcome.depends_on_order = True
-        for _, _, step in ranges:
+    def run_loop(self, loop: Loop, carried: list[Datum]) -> list[Datum]:
+        """Returns the values that the last iteration carries."""
+        for lower, upper, step in loop.ranges:
             self.require(step > 0, "the step of the loop is not positive")
-        if not self.assumes(NON_EMPTY) and not all(lower < upper for lower, upper, _ in ranges):
-            return []
-        points = self._points(ranges)
-        return reversed(list(points)) if self.runs_backward else points
+            if self.assumes(NON_EMPTY):
+                self.require(lower < upper, "the loop is empty, against --assume=non-empty")
+        points: Iterable[list[Int]] = self._points(loop.ranges, loop.greatest)
+        if loop.is_parallel:
+            self.outcome.depends_on_order = True
+            if not all(lower < upper for lower, upper, _ in loop.ranges):
+                return carried
+            points = reversed(list(points)) if self.runs_backward else points
+        for point in points:
+            carried = loop.body(point, carried)
+        return carried
 
-    def _points(self, ranges: Sequence[Sequence[Int]]) -> Iterator[list[Int]]:
+    def _points(self, ranges: Sequence[Sequence[Int]], greatest: int) -> Iterator[list[Int]]:
         if not ranges:
             yield []
             return
-        lower, upper, step = ranges[0]
-        for value in self.iterate(lower, upper, step, 2**63 - 1):
-            for rest in self._points(ranges[1:]):
+        (lower, upper, step), *inner = ranges
+        end = lower
+        for value in self.count(lower, upper, step):
+            for rest in self._points(inner, greatest) if inner else ([],):
                 yield [value, *rest]
+            end = value + step
+        self.require(end <= greatest, "the induction variable overflows")
 
     # The outside world
 
@@ -249,7 +267,7 @@ class Machine:
         given = self._escape(self.all(operands))
         is_confined = not is_call and self.assumes(NO_ALIAS)
         stores = given if is_confined else list(self.domain.outside.values())
-        self.record(op, name + attrs, operands).memory.update(self._snapshot(stores))
+        self.record(op, name + attrs, operands).memory.update(self.snapshot(stores))
         event = len(self.outcome.trace)
         for store in stores:
             self.domain.scramble(store, event)
@@ -265,7 +283,7 @@ class Machine:
                 self.outcome.escapes += 1
         return stores
 
-    def _snapshot(self, stores: Iterable[Store]) -> dict[str, Store]:
+    def snapshot(self, stores: Iterable[Store]) -> dict[str, Store]:
         copies = {store.name: store.copy() for store in stores}
         self.spend(sum([len(store.cells) for store in copies.values()]) // 32)
         return copies

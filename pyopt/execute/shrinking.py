@@ -14,6 +14,7 @@ from pyopt.execute.memory import Store
 from pyopt.execute.values import Grid, scalar_range, wrapped
 from pyopt.ir.types import DYNAMIC, FloatType, MemRefType, ShapedType, Type
 
+_SMALL_NUMBERS: Final = sorted(range(8, -9, -1), key=abs)
 _MOST_CELLS: Final = 64  # of a buffer whose cells are made small one by one
 
 
@@ -62,7 +63,7 @@ def _simpler_scalars(raw: int, type: Type) -> list[int]:
         simplest = [type.format.from_float(number) for number in (0.0, 1.0, 2.0)]
         return simplest[: simplest.index(raw)] if raw in simplest else simplest
     rank = abs(raw), raw < 0
-    small = [number for number in (0, 1, -1, 2, 3, 4, -raw) if (abs(number), number < 0) < rank]
+    small = [number for number in (*_SMALL_NUMBERS, -raw) if (abs(number), number < 0) < rank]
     # A number right beside a limit of its type is there for a reason.
     limit = scalar_range(type)[raw > 0]
     distance = raw - limit if (raw - limit) ** 2 < abs(raw) else raw

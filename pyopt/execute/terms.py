@@ -56,8 +56,11 @@ class Table:
     def number(self, kind: str, operands: tuple[Int, ...], low: int, high: int) -> Int:
         return low if low == high else self.make(kind, operands, low, high)
 
+    def array(self, name: str, low: int, high: int) -> Term:
+        return self.make(ARRAY, (), low, high, f"{name} in {low}..{high}")
+
     def variable(self, name: str, low: int, high: int) -> Term:
-        return self.make(VARIABLE, (), low, high, name)
+        return self.make(VARIABLE, (), low, high, f"{name} in {low}..{high}")
 
 
 class Term:

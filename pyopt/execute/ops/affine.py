@@ -13,7 +13,7 @@ from typing import Final
 from pyopt.dialects import affine
 from pyopt.execute import access
 from pyopt.execute.combining import combiner
-from pyopt.execute.machine import Machine
+from pyopt.execute.machine import Loop, Machine
 from pyopt.execute.program import RUN
 from pyopt.execute.terms import Int, all_of, is_within, maximum, minimum
 from pyopt.execute.values import POISON, Datum, product_of, scalar_range, shape_of
@@ -124,10 +124,9 @@ def _range(lower: affine.ValueMap, upper: affine.ValueMap, machine: Machine) -> 
 @RUN.register(affine.FOR)
 def run_for(op: affine.ForOp, machine: Machine) -> Datum:
     lower, upper = _range(op.lower_bound, op.upper_bound, machine)
-    carried, body = machine.all(op.inits), op.body
-    for value in machine.iterate(lower, upper, op.step.value, _GREATEST):
-        carried = machine.run_block(body, [value, *carried])
-    return carried
+    block, ranges = op.body, [(lower, upper, op.step.value)]
+    loop = Loop(op, ranges, lambda point, carried: machine.run_block(block, point + carried))
+    return machine.run_loop(loop, machine.all(op.inits))
 
 
 @RUN.register(affine.PARALLEL)
@@ -135,11 +134,13 @@ def run_parallel(op: affine.ParallelOp, machine: Machine) -> Datum:
     bounds = zip(op.lower_bounds, op.upper_bounds, op.step_values)
     ranges = [(*_range(lower, upper, machine), step) for lower, upper, step in bounds]
     combiners = list(map(combiner, op.reduction_kinds, op.result_types))
-    totals = [identity for _, identity in combiners]
-    for point in machine.iterate_in_parallel(ranges):
+
+    def body(point: list[Int], totals: list[Datum]) -> list[Datum]:
         parts = zip(combiners, totals, machine.run_block(op.body, point))
-        totals = [machine.apply(rule, total, part) for (rule, _), total, part in parts]
-    return totals
+        return [machine.apply(rule, total, part) for (rule, _), total, part in parts]
+
+    identities = [identity for _, identity in combiners]
+    return machine.run_loop(Loop(op, ranges, body, is_parallel=True), identities)
 
 
 @RUN.register(affine.IF)

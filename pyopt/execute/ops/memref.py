@@ -70,9 +70,9 @@ def alloc(op: memref.AllocLike, machine: Machine) -> Datum:
 @RUN.register(memref.DEALLOC)
 def dealloc(op: Operation, machine: Machine) -> None:
     lifetime = view_of(machine, op.operands[0]).allocation.lifetime
-    machine.require(lifetime.origin in (HEAP, OUTSIDE), "the memory is not on the heap")
-    machine.require(not lifetime.is_over, "the memory is freed twice")
-    lifetime.is_over = True
+    machine.free(lifetime)
+    if lifetime.origin == OUTSIDE:
+        machine.record(op, "dealloc", op.operands[:1])
 
 
 @RUN.register(memref.REALLOC)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pyopt.dialects import scf
 from pyopt.dialects.semantics.integers import signed_max
-from pyopt.execute.machine import Machine
+from pyopt.execute.machine import Loop, Machine
 from pyopt.execute.program import RUN
 from pyopt.execute.terms import Int, Term, choose
 from pyopt.execute.values import Datum, defined
@@ -17,18 +17,19 @@ def _bounds(bounds: scf.Range, machine: Machine) -> list[Int]:
 
 @RUN.register(scf.FOR)
 def run_for(op: scf.ForOp, machine: Machine) -> Datum:
-    lower, upper, step = _bounds(op.range, machine)
-    width = bit_width(op.step.type)
-    greatest, modulus = signed_max(width), 1 << width
-    if op.unsigned_cmp:
-        unsigned = machine.iterate(lower % modulus, upper % modulus, step % modulus, modulus - 1)
-        values = (choose(value > greatest, value - modulus, value) for value in unsigned)
+    bounds, block, width = _bounds(op.range, machine), op.body, bit_width(op.step.type)
+    greatest, modulus, is_unsigned = signed_max(width), 1 << width, op.unsigned_cmp
+
+    def body(point: list[Int], carried: list[Datum]) -> list[Datum]:
+        if is_unsigned:
+            point = [choose(point[0] > greatest, point[0] - modulus, point[0])]
+        return machine.run_block(block, point + carried)
+
+    if is_unsigned:
+        loop = Loop(op, [[bound % modulus for bound in bounds]], body, modulus - 1)
     else:
-        values = (value for value in machine.iterate(lower, upper, step, greatest))
-    carried, body = machine.all(op.init_args), op.body
-    for value in values:
-        carried = machine.run_block(body, [value, *carried])
-    return carried
+        loop = Loop(op, [bounds], body, greatest)
+    return machine.run_loop(loop, machine.all(op.init_args))
 
 
 @RUN.register(scf.WHILE)
@@ -64,21 +65,22 @@ def execute_region(op: scf.ExecuteRegionOp, machine: Machine) -> Datum:
 
 @RUN.register(scf.PARALLEL)
 def run_parallel(op: scf.ParallelOp, machine: Machine) -> Datum:
-    totals = machine.all(op.init_vals)
-    for point in machine.iterate_in_parallel([_bounds(each, machine) for each in op.ranges]):
+    def body(point: list[Int], totals: list[Datum]) -> list[Datum]:
         parts = zip(op.reduce_op.reductions, totals, machine.run_block(op.body, point))
-        totals = [machine.run_region(region, [total, part])[0] for region, total, part in parts]
-    return totals
+        return [machine.run_region(region, [total, part])[0] for region, total, part in parts]
+
+    ranges = [_bounds(each, machine) for each in op.ranges]
+    return machine.run_loop(Loop(op, ranges, body, is_parallel=True), machine.all(op.init_vals))
 
 
 @RUN.register(scf.FORALL)
 def run_forall(op: scf.ForallOp, machine: Machine) -> Datum:
-    """The ops in the terminator replace the values of the shared outputs."""
-    shared = machine.all(op.outputs)
-    for point in machine.iterate_in_parallel([_bounds(each, machine) for each in op.ranges]):
-        machine.run_block(op.body, [*point, *shared])
-        shared = machine.all(op.shared_outs)
-    return shared
+    def body(point: list[Int], shared: list[Datum]) -> list[Datum]:
+        machine.run_block(op.body, point + shared)
+        return machine.all(op.shared_outs)  # the ops in the terminator have replaced them
+
+    ranges = [_bounds(each, machine) for each in op.ranges]
+    return machine.run_loop(Loop(op, ranges, body, is_parallel=True), machine.all(op.outputs))
 
 
 @RUN.register(scf.IN_PARALLEL)

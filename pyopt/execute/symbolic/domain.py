@@ -29,6 +29,7 @@ class Symbolic(Domain):
         self.unknowns = unknowns
         self.explorer = unknowns.explorer
         self.table = unknowns.table
+        self.stores: list[SymbolicStore] = []
 
     def arguments(self) -> list[Datum]:
         self.globals = {placed.name: self._view(placed) for placed in self.unknowns.globals}
@@ -52,7 +53,8 @@ class Symbolic(Domain):
         return super().global_view(name)
 
     def adopt(self, store: Store) -> SymbolicStore:
-        return SymbolicStore(self.table, store)
+        self.stores.append(SymbolicStore(self.table, store))
+        return self.stores[-1]
 
     def external_result(self, type: Type, event: int, position: int) -> Datum:
         return unknown(self.table, f"result {position} of event {event}", type)

@@ -12,7 +12,7 @@ from typing import Final, NamedTuple
 from pyopt.execute.symbolic.solver import Solver, Unsettled
 from pyopt.execute.terms import Int, Table, Term, negation
 
-_MOST_FORKS_IN_A_TURN: Final = 24
+_CHOICES_IN_A_TURN: Final = 32
 _MOST_FORCED_ITERATIONS: Final = 128
 
 
@@ -82,16 +82,15 @@ class Explorer:
         return answer
 
     def _choose(self, condition: Term) -> Choice:
+        if len(self.choices) > 2 * len(self.prefix) + _CHOICES_IN_A_TURN:
+            self.pending.append(tuple(self.choices))  # or an endless loop would starve the rest
+            raise Postponed
         if not self._is_possible(negation(condition)):
             return Choice(True, False)
         if not self._is_possible(condition):
             return Choice(False, False)
         self.pending.append((*self.choices, Choice(True, True)))
-        taken = Choice(False, True)  # which is what leaves a loop, or breaks a requirement
-        if sum([c.is_fork for c in self.choices[len(self.prefix) :]]) == _MOST_FORKS_IN_A_TURN:
-            self.pending.append((*self.choices, taken))  # or an endless loop would starve the rest
-            raise Postponed
-        return taken
+        return Choice(False, True)  # which is what leaves a loop, or breaks a requirement
 
     def _is_possible(self, condition: Int) -> bool:
         try:

@@ -7,6 +7,7 @@ rises one iteration at a time, so that whatever time there is ends in a claim.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from time import monotonic
 from typing import Final, NamedTuple
 
@@ -15,8 +16,9 @@ from pyopt.execute.inputs import Inputs
 from pyopt.execute.machine import Budget, Machine
 from pyopt.execute.outcomes import Outcome, differences
 from pyopt.execute.program import Program
-from pyopt.execute.stops import Stop
+from pyopt.execute.stops import OutOfBudget, Stop, Unsupported
 from pyopt.execute.symbolic.domain import Symbolic
+from pyopt.execute.symbolic.induction import InductiveMachine
 from pyopt.execute.symbolic.paths import Explorer, Postponed
 from pyopt.execute.symbolic.solver import Solver, Unsettled
 from pyopt.execute.symbolic.unknowns import Unknowns
@@ -38,17 +40,28 @@ class Proof(NamedTuple):
 def prove(
     comparison: Comparison, iterations: int, budget: Budget, progress: Callable[[], None]
 ) -> Proof:
-    prover = _Prover(comparison, budget, progress)
-    try:
+    with closing(_Prover(comparison, Machine, budget, progress)) as prover:
         return prover.run(iterations)
-    finally:
-        prover.explorer.table.terms.clear()  # they all refer to the table
+
+
+def prove_by_induction(
+    comparison: Comparison, budget: Budget, progress: Callable[[], None]
+) -> bool:
+    """For loops of any length, if both versions have the same ones. Failing shows nothing."""
+    with closing(_Prover(comparison, InductiveMachine, budget, progress)) as prover:
+        return prover.run(1).is_complete
 
 
 class _Prover:
     def __init__(
-        self, comparison: Comparison, budget: Budget, progress: Callable[[], None]
+        self,
+        comparison: Comparison,
+        machine: Callable[[Symbolic, Budget], Machine],
+        budget: Budget,
+        progress: Callable[[], None],
     ) -> None:
+        self.machine = machine
+        self.finds_inputs = machine is Machine  # the state at an arbitrary iteration is no input
         self.comparison = comparison
         self.budget = budget
         self.progress = progress
@@ -57,6 +70,9 @@ class _Prover:
         self.obstacles: list[str] = []
         self.counterexample: Trial | None = None
         self.is_ever_defined = False  # a proof about no input at all would mislead
+
+    def close(self) -> None:
+        self.explorer.table.terms.clear()  # they all refer to the table
 
     def run(self, most_iterations: int) -> Proof:
         explorer, covered = self.explorer, 0
@@ -90,7 +106,7 @@ class _Prover:
                 self.obstacles.append(_OUT_OF_TIME if is_late else "the solver gave no answer")
             except Stop as stop:
                 self.obstacles.append(str(stop))
-            if self.counterexample or len(self.obstacles) >= _MOST_OBSTACLES:
+            if self.counterexample or len(self.obstacles) > _MOST_OBSTACLES * self.finds_inputs:
                 return False
         return True
 
@@ -107,7 +123,7 @@ class _Prover:
         if self.solver.solve([*path, differ]) is None:
             self.is_ever_defined = self.is_ever_defined or self.solver.solve(path) is not None
             return
-        for inputs in self._candidates(unknowns, [*path, differ]):
+        for inputs in self._candidates(unknowns, [*path, differ]) if self.finds_inputs else ():
             trial = self.comparison.try_input(inputs, self.budget)
             if trial.finding is Finding.DIFFERENT:
                 self.counterexample = trial
@@ -115,8 +131,8 @@ class _Prover:
         self.obstacles.append("it rests on facts about floats or external code")
 
     def _run(self, program: Program, unknowns: Unknowns, budget: Budget) -> Outcome:
-        outcome = Machine(Symbolic(program, unknowns), budget).run()
-        if outcome.stop is not None and not outcome.is_undefined:
+        outcome = self.machine(Symbolic(program, unknowns), budget).run()
+        if isinstance(outcome.stop, (OutOfBudget, Unsupported)):
             raise outcome.stop
         return outcome
 

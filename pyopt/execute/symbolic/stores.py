@@ -22,10 +22,15 @@ class SymbolicStore(Store):
         self.array: Term | None = None
         self.low, self.high = scalar_range(like.element)
 
-    def forget(self, label: str) -> None:
+    @property
+    def may_hold_poison(self) -> bool:
+        rest = self.default is POISON if self.array is None else self.array.high > self.high
+        return rest or any(scalar is POISON for scalar in self.cells.values())
+
+    def forget(self, name: str, with_poison: bool = False) -> None:
         """From here on, the contents are the unknown array of that name."""
         self.cells = {}
-        self.array = self.table.make(t.ARRAY, (), self.low, self.high, label)
+        self.array = self.table.array(name, self.low, self.high + with_poison)
 
     def load(self, address: Scalar) -> Scalar:
         if isinstance(address, Term):

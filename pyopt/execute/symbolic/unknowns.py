@@ -10,7 +10,6 @@ from collections.abc import Sequence
 from math import prod
 from typing import Final, NamedTuple
 
-from pyopt.execute import terms as t
 from pyopt.execute.comparison import Comparison
 from pyopt.execute.inputs import Inputs, Window, misfit, own_buffer, static_layout
 from pyopt.execute.memory import Store, extent, lanes_of
@@ -158,7 +157,7 @@ class Unknowns:
         window = windows[owner.name]
         is_whole = window.is_whole and prod(window.sizes) * lanes == end - first
         store = blank_store(owner.type, window.sizes if is_whole else [-((first - end) // lanes)])
-        array = self.table.make(t.ARRAY, (), *scalar_range(store.element), owner.heap)
+        array = self.table.array(owner.heap, *scalar_range(store.element))
         store.cells = {a - first: raw for a, raw in model.cells(array).items() if first <= a < end}
         buffers[owner.name] = store
 
