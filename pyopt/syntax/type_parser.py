@@ -53,6 +53,7 @@ _UPSTREAM_DIALECTS: Final = re.compile(
 )
 _KIND_NAMES: Final[dict[type, str]] = {
     FunctionType: "function",
+    IntegerType: "integer",
     MemRefType: "memref",
     TensorType: "tensor",
     VectorType: "vector",
