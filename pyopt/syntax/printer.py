@@ -157,7 +157,7 @@ class Printer:
         if definition.print is None:
             compile_format(definition)
         if self.generic or definition.print is None:
-            return self._generic_form(op)
+            return self.generic_form(op)
         name = definition.name
         if definition.dialect == self.default_dialect and name.count(".") == 1:
             name = name[len(definition.dialect) + 1 :]
@@ -184,7 +184,7 @@ class Printer:
             operands.append(self.value_names.get(operand, _UNKNOWN))
         return template.format(*operands)
 
-    def _generic_form(self, op: Operation) -> str:
+    def generic_form(self, op: Operation) -> str:
         # MLIR meets aliases in this order, which is not that of the text.
         regions = ", ".join([self.region(region, empty_block=True) for region in op.regions])
         type = self.function_type(op.operand_types, op.result_types)

@@ -38,11 +38,11 @@ class BranchOp(BranchLike):
         self.set_operands(values)
 
 
-def _edge(dest: str) -> str:
+def edge_format(dest: str) -> str:
     return f"${dest} (`(` ${dest}_operands^ `:` type(${dest}_operands) `)`)?"
 
 
-BR = define("cf.br", BranchOp, f"{_edge('dest')} attr-dict", BRANCH, PURE)
+BR = define("cf.br", BranchOp, f"{edge_format('dest')} attr-dict", BRANCH, PURE)
 
 
 class CondBranchOp(BranchLike):
@@ -64,7 +64,7 @@ COND_BR = define(
     "cf.cond_br",
     CondBranchOp,
     "$condition (`weights` `(` $branch_weights^ `)`)? "
-    f"`,` {_edge('true_dest')} `,` {_edge('false_dest')} attr-dict",
+    f"`,` {edge_format('true_dest')} `,` {edge_format('false_dest')} attr-dict",
     BRANCH,
     PURE,
 )

@@ -145,7 +145,7 @@ def print_switch(op: SwitchOp, p: Printer) -> str:
     for value, dest, operands in op.cases:
         text += f",{p.newline}  {to_unsigned(value, width)}: {p.successor(dest, operands)}"
     end = p.newline if op.case_values else ""
-    return f"{text}{end}]{p.attr_dict(op.attrs, SWITCH.schema.inherent)}"
+    return f"{text}{end}]{p.attr_dict(op.discardable_attrs())}"
 
 
 @SWITCH.type_verifier
