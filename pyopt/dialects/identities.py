@@ -52,6 +52,12 @@ def idempotent(op: Operation) -> FoldResult:
     return op.operands[0] if op.operands[0] is op.operands[1] else None
 
 
+def involution(op: Operation) -> FoldResult:
+    """f(f(x)) -> x"""
+    inner: Operation | None = op.operands[0].defined_by(op.definition)
+    return inner.operands[0] if inner else None
+
+
 def add_folds(laws: Mapping[OpDef[Any], Sequence[Fold]]) -> None:
     """Give each lanewise op its laws as folds, and after them the folding of constants."""
     for definition, folds in laws.items():

@@ -14,7 +14,7 @@ from pyopt.dialects import ub
 from pyopt.dialects.semantics import BrokenPromise, NoValue
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.constants import constant_of, uniform
-from pyopt.ir.core import Operation
+from pyopt.ir.core import Operation, Value
 from pyopt.ir.definition import OpDef
 from pyopt.ir.dialects import Interface
 from pyopt.ir.elements import DenseElementsAttr
@@ -88,13 +88,17 @@ def fold_constants(op: Operation) -> list[Attribute] | None:
     constants = list(map(constant_of, op.operands))
     if ub.POISON_ATTR in constants:
         return [ub.POISON_ATTR] * len(op.results)
-    return evaluate(op, lane_functions(op) or ()) if all(constants) else None
+    return (
+        evaluate(lane_functions(op) or (), op.operands, op.result_types) if all(constants) else None
+    )
 
 
-def evaluate(op: Operation, functions: Sequence[LaneFunction]) -> list[Attribute] | None:
-    """Apply `functions` to the constant operands of `op`; None if any lane has no value."""
-    columns = [lanes_of(constant_of(operand)) for operand in op.operands]
-    shaped = [type for type in op.result_types if isinstance(type, ShapedType)]
+def evaluate(
+    functions: Sequence[LaneFunction], operands: Sequence[Value], types: Sequence[Type]
+) -> list[Attribute] | None:
+    """A constant of each type, by the function for it; None if any lane has no known value."""
+    columns = [lanes_of(constant_of(operand)) for operand in operands]
+    shaped = [type for type in types if isinstance(type, ShapedType)]
     if not all(columns) or not all(type.is_static for type in shaped):
         return None
     count = max(map(len, columns))
@@ -102,7 +106,7 @@ def evaluate(op: Operation, functions: Sequence[LaneFunction]) -> list[Attribute
     try:
         return [
             _attribute(type, [_refined(function, row) for row in rows])
-            for function, type in zip(functions, op.result_types)
+            for function, type in zip(functions, types)
         ]
     except NoValue:
         return None
@@ -112,9 +116,11 @@ def choose_lanes(select: Operation) -> list[Attribute] | None:
     """Fold a select whose condition and both values are constants of numbers."""
     if isinstance(element_type(select.result.type), ComplexType):
         return None
-    return evaluate(
-        select, [lambda condition, if_true, if_false: if_true if condition else if_false]
-    )
+    return evaluate([_choose], select.operands, select.result_types)
+
+
+def _choose(condition: int, if_true: int, if_false: int) -> int:
+    return if_true if condition else if_false
 
 
 def lanes_of(constant: Attribute | None) -> list[int]:

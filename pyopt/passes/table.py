@@ -41,5 +41,6 @@ BUILT_IN = {
     "affine:normalize": "affine-loop-normalize",
     # Lowering
     "lower_affine:lower": "lower-affine",
+    "spirv:convert_index": "convert-index-to-spirv",
     "control_flow:convert_scf_to_cf": "convert-scf-to-cf",
 }

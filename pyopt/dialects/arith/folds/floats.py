@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 
 from pyopt.dialects import arith
-from pyopt.dialects.arith import FloatBinaryOp, FloatUnaryOp
-from pyopt.dialects.identities import Fold, add_folds, idempotent
+from pyopt.dialects.arith import FloatBinaryOp
+from pyopt.dialects.identities import Fold, add_folds, idempotent, involution
 from pyopt.ir.constants import uniform_of
 from pyopt.ir.core import Value
 from pyopt.ir.numbers import FloatAttr
@@ -30,12 +30,6 @@ def neutral(number: float) -> Fold:
     return lambda op: op.lhs if _is_exactly(op.rhs, number) else None
 
 
-def negate_twice(op: FloatUnaryOp) -> FoldResult:
-    """-(-x) -> x"""
-    inner = op.operand.defined_by(arith.NEGF)
-    return inner.operand if inner else None
-
-
 def times_zero(op: FloatBinaryOp) -> FoldResult:
     """x * 0 -> 0, if neither NaN nor the sign of zero matters"""
     is_zero = _is_exactly(op.rhs, 0.0) or _is_exactly(op.rhs, -0.0)
@@ -44,7 +38,7 @@ def times_zero(op: FloatBinaryOp) -> FoldResult:
 
 add_folds(
     {
-        arith.NEGF: [negate_twice],
+        arith.NEGF: [involution],
         arith.ADDF: [neutral(-0.0)],
         arith.SUBF: [neutral(0.0)],
         arith.MULF: [neutral(1.0), times_zero],

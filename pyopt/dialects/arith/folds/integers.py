@@ -1,4 +1,4 @@
-"""Folds of integer arithmetic. The table at the end gives each op's, in the order they are tried."""
+"""Folds of integer arithmetic. The table at the end lists them in the order they are tried."""
 
 from __future__ import annotations
 
