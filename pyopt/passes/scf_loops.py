@@ -102,6 +102,7 @@ def convert_for_to_while(op: Operation, context: Context) -> None:
 
 def uplift_while_loops(op: Operation, context: Context) -> None:
     """Turn each scf.while that counts up to a fixed bound into an scf.for."""
+    _tidy(op, context)
     apply_each(op.find(scf.WhileOp), context, "uplifted", uplift_while)
     _tidy(op, context)
 
@@ -114,6 +115,8 @@ def rotate_while_loops(
     force-create-check: also rotate a loop that is a do-while already
     """
     rotate = partial(rotate_while, even_do_while=force_create_check)
+    if not force_create_check:
+        _tidy(op, context)
     apply_each(inner_first(op, scf.WhileOp), context, "rotated", rotate)
     if not force_create_check:
         _tidy(op, context)

@@ -193,8 +193,20 @@ def inline_single_block(op: ExecuteRegionOp, rewriter: Rewriter) -> PatternResul
 @EXECUTE_REGION.pattern
 def inline_blocks(op: ExecuteRegionOp, rewriter: Rewriter) -> PatternResult:
     """Where the region around it may have many blocks, branch into its blocks and out again."""
-    if op.no_inline or not isinstance(op.parent_op, (FunctionLike, ExecuteRegionOp)):
+    if not _needs_splicing(op) or not isinstance(op.parent_op, (FunctionLike, ExecuteRegionOp)):
         return None
+    # All in the block, the last first, so that no op moves to a new block twice.
+    for sibling in reversed(op.block.ops):
+        if isinstance(sibling, ExecuteRegionOp) and _needs_splicing(sibling):
+            _splice(sibling, rewriter)
+    return True
+
+
+def _needs_splicing(op: ExecuteRegionOp) -> bool:
+    return not op.no_inline and len(op.region.blocks) > 1
+
+
+def _splice(op: ExecuteRegionOp, rewriter: Rewriter) -> None:
     head = op.block
     tail = rewriter.split_block(op)
     rewriter.at_end(head).create(cf.BR, dest=op.region.entry)
@@ -203,4 +215,4 @@ def inline_blocks(op: ExecuteRegionOp, rewriter: Rewriter) -> PatternResult:
         rewriter.erase(end)
     for block in op.region.take().blocks:
         head.region.insert(block, tail)
-    return [tail.add_argument(type, op.loc) for type in op.result_types]
+    rewriter.replace(op, [tail.add_argument(type, op.loc) for type in op.result_types])
