@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import cast
 
 from pyopt.ir.core import Block, Operation, Region, Value, remap
@@ -155,9 +155,9 @@ class Function(Symbol):
         self.parameter_attributes.append(attributes or Attributes())
         return self.body.entry.add_argument(type, self.location)
 
-    def instructions(self) -> Iterator[Instruction]:
-        for block in self.body.blocks:
-            yield from instructions(block)
+    def instructions(self) -> list[Instruction]:
+        """A snapshot, so the function may change while it is iterated."""
+        return cast("list[Instruction]", [op for block in self.body.blocks for op in block.ops])
 
 
 class Instruction(Operation):
@@ -181,7 +181,7 @@ OPCODES = {
 
 
 def instructions(block: Block) -> list[Instruction]:
-    return cast(list[Instruction], block.ops)
+    return cast("list[Instruction]", block.ops)  # quoted, or each call would build the alias
 
 
 def terminator(block: Block) -> Instruction:

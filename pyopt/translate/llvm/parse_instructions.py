@@ -19,7 +19,7 @@ from pyopt.translate.llvm.module import (
     Zero,
     replace_stand_ins,
 )
-from pyopt.translate.llvm.parse_values import ValueParser
+from pyopt.translate.llvm.parse_values import FLAGS, ValueParser
 from pyopt.translate.llvm.signatures import FLOAT_PREDICATES, INTEGER_PREDICATES
 from pyopt.translate.llvm.tokens import is_name
 from pyopt.translate.llvm.types import (
@@ -158,12 +158,13 @@ class BodyParser:
         p = self.p
         self.builder.loc = p.here()
         key = ""
-        if p.peek_second() == "=" and is_name(p.peek(), "%"):
+        tokens = p.tokens
+        if tokens[p.index + 1] == "=" and is_name(tokens[p.index], "%"):
             key = p.key()
             p.index += 1
-        if p.peek() in ("tail", "musttail", "notail") and p.peek_second() == "call":
+        if tokens[p.index] in ("tail", "musttail", "notail") and p.peek_second() == "call":
             p.index += 1
-        name = p.peek()
+        name = tokens[p.index]
         if name not in _SYNTAX:
             if name.startswith("#dbg_") and not key:
                 p.take()
@@ -173,15 +174,15 @@ class BodyParser:
                 raise error(p.here(), f"unsupported instruction '{name}'")
             raise p.expected("an instruction")
         p.index += 1
-        flags, before = p.flags(), block.last
+        flags, before = p.flags() if tokens[p.index] in FLAGS else None, block.last
         _SYNTAX[name](self, name)
         op = block.last
         if op is before or not isinstance(op, Instruction):
             return  # an annotation
         if flags:
             op.flags = flags
-        if "atomic" in flags:
-            op.orderings = self.orderings(1)
+            if "atomic" in flags:
+                op.orderings = self.orderings(1)
         self.parse_suffixes(op)
         if op.results:
             self.define(key, op.results[0])

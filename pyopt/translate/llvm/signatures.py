@@ -47,7 +47,10 @@ def _uniform(accepts: Predicate) -> Rule:
 
 
 def _pointer_to(op: Instruction, position: int, pointee: Type) -> Type:
-    return PointerType.get(pointee, Builder.at(op).pointer_type(op.operands[position]).space)
+    type = op.operands[position].type
+    if not isinstance(type, PointerType):
+        raise op.error(f"needs a pointer, not '{spell(type)}'")
+    return type if type.pointee is pointee else PointerType.get(pointee, type.space)
 
 
 def _index(op: Instruction, position: int) -> Type:

@@ -44,15 +44,19 @@ class _Verifier:
     def __init__(self) -> None:
         self.checked: set[Value] = set()  # constants, which may be shared
         self.dominance = Dominance()
+        self.first_ops: set[Operation] = set()  # of the entry block, which dominates all others
 
     def check_function(self, function: Function) -> None:
         for branch in function.body.entry.users:
             raise branch.error("branches to the entry block")
+        self.first_ops = set()
         for block in function.body.blocks:
             self.check_phis(block)
             self.check_dominance(block)
+            if block is function.body.entry:
+                self.first_ops = set(block.ops)
         returned = [] if function.result is VOID else [function.result]
-        for op in list(function.instructions()):
+        for op in function.instructions():
             if op.name != "ret":
                 self.conform_operands(op, RULES[op.name](op))
             elif len(op.operands) == len(returned):
@@ -75,7 +79,7 @@ class _Verifier:
                     self.check_use(op, value, source.terminator)
             else:
                 for value in op.operands:
-                    if value.op not in earlier:
+                    if value.op not in earlier and value.op not in self.first_ops:
                         self.check_use(op, value, op)
             earlier.add(op)
 

@@ -99,7 +99,7 @@ def work_item_lane(r: Reader, lane: Value) -> Value | None:
 
 def remove_unused_work_items(function: Function) -> None:
     """Erase the whole vectors that `load_variable` made, where `work_item_lane` did their job."""
-    for op in reversed(list(function.instructions())):
+    for op in reversed(function.instructions()):
         call = defined_by(op.operands[1], "call") if op.name == "insertelement" else op
         is_query = call and call.name == "call" and call.callee.name in _WORK_ITEM_SYMBOLS
         if is_query and not op.is_used():

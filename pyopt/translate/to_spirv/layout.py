@@ -26,6 +26,8 @@ def remove_unreachable(body: Region) -> list[Instruction]:
 
 def sort_by_dominance(body: Region) -> None:
     """Keep the order of the blocks, but hold each back until its dominator has come."""
+    if _each_block_follows_a_predecessor(body):
+        return
     dominator = DominatorTree(body).parent
     placed: dict[Block, None] = {}
     waiting: dict[Block, list[Block]] = {}
@@ -39,6 +41,16 @@ def sort_by_dominance(body: Region) -> None:
             placed[block] = None
             ready += reversed(waiting.pop(block, []))
     body.blocks = list(placed)
+
+
+def _each_block_follows_a_predecessor(body: Region) -> bool:
+    """Then a path of earlier blocks leads to each, and its dominators are on that path."""
+    reached = {body.entry}
+    for block in body.blocks:
+        if block not in reached:
+            return False
+        reached.update(block.successors)
+    return True
 
 
 def hoist_variables(function: Function) -> None:

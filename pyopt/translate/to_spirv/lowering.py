@@ -266,7 +266,7 @@ class Lowering:
         self.zeros: dict[int, Global] = {}
 
     def run(self, function: Function) -> None:
-        for op in list(function.instructions()):
+        for op in function.instructions():
             name = op.name
             if name == "call":
                 self.lower_call(op, intrinsic_name(op.callee))
