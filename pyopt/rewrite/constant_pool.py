@@ -15,7 +15,7 @@ class ConstantPool:
         self.constants: dict[tuple[Region, str, Attribute | None, Type], Operation] = {}
         self.pooled: set[Operation] = set()
 
-    def add(self, op: Operation) -> bool:
+    def add(self, op: Operation, to_front: bool = False) -> bool:
         """Hoist a constant op, or replace it by an equal one. True if it is still there."""
         region = _home(op.block)
         key = (region, op.definition.dialect, op.attrs.get("value"), op.results[0].type)
@@ -25,7 +25,8 @@ class ConstantPool:
             known.loc = UNKNOWN_LOCATION
             return False
         entry = region.entry
-        if op.parent is not entry or (op.prev is not None and op.prev not in self.pooled):
+        is_in_place = op.parent is entry and (op.prev is None or op.prev in self.pooled)
+        if to_front or not is_in_place:
             op.detach()
             entry.insert(op, entry.first)
             op.loc = UNKNOWN_LOCATION  # it now serves more than one place

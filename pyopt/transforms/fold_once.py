@@ -1,4 +1,4 @@
-"""Folds every op once, in order, and then drops the constants that are left unused."""
+"""Folds every op once, and then drops the constants that are left unused."""
 
 from __future__ import annotations
 
@@ -11,7 +11,10 @@ from pyopt.rewrite.rewriter import Rewriter
 def fold_each_op(root: Operation, max_iterations: int) -> None:
     rewriter = Rewriter()
     pool = ConstantPool(rewriter)
-    for op in root.walk_post_order()[:-1]:
+    # Backwards, so that the constants end up in the order of the ops that they came from.
+    for op in reversed(root.walk_post_order()[:-1]):
+        if op.definition.is_constant:
+            pool.add(op, to_front=True)
         for _ in range(max_iterations):
             if op.parent is None or op.definition.is_constant or not _fold(op, rewriter, pool):
                 break
@@ -27,7 +30,7 @@ def _fold(op: Operation, rewriter: Rewriter, pool: ConstantPool) -> bool:
             rewriter.replace_uses(result, item)
         elif constant := materialize(op.definition.dialect, item, result.type, op.loc):
             rewriter.replace_uses(result, rewriter.before(op).insert(constant).result)
-            pool.add(constant)
+            pool.add(constant, to_front=True)
     if folded and not op.is_used():
         rewriter.erase(op)
     return folded is not None
