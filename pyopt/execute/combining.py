@@ -3,47 +3,48 @@
 from __future__ import annotations
 
 from math import inf, nan
-from typing import Final
+from typing import Any, Final
 
-from pyopt.dialects.semantics import floats, integers
-from pyopt.execute.rules import Rule, float_rule, integer_rule
+from pyopt.dialects import arith
+from pyopt.execute.rules import Rule, rule_like
 from pyopt.execute.values import scalar_range, wrapped
+from pyopt.ir.definition import OpDef
 from pyopt.ir.types import FloatType, Type
 
-# By the keywords of `#vector.kind` and of `memref.atomic_rmw`: the function and its identity.
-_FLOAT: Final = {
-    ("add", "addf"): (floats.add, 0.0),
-    ("mul", "mulf"): (floats.mul, 1.0),
-    ("minimumf",): (floats.minimum, inf),
-    ("maximumf",): (floats.maximum, -inf),
-    ("minnumf",): (floats.min_number, nan),
-    ("maxnumf",): (floats.max_number, nan),
+# By the keywords of `#vector.kind` and of `memref.atomic_rmw`: the op and its identity.
+_Kinds = dict[tuple[str, ...], tuple[OpDef[Any], float]]
+
+_FLOAT: Final[_Kinds] = {
+    ("add", "addf"): (arith.ADDF, 0.0),
+    ("mul", "mulf"): (arith.MULF, 1.0),
+    ("minimumf",): (arith.MINIMUMF, inf),
+    ("maximumf",): (arith.MAXIMUMF, -inf),
+    ("minnumf",): (arith.MINNUMF, nan),
+    ("maxnumf",): (arith.MAXNUMF, nan),
 }
-_INTEGER: Final[dict[tuple[str, ...], tuple[integers.Binary, int | str]]] = {
-    ("add", "addi"): (integers.add, 0),
-    ("mul", "muli"): (integers.mul, 1),
-    ("and", "andi"): (integers.bit_and, -1),
-    ("or", "ori"): (integers.bit_or, 0),
-    ("xor", "xori"): (integers.bit_xor, 0),
-    ("minui", "minu"): (integers.min_unsigned, -1),
-    ("maxui", "maxu"): (integers.max_unsigned, 0),
-    ("minsi", "mins"): (integers.min_signed, "greatest"),
-    ("maxsi", "maxs"): (integers.max_signed, "least"),
+_INTEGER: Final[_Kinds] = {
+    ("add", "addi"): (arith.ADDI, 0),
+    ("mul", "muli"): (arith.MULI, 1),
+    ("and", "andi"): (arith.ANDI, -1),
+    ("or", "ori"): (arith.ORI, 0),
+    ("xor", "xori"): (arith.XORI, 0),
+    ("minui", "minu"): (arith.MINUI, -1),
+    ("maxui", "maxu"): (arith.MAXUI, 0),
+    ("minsi", "mins"): (arith.MINSI, inf),
+    ("maxsi", "maxs"): (arith.MAXSI, -inf),
 }
 
 
 def combiner(kind: str, element: Type) -> tuple[Rule, int]:
     """The rule for a kind, and the scalar with which a reduction starts."""
     if kind == "assign":
-        return Rule(_second), 0
+        return Rule(lambda old, new: new, kind, element), 0
+    table = _FLOAT if isinstance(element, FloatType) else _INTEGER
+    definition, identity = next(row for kinds, row in table.items() if kind in kinds)
+    rule = rule_like(definition, element, element, element)
     if isinstance(element, FloatType):
-        combine, start = next(row for kinds, row in _FLOAT.items() if kind in kinds)
-        return float_rule(combine, element), element.format.from_float(start)
-    function, identity = next(row for kinds, row in _INTEGER.items() if kind in kinds)
-    if isinstance(identity, str):
-        identity = scalar_range(element)[identity == "greatest"]
-    return integer_rule(function, element), wrapped(identity, element)
-
-
-def _second(old: int, new: int) -> int:
-    return new
+        return rule, element.format.from_float(identity)
+    is_limit = abs(identity) == inf
+    return rule, scalar_range(element)[identity > 0] if is_limit else wrapped(
+        int(identity), element
+    )

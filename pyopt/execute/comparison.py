@@ -59,7 +59,8 @@ class Comparison:
     ) -> None:
         tables = tables or SymbolTables()
         new = symbols_around(after, tables)
-        old = symbols_around(before, tables) or ChainMap({before.sym_name.value: before}, new)
+        own: dict[str, Operation] = {before.sym_name.value: before}
+        old = symbols_around(before, tables) or ChainMap(own, new)
         self.before = Program(before, assumptions, False, old)
         self.after = Program(after, assumptions, True, new)
 

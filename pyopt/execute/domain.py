@@ -49,7 +49,7 @@ class Domain(ABC):
         return condition is True
 
     def apply(self, rule: Rule, operands: Sequence[Scalar]) -> Scalar:
-        return rule.function(*operands, *rule.parameters)
+        return rule.function(*operands)
 
     def note_iteration(self, count: int) -> None:  # noqa: B027
         """A loop whose end depends on a term has just decided to run `count` iterations or more."""

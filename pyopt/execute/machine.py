@@ -12,7 +12,7 @@ from pyopt.dialects.semantics import Poison, Undefined
 from pyopt.dialects.trip_count import trip_count
 from pyopt.execute.domain import Domain
 from pyopt.execute.memory import CONSTANT, HEAP, OUTSIDE, Lifetime, Store, View
-from pyopt.execute.outcomes import Event, Outcome, Typed
+from pyopt.execute.outcomes import Event, Outcome, observed
 from pyopt.execute.program import SUCCESSOR
 from pyopt.execute.rules import Rule
 from pyopt.execute.stops import OutOfBudget, Stop, UndefinedBehavior, Unsupported
@@ -71,7 +71,7 @@ class Machine:
                 arguments = self.domain.arguments()
                 outcome.initial = self.snapshot(self.domain.outside.values())
                 results = self.call(function, arguments)
-            outcome.results = list(map(Typed, results, function.function_type.results))
+            outcome.results = list(map(observed, results, function.function_type.results))
             self._escape(results)
         except Stop as stop:
             outcome.stop = stop.at(function)
@@ -106,8 +106,9 @@ class Machine:
     def apply(self, rule: Rule, *operands: Scalar) -> Scalar:
         for operand in operands:
             if operand is POISON:
-                if rule.divides:
-                    self.require(defined(operands[1], "the divisor") != 0, "division by zero")
+                # Poison may be any number, so dividing by it is as bad as dividing by zero.
+                if not rule.is_opaque:
+                    self.apply(rule, *[0 if x is POISON else x for x in operands])
                 return POISON
         try:
             return self.domain.apply(rule, operands)
@@ -256,7 +257,7 @@ class Machine:
 
     def record(self, op: Operation, what: str, operands: Sequence[Value] = ()) -> Event:
         """Add to the trace something that the outside sees."""
-        event = Event(op, what, [Typed(self[operand], operand.type) for operand in operands], {})
+        event = Event(op, what, [observed(self[operand], operand.type) for operand in operands], {})
         self.outcome.trace.append(event)
         return event
 

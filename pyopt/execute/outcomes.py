@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Final, NamedTuple
 
 from pyopt.execute.memory import CONSTANT, Store, View
-from pyopt.execute.stops import Stop, UndefinedBehavior
+from pyopt.execute.stops import Stop, UndefinedBehavior, Unsupported
 from pyopt.execute.terms import Int, any_of
 from pyopt.execute.values import POISON, Datum, Grid, differs, position_of, scalars_of
 from pyopt.ir.core import Operation
 from pyopt.ir.interfaces import FunctionLike
-from pyopt.ir.types import Type, element_type
+from pyopt.ir.types import ShapedType, Type, element_type
 
 PRINT: Final = "print "  # an event whose name starts so is shown as its text alone
 
@@ -19,6 +19,13 @@ PRINT: Final = "print "  # an event whose name starts so is shown as its text al
 class Typed(NamedTuple):
     datum: Datum
     type: Type
+
+
+def observed(datum: Datum, type: Type) -> Typed:
+    """A value that the outside gets to see."""
+    if isinstance(datum, Grid) and not isinstance(type, ShapedType):
+        raise Unsupported(f"a function that gives away a '{type}'")
+    return Typed(datum, type)
 
 
 class Event(NamedTuple):

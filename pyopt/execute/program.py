@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pyopt.execute.memory import Store, lanes_of
-from pyopt.execute.rules import Rule
+from pyopt.execute.rules import Rule, rules_of
 from pyopt.execute.stops import InputError, Unsupported
 from pyopt.execute.values import POISON, Datum, constant_cells, shape_of
 from pyopt.ir import dialects
@@ -16,7 +16,7 @@ from pyopt.ir.core import Block, Operation
 from pyopt.ir.dialects import Interface
 from pyopt.ir.interfaces import FunctionLike
 from pyopt.ir.symbols import SYMBOL_TABLE, SymbolTables, references_in, symbol_name
-from pyopt.ir.types import INDEX, MemRefType, ShapedType, element_type
+from pyopt.ir.types import MemRefType, ShapedType, element_type
 from pyopt.rewrite.context import NO_ALIAS, NO_OVERFLOW
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class Global(NamedTuple):
 
 # `(op, machine)` gives the op's result, a list of its results, or None if it has none.
 RUN: Interface[Runner] = Interface(_MODULES)
-# `(op)` gives the rule of an op that does the same to each element of its operands.
+# `(op)` gives the rule of an op that works lane by lane, if its dialect has no lane functions.
 ELEMENTWISE: Interface[Callable[[Any], Rule]] = Interface(_MODULES)
 # `(op, machine)` gives the position of the successor that a branch takes.
 SUCCESSOR: Interface[Callable[[Any, Machine], int]] = Interface(_MODULES)
@@ -113,15 +113,15 @@ class Program:
     def _runner(self, op: Operation) -> Runner:
         if not op.definition.is_registered:
             return _run_unknown
+        if run := RUN.of(op):
+            return run
         find_rule = ELEMENTWISE.of(op)
-        if find_rule is None:
-            return RUN.of(op) or _refuse
-        rule = find_rule(op)
-        if NO_OVERFLOW in self.assumptions and element_type(op.result.type) is INDEX:
-            rule = rule.without_wrapping()
-        if isinstance(op.result.type, ShapedType):
-            return lambda op, machine: machine.map(rule, *machine.all(op.operands))
-        return lambda op, machine: machine.apply(rule, *machine.all(op.operands))
+        rules = [find_rule(op)] if find_rule else rules_of(op, NO_OVERFLOW in self.assumptions)
+        if rules is None:
+            return refuse
+        if len(rules) > 1 or isinstance(op.result.type, ShapedType):
+            return lambda op, machine: [machine.map(r, *machine.all(op.operands)) for r in rules]
+        return lambda op, machine: machine.apply(rules[0], *machine.all(op.operands))
 
 
 def symbols_around(function: Operation, tables: SymbolTables) -> dict[str, Operation]:
@@ -168,9 +168,9 @@ def find_entry(root: Operation, name: str | None = None) -> FunctionLike:
 def _run_unknown(op: Operation, machine: Machine) -> Datum:
     # An op of an upstream dialect has a meaning, by which another tool may have moved it.
     if op.regions or op.successors or op.definition.dialect in dialects.PARTIAL:
-        _refuse(op, machine)
+        refuse(op, machine)
     return machine.call_outside(op, f'"{op.name}"', op.operands)
 
 
-def _refuse(op: Operation, machine: Machine) -> Datum:
+def refuse(op: Operation, machine: Machine) -> Datum:
     raise Unsupported(f"'{op.name}'")

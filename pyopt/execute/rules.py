@@ -1,126 +1,103 @@
-"""A `Rule` is what an op does to scalars: a function of `dialects.semantics` and its parameters."""
+"""A `Rule` is what an op does to scalars: its lane function, and what a proof may know of it."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import operator
+from collections.abc import Callable, Hashable
+from functools import cache
 from typing import Any, Final, NamedTuple
 
-from pyopt.dialects.semantics import Poison, Undefined, floats, integers
+from pyopt.dialects.lanewise import LaneFunction, format_of, lane_functions
+from pyopt.dialects.semantics import Poison, Undefined, integers
+from pyopt.ir.attributes import Attribute
+from pyopt.ir.core import Operation, Value
+from pyopt.ir.definition import OpDef
 from pyopt.ir.enums import EnumAttr
-from pyopt.ir.float_formats import FloatFormat
-from pyopt.ir.types import FloatType, Type, bit_width, element_type
+from pyopt.ir.locations import UNKNOWN_LOCATION
+from pyopt.ir.types import INDEX, FloatType, Type, element_type
 
-_DIVISIONS: Final = (
-    integers.div_signed,
-    integers.div_unsigned,
-    integers.ceil_div_signed,
-    integers.ceil_div_unsigned,
-    integers.floor_div_signed,
-    integers.rem_signed,
-    integers.rem_unsigned,
-    integers.mod_signed,
-)
-_WRAPPING: Final = (integers.add, integers.sub, integers.mul, integers.shift_left)
-_COMMUTATIVE: Final = (floats.add, floats.mul, floats.minimum, floats.maximum)
+# The ops of which `no-overflow` speaks, and their results if nothing wraps.
+_EXACT: Final[dict[str, Callable[[int, int], int]]] = {
+    "arith.addi": operator.add,
+    "arith.subi": operator.sub,
+    "arith.muli": operator.mul,
+    "arith.shli": operator.lshift,
+    "index.add": operator.add,
+    "index.sub": operator.sub,
+    "index.mul": operator.mul,
+    "index.shl": operator.lshift,
+}
 
 
 class Rule(NamedTuple):
-    """`function(*operands, *parameters)`
-
-    On unknown operands the function runs on terms, unless the rule has an `opaque_result` type:
-    then all that is known is that equal operands give equal results.
+    """On unknown operands the function runs on terms, unless it `is_opaque`: then all that is known
+    is that rules with equal `label`s give equal results on equal operands.
     """
 
-    function: Callable[..., Any]
-    parameters: tuple[Any, ...] = ()
-    opaque_result: Type | None = None
+    function: LaneFunction
+    label: Hashable
+    result: Type
+    is_opaque: bool = False
     commutes: bool = False
-    is_partial: bool = False  # opaque, and poison on some operands
-
-    @property
-    def divides(self) -> bool:
-        return self.function in _DIVISIONS
-
-    def without_wrapping(self) -> Rule:
-        """The rule for a program that promises not to overflow."""
-        return Rule(_unwrapped, (self,)) if self.function in _WRAPPING else self
+    is_partial: bool = False  # opaque, and poison on some ordinary operands
 
 
-def _unwrapped(a: int, b: int, rule: Rule) -> int:
-    try:
-        rule.function(a, b, rule.parameters[0], integers.NSW)
-    except Poison:
-        raise Undefined("index arithmetic overflows, against --assume=no-overflow") from None
-    result: int = rule.function(a, b, *rule.parameters)
-    return result
+def rules_of(op: Operation, forbids_overflow: bool = False) -> list[Rule] | None:
+    """One for each result, if the op works lane by lane."""
+    functions = lane_functions(op)
+    if functions is None:
+        return None
+    schema, sources = op.definition.schema, tuple(map(element_type, op.operand_types))
+    attrs = tuple([op.attrs.get(key, field.default) for key, field in schema.attrs.items()])
+    reads_floats = any(isinstance(source, FloatType) for source in sources)
+    rules: list[Rule] = []
+    for function, result in zip(functions, op.results):
+        type = element_type(result.type)
+        if forbids_overflow and type is INDEX and op.name in _EXACT:
+            function = _without_overflow(function, _EXACT[op.name])
+        if reads_floats and isinstance(flags := op.attrs.get("fastmath"), EnumAttr):
+            function = _with_fast_math(function, flags, [*sources, type])
+        gives_float = isinstance(type, FloatType)
+        is_opaque = (reads_floats or gives_float) and op.name != "arith.bitcast"
+        label = op.name, result.index, sources, type, attrs
+        is_partial = is_opaque and op.name.startswith("arith.fpto")
+        rules.append(
+            Rule(function, label, type, is_opaque, op.definition.is_commutative, is_partial)
+        )
+    return rules
 
 
-def format_of(type: Type) -> FloatFormat:
-    element = element_type(type)
-    assert isinstance(element, FloatType)
-    return element.format
+@cache
+def rule_like(definition: OpDef[Any], *types: Type, **attrs: Attribute) -> Rule:
+    """What such an op would do, with these operand types and, last, this result type."""
+    *operands, result = map(element_type, types)
+    values = [Value(type, None, 0) for type in operands]
+    rules = rules_of(definition.create(UNKNOWN_LOCATION, values, [result], attrs))
+    assert rules is not None
+    return rules[0]
 
 
-def integer_rule(function: Callable[..., int], type: Type, flags: int = 0) -> Rule:
-    return Rule(function, (bit_width(type), flags) if flags else (bit_width(type),))
+def _without_overflow(function: LaneFunction, exact: Callable[[int, int], int]) -> LaneFunction:
+    def checked(a: int, b: int) -> int:
+        result = function(a, b)
+        if not integers.fits_signed(exact(a, b), INDEX.width):
+            raise Undefined("index arithmetic overflows, against --assume=no-overflow")
+        return result
+
+    return checked
 
 
-def opaque_rule(function: Callable[..., int], result: Type, *parameters: object) -> Rule:
-    return Rule(function, parameters, element_type(result), function in _COMMUTATIVE)
-
-
-def float_rule(function: Callable[..., int], type: Type) -> Rule:
-    return opaque_rule(function, type, format_of(type))
-
-
-def as_bit(*arguments: Any) -> int:
-    """The last argument is a test; its answer for the others, as an `i1`."""
-    bit: int = -arguments[-1](*arguments[:-1])
-    return bit
-
-
-def integer_comparison(predicate: str, operand: Type) -> Rule:
-    return Rule(as_bit, (bit_width(operand), integers.COMPARISONS[predicate]))
-
-
-def float_comparison(predicate: str, operand: Type, result: Type) -> Rule:
-    return opaque_rule(_compare_floats, result, predicate, format_of(operand))
-
-
-def _compare_floats(a: int, b: int, predicate: str, format: FloatFormat) -> int:
-    return -floats.compare(predicate, a, b, format)
-
-
-def integer_to_float(function: Callable[..., int], source: Type, result: Type) -> Rule:
-    return opaque_rule(function, result, bit_width(source), format_of(result))
-
-
-def float_to_integer(function: Callable[..., int], source: Type, result: Type) -> Rule:
-    rule = opaque_rule(function, result, format_of(source), bit_width(result))
-    return rule._replace(is_partial=True)
-
-
-def bitcast(source: Type, result: Type) -> Rule:
-    return Rule(with_bits, (bit_width(source), isinstance(element_type(result), FloatType)))
-
-
-def with_bits(bits: int, width: int, is_float: bool) -> int:
-    """The raw scalar that has the low `width` bits of a number."""
-    return bits % (1 << width) if is_float else integers.cast_signed(bits, width, width)
-
-
-def with_fastmath(rule: Rule, flags: EnumAttr, operand: Type) -> Rule:
+def _with_fast_math(function: LaneFunction, flags: EnumAttr, types: list[Type]) -> LaneFunction:
     """`nnan` and `ninf` make poison of the operands and results that they rule out."""
-    if not (flags.has("nnan") or flags.has("ninf")):
-        return rule
-    parameters = (rule, format_of(operand), flags.has("nnan"), flags.has("ninf"))
-    return rule._replace(function=_finite_math, parameters=parameters)
+    bans_nan, bans_infinity = flags.has("nnan"), flags.has("ninf")
+    formats = {i: format_of(type) for i, type in enumerate(types) if isinstance(type, FloatType)}
 
+    def checked(*operands: int) -> int:
+        scalars = [*operands, function(*operands)]
+        for position, format in formats.items():
+            bits = scalars[position]
+            if (bans_nan and format.is_nan(bits)) or (bans_infinity and format.is_infinite(bits)):
+                raise Poison("a fast-math flag rules this value out")
+        return scalars[-1]
 
-def _finite_math(*arguments: Any) -> int:
-    *operands, rule, format, bans_nan, bans_infinity = arguments
-    result: int = rule.function(*operands, *rule.parameters)
-    for bits in [*operands, result] if isinstance(rule.opaque_result, FloatType) else operands:
-        if (bans_nan and format.is_nan(bits)) or (bans_infinity and format.is_infinite(bits)):
-            raise Poison("a fast-math flag rules this value out")
-    return result
+    return checked if bans_nan or bans_infinity else function

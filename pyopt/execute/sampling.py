@@ -72,8 +72,8 @@ class Sampler:
         self.common_size = random.choice(choices)
         for name in self.comparison.variables:
             if style != PLAIN and random.random() < 0.5:
-                type = self.program.variables[name].type
-                self.buffers[name] = self._filled(blank_store(type, type.shape))
+                held = self.program.variables[name].type
+                self.buffers[name] = self._filled(blank_store(held, held.shape))
         for type in self.program.function.function_type.inputs:
             self.arguments.append(self._argument(type))
         seed = self._seed() if self.comparison.calls_outside and style != PLAIN else 0

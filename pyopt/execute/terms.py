@@ -87,6 +87,11 @@ class Term:
             return True
         return self.table.decide(self) if _is_truth(self) else not self == 0  # noqa: SIM201
 
+    def __int__(self) -> int:
+        if not _is_truth(self):
+            raise TypeError("only a truth can be decided")
+        return int(bool(self))
+
     # Arithmetic. A constant summand stays outermost, so that addresses fold.
 
     def __add__(self, other: Int) -> Int:

@@ -96,7 +96,7 @@ def power(base: int, exponent: int, width: int) -> int:
     if exponent >= 0:
         return to_signed(pow(base, exponent, 1 << width), width)
     _require_divisor(base)
-    return power(base, -exponent, width) if abs(base) == 1 else 0
+    return (base if exponent % 2 else 1) if abs(base) == 1 else 0
 
 
 # Division

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from math import prod
 
-from pyopt.dialects import tensor
+from pyopt.dialects import arith, tensor
 from pyopt.dialects.shapes import tensor_type
 from pyopt.dialects.slices import Sliced, without
-from pyopt.execute import access, rules
+from pyopt.execute import access
 from pyopt.execute.access import grid_of, known_shape
 from pyopt.execute.machine import Machine
 from pyopt.execute.program import ELEMENTWISE, RUN
-from pyopt.execute.rules import Rule
+from pyopt.execute.rules import Rule, rule_like
 from pyopt.execute.terms import Int
 from pyopt.execute.values import POISON, Datum, Grid, Scalar, Shape, defined, poison_of, positions
 from pyopt.ir.core import Operation, Value
@@ -70,7 +70,7 @@ def insert(op: tensor.InsertOp, machine: Machine) -> Datum:
 
 @ELEMENTWISE.register(tensor.BITCAST)
 def bitcast(op: tensor.BitcastOp) -> Rule:
-    return rules.bitcast(op.source.type, op.dest.type)
+    return rule_like(arith.BITCAST, op.source.type, op.dest.type)
 
 
 # Shapes

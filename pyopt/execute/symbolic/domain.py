@@ -79,19 +79,26 @@ class Symbolic(Domain):
                 break
         else:
             return super().apply(rule, operands)
-        if rule.opaque_result is not None:
-            return self._apply_opaque(rule, rule.opaque_result, operands)
-        cases = _merged(self.table, lambda: rule.function(*operands, *rule.parameters), {})
+        if rule.is_opaque:
+            return self._apply_opaque(rule, operands)
+
+        def compute() -> Int:
+            try:
+                return rule.function(*operands)
+            except (TypeError, AttributeError):  # terms have no `pow`, and no count of bits
+                return self._apply_opaque(rule, operands)
+
+        cases = _merged(self.table, compute, {})
         if not self.holds(negation(cases.is_undefined)):
             raise Undefined("these operands are not allowed")
         if cases.is_poison or cases.value is None:
             raise Poison
         return cases.value
 
-    def _apply_opaque(self, rule: Rule, type: Type, operands: Sequence[Scalar]) -> Scalar:
-        low, high = scalar_range(type)
+    def _apply_opaque(self, rule: Rule, operands: Sequence[Scalar]) -> Int:
+        low, high = scalar_range(rule.result)
         ordered = t.in_order(*operands) if rule.commutes else tuple(operands)
-        result = self.table.make(t.CALL, ordered, low, high + rule.is_partial, rule)
+        result = self.table.make(t.CALL, ordered, low, high + rule.is_partial, rule.label)
         if rule.is_partial and result > high:
             raise Poison
         return result

@@ -77,7 +77,7 @@ class SymbolicStore(Store):
         return self.table.make(t.WRITE, operands, self.low, max(array.high, self._ceiling(scalar)))
 
     def _encoded(self, scalar: Scalar) -> Int:
-        return self.high + 1 if scalar is POISON else scalar  # type: ignore[no-any-return]
+        return self.high + 1 if scalar is POISON else scalar
 
     def _ceiling(self, scalar: Scalar) -> int:
         return self.high + (scalar is POISON)

@@ -4,18 +4,16 @@ from __future__ import annotations
 
 from math import prod
 
-from pyopt.dialects import vector
-from pyopt.dialects.semantics import floats, integers
+from pyopt.dialects import arith, math, vector
 from pyopt.dialects.slices import without
-from pyopt.execute import rules
 from pyopt.execute.combining import combiner
 from pyopt.execute.machine import Machine
 from pyopt.execute.ops.vector.masks import enabled_lanes
 from pyopt.execute.program import ELEMENTWISE, RUN
-from pyopt.execute.rules import Rule
+from pyopt.execute.rules import Rule, rule_like
 from pyopt.execute.values import Datum, Grid, Scalar, Shape, positions, scalars_of, shape_of
 from pyopt.ir.core import Value
-from pyopt.ir.types import FloatType, Type, VectorType, bit_width, element_type
+from pyopt.ir.types import FloatType, Type, VectorType, element_type
 
 
 def _accumulator(value: Value, machine: Machine) -> Grid:
@@ -26,9 +24,13 @@ def _as_result(totals: Grid, result: Value) -> Datum:
     return totals if isinstance(result.type, VectorType) else totals.items[0]
 
 
+def _fma(type: Type) -> Rule:
+    return rule_like(math.FMA, type, type, type, type)
+
+
 @ELEMENTWISE.register(vector.FMA)
 def fma(op: vector.FMAOp) -> Rule:
-    return rules.float_rule(floats.fma, op.result.type)
+    return _fma(op.result.type)
 
 
 @RUN.register(vector.REDUCTION)
@@ -75,14 +77,9 @@ def _promoted(value: Value, element: Type, machine: Machine) -> Datum:
     source = element_type(value.type)
     if source is element:
         return machine[value]
-    if not isinstance(element, FloatType):
-        rule = Rule(integers.cast_signed, (bit_width(source), bit_width(element)))
-    elif isinstance(source, FloatType):
-        formats = source.format, element.format
-        rule = rules.opaque_rule(floats.convert, element, *formats, floats.NEAREST_EVEN)
-    else:
-        rule = rules.integer_to_float(floats.from_signed, source, element)
-    return machine.map(rule, machine[value])
+    to_float = arith.EXTF if isinstance(source, FloatType) else arith.SITOFP
+    cast = to_float if isinstance(element, FloatType) else arith.EXTSI
+    return machine.map(rule_like(cast, source, element), machine[value])
 
 
 @RUN.register(vector.CONTRACT)
@@ -115,8 +112,8 @@ def outer_product(op: vector.OuterProductOp, machine: Machine) -> Datum:
         total = machine[op.acc][at]
         if not is_enabled(at):
             return total
-        if combine.function is floats.add:
-            return machine.apply(rules.float_rule(floats.fma, element), a, b, total)
+        if op.kind.keyword == "add" and isinstance(element, FloatType):
+            return machine.apply(_fma(element), a, b, total)
         return machine.apply(combine, machine.apply(multiply, a, b), total)
 
     return Grid.of(shape, lane)

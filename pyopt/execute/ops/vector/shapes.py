@@ -10,7 +10,7 @@ from pyopt.dialects import vector
 from pyopt.execute.machine import Machine
 from pyopt.execute.outcomes import PRINT
 from pyopt.execute.program import RUN
-from pyopt.execute.rules import with_bits
+from pyopt.execute.stops import Unsupported
 from pyopt.execute.values import (
     POISON,
     Datum,
@@ -23,9 +23,10 @@ from pyopt.execute.values import (
     scalars_of,
     settle,
     shape_of,
+    wrapped,
 )
 from pyopt.ir.core import Operation
-from pyopt.ir.types import FloatType, VectorType, bit_width, element_type
+from pyopt.ir.types import FloatType, IntegralType, VectorType, bit_width, element_type
 
 _PUNCTUATION: Final = {"newline": "\n", "comma": ", ", "open": "( ", "close": " )"}
 
@@ -57,21 +58,19 @@ def transpose(op: vector.TransposeOp, machine: Machine) -> Datum:
 
 
 @RUN.register(vector.BITCAST)
-def bitcast(op: vector.BitCastOp, machine: Machine) -> Datum:
+def bitcast(op: Operation, machine: Machine) -> Datum:
     """Little-endian. A lane that takes any bit from poison is poison."""
-    source, old, new = (
-        machine[op.source].items,
-        bit_width(op.source.type),
-        bit_width(op.result.type),
-    )
-    is_float = isinstance(element_type(op.result.type), FloatType)
+    (operand,), type = op.operands, element_type(op.result.type)
+    if not isinstance(type, (IntegralType, FloatType)):
+        raise Unsupported(f"a bitcast to '{type}'")
+    source, old, new = scalars_of(machine[operand]), bit_width(operand.type), type.width
 
     def lane(start: int) -> Scalar:
         parts = source[start // old : (start + new - 1) // old + 1]
         if any(part is POISON for part in parts):
             return POISON
         bits = sum([part % (1 << old) << old * number for number, part in enumerate(parts)])
-        return with_bits(bits >> start % old, new, is_float)
+        return wrapped(bits >> start % old, type)
 
     return _result(op, [lane(start) for start in range(0, len(source) * old, new)])
 
