@@ -10,12 +10,11 @@ from pyopt.dialects.affine import digits  # noqa: F401 (registers its rules)
 from pyopt.dialects.affine.common import MappedOp, ValueMap
 from pyopt.dialects.affine.compose import canonicalized, composed, sole_operand
 from pyopt.dialects.affine.ranges import constant_trip_count, without_dominated_results
-from pyopt.dialects.shapes import memref_type
+from pyopt.dialects.shape_casts import fold_memref_casts
 from pyopt.dialects.ub import POISON_ATTR
 from pyopt.ir.affine_expr import constant_value
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.constants import constant_int
-from pyopt.ir.core import Operation, Value
 from pyopt.ir.elements import DenseElementsAttr
 from pyopt.ir.numbers import IntegerAttr
 from pyopt.ir.symbols import find_symbol
@@ -104,24 +103,16 @@ def fold_condition(op: affine.IfOp) -> FoldResult:
     return _update(op, [(composed if has_producer else canonicalized)(op.constraints)])
 
 
-def _without_cast(value: Value) -> Value:
-    cast = value.defined_by(memref.CAST)
-    return cast.source if cast and memref_type(cast.source).has_rank else value
+affine.LOAD.fold(fold_memref_casts)
+affine.PREFETCH.fold(fold_memref_casts)
+affine.DMA_START.fold(fold_memref_casts)
+affine.DMA_WAIT.fold(fold_memref_casts)
 
 
-@affine.LOAD.fold
 @affine.STORE.fold
-@affine.PREFETCH.fold
-@affine.DMA_START.fold
-@affine.DMA_WAIT.fold
-def fold_memref_casts(op: Operation) -> FoldResult:
-    """Access what was cast. A memref that is being stored keeps its type."""
-    stored = int(op.definition is affine.STORE)
-    operands = op.operands[:stored] + [_without_cast(value) for value in op.operands[stored:]]
-    if operands == op.operands:
-        return None
-    op.set_operands(operands)
-    return op
+def store_through_cast(op: affine.StoreOp) -> FoldResult:
+    """store x, cast(m) -> store x, m"""
+    return fold_memref_casts(op, keep=op.value)
 
 
 @affine.LOAD.fold

@@ -7,23 +7,18 @@ from typing import Final
 
 from pyopt.dialects.affine.common import MappedOp, ValueMap, parse_subscripts
 from pyopt.dialects.affine.scope import verified_roles, verify_roles
+from pyopt.dialects.prefetch_hints import Hinted, parse_hints, print_hints
 from pyopt.ir import constraints as c
 from pyopt.ir.core import Value
 from pyopt.ir.definition import assign, define
 from pyopt.ir.fields import READ, WRITE, Attr, Operand, Operands, Result
-from pyopt.ir.numbers import IntegerAttr, bool_attr
-from pyopt.ir.types import I32, MemRefType, Type, VectorType, element_type
+from pyopt.ir.types import MemRefType, Type, VectorType, element_type
 from pyopt.syntax.op_state import OpState
 from pyopt.syntax.parser import Parser
 from pyopt.syntax.printer import Printer
 from pyopt.syntax.value_parser import Ref
 
 _VECTOR: Final = c.shaped(VectorType, "vector", c.ANY, lambda type: type.rank > 0)
-_LOCALITY: Final = c.IntegerOf(
-    I32,
-    "32-bit signless integer attribute whose minimum value is 0 whose maximum value is 3",
-    lambda value: 0 <= value <= 3,
-)
 
 
 class _Stored(MappedOp):
@@ -64,10 +59,8 @@ class StoreOp(AccessOp, _Stored):
     memref = Operand(c.MEMREF, WRITE)
 
 
-class PrefetchOp(AccessOp):
-    is_write = Attr(c.BOOL_ATTR, "isWrite")
-    locality_hint = Attr(_LOCALITY, "localityHint")
-    is_data_cache = Attr(c.BOOL_ATTR, "isDataCache")
+class PrefetchOp(AccessOp, Hinted):
+    pass
 
 
 LOAD = define("affine.load", LoadOp)
@@ -123,21 +116,8 @@ def parse_store(p: Parser, state: OpState) -> None:
 @PREFETCH.parser
 def parse_prefetch(p: Parser, state: OpState) -> None:
     memref = _parse_place(p, state)
-    p.expect(",")
-    access = p.keyword()
-    for token in (",", "locality", "<"):
-        p.expect(token)
-    state.attrs["localityHint"] = IntegerAttr.get(p.integer(), I32)
-    p.expect(">")
-    p.expect(",")
-    cache = p.keyword()
+    parse_hints(p, state)
     _parse_memref_type(p, state, memref)
-    if access not in ("read", "write"):
-        raise p.error("rw specifier has to be 'read' or 'write'", state.at)
-    if cache not in ("data", "instr"):
-        raise p.error("cache type has to be 'data' or 'instr'", state.at)
-    state.attrs["isWrite"] = bool_attr(access == "write")
-    state.attrs["isDataCache"] = bool_attr(cache == "data")
 
 
 def print_place(p: Printer, memref: Value, subscripts: ValueMap) -> str:
@@ -169,9 +149,7 @@ def print_vector_store(op: StoreOp, p: Printer) -> str:
 
 @PREFETCH.printer
 def print_prefetch(op: PrefetchOp, p: Printer) -> str:
-    access = "write" if op.is_write.value else "read"
-    cache = "data" if op.is_data_cache.value else "instr"
-    return _print_access(op, p, f", {access}, locality<{op.locality_hint.value}>, {cache}")
+    return _print_access(op, p, print_hints(op))
 
 
 @LOAD.type_verifier

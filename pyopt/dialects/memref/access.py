@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from pyopt.dialects.arith import ATOMIC_RMW_KIND
+from pyopt.dialects.prefetch_hints import Hinted, parse_hints, print_hints
 from pyopt.dialects.shapes import memref_type
 from pyopt.ir import constraints as c
 from pyopt.ir import traits
@@ -13,9 +14,8 @@ from pyopt.ir.definition import define
 from pyopt.ir.diagnostics import error
 from pyopt.ir.effects import is_effect_free
 from pyopt.ir.fields import READ, WRITE, Attr, Body, Operand, Operands, OptionalAttr, Result
-from pyopt.ir.numbers import FALSE, bool_attr
+from pyopt.ir.numbers import FALSE
 from pyopt.ir.types import (
-    I32,
     INDEX,
     FloatType,
     MemRefType,
@@ -193,58 +193,27 @@ def verify_atomic_yield(op: AtomicYieldOp) -> None:
 
 # Prefetching
 
-LOCALITY_HINT: Final = c.IntegerOf(
-    I32,
-    "32-bit signless integer attribute whose minimum value is 0 whose maximum value is 3",
-    lambda value: 0 <= value <= 3,
-)
 
-
-class PrefetchOp(Operation):
+class PrefetchOp(Hinted):
     memref = Operand(c.MEMREF, WRITE)  # as if, so that it is not removed as a dead read
     indices = Operands(c.INDEX)
-    is_write = Attr(c.BOOL_ATTR, "isWrite")
-    locality_hint = Attr(LOCALITY_HINT, "localityHint")
-    is_data_cache = Attr(c.BOOL_ATTR, "isDataCache")
 
 
 PREFETCH = define("memref.prefetch", PrefetchOp)
 
 
-def parse_prefetch_hints(p: Parser, state: OpState) -> None:
-    """`, read, locality<3>, data {attrs}`"""
-    p.expect(",")
-    access = p.keyword()
-    for token in (",", "locality", "<"):
-        p.expect(token)
-    locality = p.attribute(I32)
-    p.expect(">")
-    p.expect(",")
-    cache = p.keyword()
-    if access not in ("read", "write"):
-        raise p.error("rw specifier has to be 'read' or 'write'", state.at)
-    if cache not in ("data", "instr"):
-        raise p.error("cache type has to be 'data' or 'instr'", state.at)
-    state.attrs.update(
-        p.attr_dict(),
-        isWrite=bool_attr(access == "write"),
-        localityHint=locality,
-        isDataCache=bool_attr(cache == "data"),
-    )
-
-
 @PREFETCH.parser
 def parse_prefetch(p: Parser, state: OpState) -> None:
     memref, indices = p.operand(), p.operands("[]")
-    parse_prefetch_hints(p, state)
+    parse_hints(p, state)
+    state.attrs.update(p.attr_dict())
     state.operands = [p.resolve(memref, p.colon_type()), *p.resolve_all(indices, INDEX)]
 
 
 @PREFETCH.printer
 def print_prefetch(op: PrefetchOp, p: Printer) -> str:
     return (
-        f" {p.name(op.memref)}[{p.names(op.indices)}], {'write' if op.is_write.value else 'read'}, "
-        f"locality<{op.locality_hint.value}>, {'data' if op.is_data_cache.value else 'instr'}"
+        f" {p.name(op.memref)}[{p.names(op.indices)}]{print_hints(op)}"
         f"{p.attr_dict(op.discardable_attrs())} : {p.show(op.memref.type)}"
     )
 
