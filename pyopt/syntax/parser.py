@@ -71,6 +71,11 @@ class Parser(ValueParser):
         self.pos += 1
         return region
 
+    def body(self, arguments: Sequence[Argument] = ()) -> Region:
+        """A region in which `{}` is a block, so that it can be given its terminator."""
+        region = self.region(arguments)
+        return region if region.blocks else Region(Block())
+
     def successor(self) -> Block:
         name = self.peek()
         if len(name) < 2 or name[0] != "^":

@@ -72,12 +72,6 @@ def verify_yield(op: YieldOp) -> None:
         raise op.error("types mismatch between yield op and its parent")
 
 
-def parse_body(p: Parser, arguments: Sequence[Argument] = ()) -> Region:
-    """A region in which `{}` is a block, so that it can be given its terminator."""
-    region = p.region(arguments)
-    return region if region.blocks else Region(Block())
-
-
 class ForOp(MappedOp, LoopLike, RegionBranch):
     lower_bound_operands = Operands(c.INDEX)
     upper_bound_operands = Operands(c.INDEX)
@@ -291,7 +285,7 @@ def parse_if(p: Parser, state: OpState) -> None:
     condition = parse_attribute(p, IntegerSet)
     state.operands = _parse_exact_operands(p, state, condition.map, "integer set")
     state.types = p.optional_arrow_types()
-    state.regions = (parse_body(p), parse_body(p) if p.accept("else") else Region())
+    state.regions = (p.body(), p.body() if p.accept("else") else Region())
     state.attrs = {"condition": condition, **p.attr_dict()}
 
 

@@ -13,9 +13,9 @@ from itertools import islice
 from typing import Final
 
 from pyopt.dialects.affine.common import MappedOp, ValueMap, divides_safely, parse_attribute
-from pyopt.dialects.affine.control import NESTS, parse_body
+from pyopt.dialects.affine.control import NESTS
 from pyopt.dialects.affine.scope import verify_roles
-from pyopt.dialects.atomic_kinds import ATOMIC_RMW_KIND
+from pyopt.dialects.arith import ATOMIC_RMW_KIND
 from pyopt.ir import constraints as c
 from pyopt.ir import traits
 from pyopt.ir.affine_expr import AffineExpr, constant_value, dim, symbol
@@ -122,7 +122,7 @@ def parse_parallel(p: Parser, state: OpState) -> None:
         raise p.error("steps must be constant integers", state.at)
     kinds = p.delimited("()", lambda: _parse_reduction(p)) if p.accept("reduce") else []
     state.types = p.optional_arrow_types()
-    state.regions = (parse_body(p, counters),)
+    state.regions = (p.body(counters),)
     state.attrs["steps"] = c.to_attribute(steps, c.I64_ARRAY)
     state.attrs["reductions"] = ArrayAttr.get(kinds)
     state.attrs.update(p.attr_dict())

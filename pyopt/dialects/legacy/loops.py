@@ -17,7 +17,6 @@ from pyopt.dialects import scf
 from pyopt.dialects.legacy.names import define_old
 from pyopt.dialects.region_flow import Edge, RegionBranch
 from pyopt.dialects.scf.branches import parse_if
-from pyopt.dialects.scf.common import parse_body
 from pyopt.dialects.scf.for_loop import parse_for
 from pyopt.dialects.scf.parallel import parse_iteration_space, verify_iteration_space
 from pyopt.dialects.scf.while_loop import parse_while, verify_terminators
@@ -189,7 +188,7 @@ def parse_parallel(p: Parser, state: OpState) -> None:
     counters, groups = parse_iteration_space(p)
     inits = p.operands("()") if p.accept("init") else []
     state.types = p.optional_arrow_types()
-    state.regions = (parse_body(p, counters),)
+    state.regions = (p.body(counters),)
     groups.append(p.resolve_each(inits, state.types, state.at) if inits else [])
     state.operands = [value for group in groups for value in group]
     state.attrs = p.attr_dict() | {OPERAND_SEGMENTS: segment_sizes(groups)}

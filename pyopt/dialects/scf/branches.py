@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pyopt.dialects.region_flow import REGION_BRANCH, RegionBranch
-from pyopt.dialects.scf.common import ENDS_IN_YIELD, YIELD, parse_body
+from pyopt.dialects.scf.common import ENDS_IN_YIELD, YIELD
 from pyopt.ir import constraints as c
 from pyopt.ir import traits
 from pyopt.ir.attributes import UNIT
@@ -59,7 +59,7 @@ IF = define(
 def parse_if(p: Parser, state: OpState) -> None:
     state.operands = [p.resolve(p.operand(), I1)]
     state.types = p.optional_arrow_types()
-    state.regions = (parse_body(p), parse_body(p) if p.accept("else") else Region())
+    state.regions = (p.body(), p.body() if p.accept("else") else Region())
     state.attrs = p.attr_dict()
 
 

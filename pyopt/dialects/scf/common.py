@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 from pyopt.ir import traits
 from pyopt.ir.constants import constant_of
-from pyopt.ir.core import Block, Operation, Region, Value
+from pyopt.ir.core import Block, Operation, Value
 from pyopt.ir.definition import define
 from pyopt.ir.fields import ONE_BLOCK, Body, Operands
 from pyopt.ir.interfaces import LoopLike
 from pyopt.ir.numbers import IntegerAttr
 from pyopt.ir.types import INDEX, Type, bit_width
-from pyopt.syntax.parser import Parser
 from pyopt.syntax.value_parser import Argument, Ref
 
 
@@ -83,9 +82,3 @@ class CountedLoop(LoopLike):
 
 def named_arguments(names: Sequence[Ref], types: Sequence[Type]) -> list[Argument]:
     return [Argument(name, type) for name, type in zip(names, types)]
-
-
-def parse_body(p: Parser, arguments: Sequence[Argument] = ()) -> Region:
-    """A region in which `{}` is a block, so that it can be given its terminator."""
-    region = p.region(arguments)
-    return region if region.blocks else Region(Block())

@@ -11,7 +11,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyopt.dialects.scf.common import CountedLoop, Range, named_arguments, parse_body
+from pyopt.dialects.scf.common import CountedLoop, Range, named_arguments
 from pyopt.ir import constraints as c
 from pyopt.ir import traits
 from pyopt.ir.attributes import Attribute
@@ -153,7 +153,7 @@ def parse_forall(p: Parser, state: OpState) -> None:
         names, outputs = p.assignments()
         state.types = p.optional_arrow_types()
     groups.append(p.resolve_each(outputs, state.types, at))
-    region = parse_body(p, counters + named_arguments(names, state.types))
+    region = p.body(counters + named_arguments(names, state.types))
     last = region.blocks[-1].last
     if last is None or not last.definition.is_terminator:
         region.blocks[-1].insert(empty_in_parallel(state.loc))

@@ -12,7 +12,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyopt.dialects.scf.common import CountedLoop, Range, parse_body
+from pyopt.dialects.scf.common import CountedLoop, Range
 from pyopt.ir import constraints as c
 from pyopt.ir import traits
 from pyopt.ir.constants import constant_int
@@ -137,7 +137,7 @@ def parse_parallel(p: Parser, state: OpState) -> None:
     counters, groups = parse_iteration_space(p)
     inits = p.operands("()") if p.accept("init") else []
     state.types = p.optional_arrow_types()
-    state.regions = (parse_body(p, counters),)
+    state.regions = (p.body(counters),)
     attrs = p.attr_dict()
     groups.append(p.resolve_each(inits, state.types, state.at))
     state.operands = [value for group in groups for value in group]
