@@ -38,13 +38,26 @@ _SYMBOL: Final = 1
 _LOCAL: Final = 2
 _UNIT: Final = (3, 0)
 
+_LONGEST_CYCLE: Final = 8
+
 _Column = tuple[int, int]
 _Row = dict[_Column, int]  # the coefficient of each column
 
 
 @cache
 def simplify_map(map: AffineMap) -> AffineMap:
-    return map.with_results([simplify(result) for result in map.results])
+    """Repeating this always reaches a map that it leaves alone."""
+    return map.with_results([simplify(r) if _leads_somewhere(r) else r for r in map.results])
+
+
+def _leads_somewhere(expr: AffineExpr) -> bool:
+    """Some semi-affine sums swap their terms for ever; MLIR's canonicalizer hangs on them."""
+    later = expr
+    for _ in range(_LONGEST_CYCLE):
+        later = simplify(later)
+        if later is expr:
+            return False
+    return True
 
 
 @cache
