@@ -44,7 +44,7 @@ def unroll(loop: ForOp, rewriter: Rewriter, factor: int, annotate: Annotate | No
     if factor == 1 and count != 1:
         raise NothingToDo("the factor is 1")
     if count is None or count >= factor:
-        _require_room(loop, factor)
+        require_room(loop, factor)
 
     if count is None:
         _unroll_counted_at_run_time(loop, rewriter, factor, annotate)
@@ -61,7 +61,7 @@ def unroll_fully(loop: ForOp, rewriter: Rewriter, annotate: Annotate | None = No
     if count <= 1:
         promote_single_iteration(loop, rewriter)
     else:
-        _require_room(loop, count)
+        require_room(loop, count)
         _unroll_counted(loop, rewriter, count, count, annotate)
 
 
@@ -78,8 +78,8 @@ def promote_single_iteration(loop: ForOp | ForallOp, rewriter: Rewriter) -> None
         inline_only_thread(loop, rewriter)
 
 
-def _require_room(loop: ForOp, copies: int) -> None:
-    size = copies * len(loop.region.walk())
+def require_room(loop: Operation, copies: int) -> None:
+    size = copies * len(loop.regions[0].walk())
     if size > MAX_UNROLLED_OPS:
         raise NotApplicable(f"it would have {size} ops, and the limit is {MAX_UNROLLED_OPS}")
 
