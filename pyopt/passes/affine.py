@@ -8,6 +8,7 @@ from pyopt.analysis.aliasing import Aliasing
 from pyopt.dialects import affine
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import error
+from pyopt.passes.scf_loops import inner_first
 from pyopt.rewrite.context import Context
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.affine_loops import inline_first_iteration, known_trip_count
@@ -16,12 +17,8 @@ from pyopt.transforms.normalize_affine import normalize_for, normalize_parallel
 from pyopt.transforms.unroll_affine import unroll_by_factor, unroll_fully
 
 
-def _inner_loops_first(op: Operation) -> list[affine.ForOp]:
-    return [loop for loop in op.walk_post_order() if isinstance(loop, affine.ForOp)]
-
-
 def _innermost_loops(op: Operation) -> list[affine.ForOp]:
-    loops = _inner_loops_first(op)
+    loops = inner_first(op, affine.ForOp)
     outer = {loop.enclosing(affine.ForOp) for loop in loops}
     return [loop for loop in loops if loop not in outer]
 
@@ -29,7 +26,7 @@ def _innermost_loops(op: Operation) -> list[affine.ForOp]:
 def move_invariant_code(op: Operation, context: Context) -> None:
     """Move invariant code out of affine loops, with the loads and stores that nothing disturbs."""
     rewriter, aliasing = Rewriter(context), Aliasing(context)
-    for loop in _inner_loops_first(op):
+    for loop in inner_first(op, affine.ForOp):
         if moved := hoist_from_affine_loop(loop, rewriter, aliasing):
             context.remark(loop.loc, f"invariant ops moved out of the loop: {moved}")
 
@@ -72,7 +69,7 @@ def unroll(
         return context.attempt(loop, "unrolled", partial(unroll_one, loop))
 
     if unroll_factor == -1 and unroll_full_threshold >= 0:
-        for loop in _inner_loops_first(op):
+        for loop in inner_first(op, affine.ForOp):
             count = known_trip_count(loop)
             if count is not None and count <= unroll_full_threshold:
                 attempt(loop)

@@ -32,13 +32,13 @@ BUILT_IN = {
     "scf_loops:convert_forall_to_for": "scf-forall-to-for",
     "scf_loops:convert_forall_to_parallel": "scf-forall-to-parallel",
     "scf_loops:convert_parallel_to_for": "scf-parallel-for-to-nested-fors",
-    # Views
-    "views:print_loops": "print-loops",
-    "views:view_op_graph": "view-op-graph",
     "licm:loop_invariant_code_motion": "loop-invariant-code-motion",
     "affine:move_invariant_code": "affine-loop-invariant-code-motion",
     "affine:unroll": "affine-loop-unroll",
     "affine:normalize": "affine-loop-normalize",
+    # Views
+    "views:print_loops": "print-loops",
+    "views:view_op_graph": "view-op-graph",
     # Lowering
     "lower_affine:lower": "lower-affine",
     "spirv:convert_index": "convert-index-to-spirv",

@@ -55,12 +55,6 @@ def known_trip_count(loop: affine.ForOp) -> int | None:
     return count if count == 0 or len(numbers) == len(ends.map.results) else None
 
 
-def promote_if_one_iteration(loop: affine.ForOp, rewriter: Rewriter) -> None:
-    if known_trip_count(loop) != 1:
-        raise NotApplicable("it is not known to run exactly once")
-    inline_first_iteration(loop, rewriter)
-
-
 def inline_first_iteration(loop: affine.ForOp, rewriter: Rewriter) -> None:
     """Replace the loop by its body."""
     counter = _first_value(loop, rewriter) if loop.induction_var.users else loop.induction_var

@@ -17,7 +17,7 @@ from pyopt.dialects.affine.ranges import constant_bound
 from pyopt.dialects.affine.scope import Roles
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Value
-from pyopt.rewrite.context import NO_OVERFLOW, NotApplicable
+from pyopt.rewrite.context import NO_OVERFLOW, NotApplicable, NothingToDo
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.affine_loops import require_plain_start, simplified, spans, spans_fit
 
@@ -29,7 +29,7 @@ def is_normalized(lower: ValueMap, step: int) -> bool:
 def normalize_for(loop: affine.ForOp, rewriter: Rewriter) -> None:
     (lower, upper), step = loop.maps, loop.step.value
     if is_normalized(lower, step):
-        raise NotApplicable("it counts from 0 in steps of 1 already")
+        raise NothingToDo("it counts from 0 in steps of 1 already")
     clamps = _needs_clamping(lower, upper, step, rewriter)
     count = _trip_counts(lower, upper, step, clamps, rewriter.before(loop))
     loop.set_maps([ValueMap.of(0), count])
@@ -40,7 +40,7 @@ def normalize_for(loop: affine.ForOp, rewriter: Rewriter) -> None:
 def normalize_parallel(loop: affine.ParallelOp, rewriter: Rewriter) -> None:
     lowers, steps = loop.lower_bounds, loop.step_values
     if all(map(is_normalized, lowers, steps)):
-        raise NotApplicable("it counts from 0 in steps of 1 already")
+        raise NothingToDo("it counts from 0 in steps of 1 already")
     ranges = [
         (lower, upper, step, _needs_clamping(lower, upper, step, rewriter))
         for lower, upper, step in zip(lowers, loop.upper_bounds, steps)

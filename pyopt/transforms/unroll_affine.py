@@ -20,18 +20,17 @@ from pyopt.dialects.affine.compose import emit, joined
 from pyopt.dialects.scf.build import clone_body
 from pyopt.ir.affine_expr import constant, dim, fits_index
 from pyopt.ir.affine_map import AffineMap
-from pyopt.rewrite.context import NO_OVERFLOW, NON_EMPTY, NotApplicable
+from pyopt.rewrite.context import NO_OVERFLOW, NON_EMPTY, NotApplicable, NothingToDo
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.affine_loops import (
     inline_first_iteration,
     known_trip_count,
-    promote_if_one_iteration,
     require_plain_start,
     simplified,
     spans,
     spans_fit,
 )
-from pyopt.transforms.unroll import MAX_UNROLLED_OPS
+from pyopt.transforms.unroll import require_room
 
 
 def unroll_fully(loop: affine.ForOp, rewriter: Rewriter) -> None:
@@ -39,25 +38,25 @@ def unroll_fully(loop: affine.ForOp, rewriter: Rewriter) -> None:
     if count is None:
         raise NotApplicable("its trip count is not a constant")
     if count == 0:
-        raise NotApplicable("it never runs")
+        raise NothingToDo("it never runs")
     unroll_by_factor(loop, rewriter, count)
 
 
 def unroll_by_factor(loop: affine.ForOp, rewriter: Rewriter, factor: int) -> None:
     """A loop that is left with one iteration is replaced by its body."""
-    if factor == 1:
-        promote_if_one_iteration(loop, rewriter)
-        return
     count, step = known_trip_count(loop), loop.step.value
-    if loop.body.first is loop.body.last:
-        raise NotApplicable("its body is empty")
+    if factor < 1:
+        raise NotApplicable(f"the factor is {factor}, which is not positive")
+    if factor == 1 and count != 1:
+        raise NothingToDo("the factor is 1")
+    if factor > 1 and loop.body.first is loop.body.last:
+        raise NothingToDo("its body is empty")
     if count is not None and count < factor:
         raise NotApplicable(f"it runs {count} times, which is less than the factor {factor}")
-    if len(loop.region.walk()) * factor > MAX_UNROLLED_OPS:
-        raise NotApplicable(f"its body would exceed the limit of {MAX_UNROLLED_OPS} ops")
+    require_room(loop, factor)
     if not fits_index(step * factor):
         raise NotApplicable("the step times the factor overflows")
-    if not divides_trip_count(loop, factor):
+    if not _divides_trip_count(loop, factor):
         _split_off_remainder(loop, rewriter, factor)
 
     _repeat_body(loop, rewriter, factor)
@@ -67,7 +66,7 @@ def unroll_by_factor(loop: affine.ForOp, rewriter: Rewriter, factor: int) -> Non
         rewriter.update(loop, step=step * factor)
 
 
-def divides_trip_count(loop: affine.ForOp, factor: int) -> bool:
+def _divides_trip_count(loop: affine.ForOp, factor: int) -> bool:
     step, count = loop.step.value, known_trip_count(loop)
     require_plain_start(loop.lower_bound, step)
     if count is not None:
