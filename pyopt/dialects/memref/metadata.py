@@ -126,8 +126,9 @@ DISTINCT_OBJECTS = define(
 )
 
 
+@ASSUME_ALIGNMENT.result_types
 @DISTINCT_OBJECTS.result_types
-def distinct_types(op: DistinctObjectsOp) -> list[Type]:
+def types_of_operands(op: Operation) -> list[Type]:
     return op.operand_types
 
 
