@@ -46,13 +46,16 @@ class BranchLike(Operation):
     def operands_to(self, successor: int) -> list[Value]:
         raise NotImplementedError
 
-    def set_operands_to(self, successor: int, values: Sequence[Value]) -> None:
+    def edge_operands(self) -> list[list[Value]]:
+        """For all successors at once, which an op that has many can do in linear time."""
+        return [self.operands_to(successor) for successor in range(len(self.successors))]
+
+    def set_edge_operands(self, edges: Sequence[Sequence[Value]]) -> None:
         raise NotImplementedError
 
 
 def _check_branch(op: BranchLike) -> None:
-    for index, block in enumerate(op.successors):
-        passed = op.operands_to(index)
+    for index, (block, passed) in enumerate(zip(op.successors, op.edge_operands())):
         if len(passed) != len(block.args):
             raise error(
                 op.loc,

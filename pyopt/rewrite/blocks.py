@@ -14,46 +14,60 @@ from pyopt.ir.interfaces import BranchLike
 from pyopt.rewrite.rewriter import Rewriter
 
 
-def _edges_to(block: Block) -> list[tuple[BranchLike, int]]:
-    return [(op, position) for op, position in block.incoming() if isinstance(op, BranchLike)]
-
-
 def can_change_arguments(block: Block) -> bool:
     """Whether it is known what each branch to `block` passes."""
-    return all(isinstance(branch, BranchLike) for branch in block.users)
+    return not block.is_entry and all(isinstance(branch, BranchLike) for branch in block.users)
 
 
-def passed_to(argument: Value) -> list[Value]:
-    """What the known branches pass to a block argument."""
-    edges = _edges_to(argument.block)
-    return [branch.operands_to(position)[argument.index] for branch, position in edges]
+def _branches(region: Region) -> list[BranchLike]:
+    return [block.last for block in region.blocks if isinstance(block.last, BranchLike)]
 
 
-def drop_arguments(block: Block, dropped: list[Value], rewriter: Rewriter) -> None:
-    """Remove arguments, and what the branches pass to them."""
-    gone = set(dropped)
-    kept = [argument for argument in block.args if argument not in gone]
-    for branch, position in _edges_to(block):
-        passed = branch.operands_to(position)
-        branch.set_operands_to(position, [passed[argument.index] for argument in kept])
-        rewriter.notify_modified(branch)
-    block.set_arguments(kept)
+def passed_values(region: Region) -> dict[Value, list[Value]]:
+    """What the branches pass to each block argument that can be changed."""
+    blocks = [block for block in region.blocks if can_change_arguments(block)]
+    passed: dict[Value, list[Value]] = {argument: [] for block in blocks for argument in block.args}
+    for branch in _branches(region):
+        for block, operands in zip(branch.successors, branch.edge_operands()):
+            for argument, operand in zip(block.args, operands):
+                if argument in passed:
+                    passed[argument].append(operand)
+    return passed
+
+
+def drop_arguments(region: Region, dropped: set[Value], rewriter: Rewriter) -> bool:
+    """Remove block arguments, and what the branches pass to them. True if there were any."""
+    if not dropped:
+        return False
+    for branch in _branches(region):
+        edges = branch.edge_operands()
+        kept = [
+            [operand for argument, operand in zip(block.args, operands) if argument not in dropped]
+            for block, operands in zip(branch.successors, edges)
+        ]
+        if kept != edges:
+            branch.set_edge_operands(kept)
+            rewriter.notify_modified(branch)
+    for block in {argument.block for argument in dropped}:
+        block.set_arguments([argument for argument in block.args if argument not in dropped])
+    return True
 
 
 def drop_uniform_arguments(region: Region, rewriter: Rewriter) -> bool:
     """An argument that is passed one value on every edge is that value."""
-    changed = False
-    for block in region.blocks[1:]:
-        uniform: list[Value] = []
-        for argument in block.args if can_change_arguments(block) else []:
-            passed = set(passed_to(argument))
-            if len(passed) == 1 and argument not in passed:
-                rewriter.replace_uses(argument, passed.pop())
-                uniform.append(argument)
-        if uniform:
-            drop_arguments(block, uniform, rewriter)
-            changed = True
-    return changed
+    replacements: dict[Value, Value] = {}
+    for argument, passed in passed_values(region).items():
+        values = {_latest(value, replacements) for value in passed}
+        if len(values) == 1 and argument not in values:
+            replacements[argument] = values.pop()
+            rewriter.replace_uses(argument, replacements[argument])
+    return drop_arguments(region, set(replacements), rewriter)
+
+
+def _latest(value: Value, replacements: dict[Value, Value]) -> Value:
+    while value in replacements:
+        value = replacements[value]
+    return value
 
 
 def merge_identical_blocks(region: Region, rewriter: Rewriter) -> bool:
@@ -104,12 +118,13 @@ def _merge(cluster: list[Block], rewriter: Rewriter) -> bool:
         for op, position in uses:
             op.set_operand(position, argument)
             rewriter.notify_modified(op)
-    for index, block in enumerate(cluster):
-        extra = [values[index] for values in differences]
-        for branch, position in _edges_to(block):
-            branch.set_operands_to(position, branch.operands_to(position) + extra)
-    for block in cluster[1:]:
-        for user in list(block.users):
-            user.set_successors([leader if old is block else old for old in user.successors])
-            rewriter.notify_modified(user)
+    extra = {
+        block: [values[index] for values in differences] for index, block in enumerate(cluster)
+    }
+    for user in dict.fromkeys(user for block in cluster for user in block.users):
+        if differences and isinstance(user, BranchLike):
+            edges = zip(user.successors, user.edge_operands())
+            user.set_edge_operands([operands + extra.get(block, []) for block, operands in edges])
+        user.set_successors([leader if block in extra else block for block in user.successors])
+        rewriter.notify_modified(user)
     return True

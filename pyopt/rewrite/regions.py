@@ -10,11 +10,10 @@ from pyopt.ir.dominance import is_graph, reverse_post_order
 from pyopt.ir.effects import is_dead, is_removable
 from pyopt.ir.interfaces import BranchLike
 from pyopt.rewrite.blocks import (
-    can_change_arguments,
     drop_arguments,
     drop_uniform_arguments,
     merge_identical_blocks,
-    passed_to,
+    passed_values,
 )
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -58,50 +57,35 @@ def erase_unreachable(region: Region, rewriter: Rewriter) -> bool:
 def _erase_dead_cycles(region: Region, rewriter: Rewriter) -> bool:
     """Erase the ops and block arguments that only feed each other."""
     ops = [op for block in region.blocks for op in block.ops]
-    live = _Liveness(region, [op for op in ops if not is_removable(op)])
-    changed = False
-    for block in region.blocks[1:]:
-        dead = [argument for argument in block.args if argument not in live.values]
-        if dead and can_change_arguments(block):
-            drop_arguments(block, dead, rewriter)
-            changed = True
-    for op in reversed(ops):
-        if op not in live.ops:
-            rewriter.erase(op)
-            changed = True
-    return changed
-
-
-class _Liveness:
-    """What `roots` need, of the ops and block arguments directly in `region`."""
-
-    def __init__(self, region: Region, roots: list[Operation]) -> None:
-        self.ops: set[Operation] = set(roots)
-        self.values: set[Value] = set()
-        self.changeable = {block for block in region.blocks[1:] if can_change_arguments(block)}
-        pending = [value for op in roots for value in self._needed_by(op)]
-        while pending:
-            value = pending.pop()
-            if value not in self.values and value.block.parent is region:
-                self.values.add(value)
-                pending += self._sources(value)
-
-    def _needed_by(self, op: Operation) -> list[Value]:
-        """What a branch only passes on is needed if the argument that takes it is."""
-        if op.regions and not op.definition.is_isolated:
-            return [operand for inner in op.walk() for operand in inner.operands]
-        if not isinstance(op, BranchLike):
-            return op.operands
-        uses = Counter(op.operands)
-        for position, successor in enumerate(op.successors):
-            if successor in self.changeable:
-                uses.subtract(op.operands_to(position))
-        return list(+uses)
-
-    def _sources(self, value: Value) -> list[Value]:
+    passed = passed_values(region)
+    live = {op for op in ops if not is_removable(op)}
+    needed: set[Value] = set()
+    pending = [value for op in live for value in _needed_by(op, passed)]
+    while pending:
+        value = pending.pop()
+        if value in needed or value.block.parent is not region:
+            continue
+        needed.add(value)
         if value.op is None:
-            return passed_to(value)
-        if value.op in self.ops:
-            return []
-        self.ops.add(value.op)
-        return self._needed_by(value.op)
+            pending += passed.get(value, [])
+        elif value.op not in live:
+            live.add(value.op)
+            pending += _needed_by(value.op, passed)
+
+    changed = drop_arguments(region, passed.keys() - needed, rewriter)
+    for op in reversed(ops):
+        if op not in live:
+            rewriter.erase(op)
+    return changed or len(live) < len(ops)
+
+
+def _needed_by(op: Operation, changeable: Container[Value]) -> list[Value]:
+    """What a branch passes to a changeable argument is needed only if that argument is."""
+    if op.regions and not op.definition.is_isolated:
+        return [operand for inner in op.walk() for operand in inner.operands]
+    if not isinstance(op, BranchLike):
+        return op.operands
+    uses = Counter(op.operands)
+    for block, operands in zip(op.successors, op.edge_operands()):
+        uses.subtract([v for argument, v in zip(block.args, operands) if argument in changeable])
+    return list(+uses)

@@ -34,8 +34,8 @@ class BranchOp(BranchLike):
     def operands_to(self, successor: int) -> list[Value]:
         return self.dest_operands
 
-    def set_operands_to(self, successor: int, values: Sequence[Value]) -> None:
-        self.set_operands(values)
+    def set_edge_operands(self, edges: Sequence[Sequence[Value]]) -> None:
+        self.set_operands(edges[0])
 
 
 def edge_format(dest: str) -> str:
@@ -56,8 +56,8 @@ class CondBranchOp(BranchLike):
     def operands_to(self, successor: int) -> list[Value]:
         return self.false_dest_operands if successor else self.true_dest_operands
 
-    def set_operands_to(self, successor: int, values: Sequence[Value]) -> None:
-        assign(self, **{"false_dest_operands" if successor else "true_dest_operands": values})
+    def set_edge_operands(self, edges: Sequence[Sequence[Value]]) -> None:
+        assign(self, true_dest_operands=edges[0], false_dest_operands=edges[1])
 
 
 COND_BR = define(

@@ -72,15 +72,9 @@ class SwitchOp(BranchLike):
         return [self.default_operands, *[list(islice(remaining, size)) for size in sizes]]
 
     def operands_to(self, successor: int) -> list[Value]:
-        if successor == 0:
-            return self.default_operands
-        sizes = self.case_operand_segments.values
-        start = sum(sizes[: successor - 1])
-        return self.case_operands[start : start + sizes[successor - 1]]
+        return self.edge_operands()[successor]
 
-    def set_operands_to(self, successor: int, values: Sequence[Value]) -> None:
-        edges = self.edge_operands()
-        edges[successor] = list(values)
+    def set_edge_operands(self, edges: Sequence[Sequence[Value]]) -> None:
         assign(
             self,
             default_operands=edges[0],
