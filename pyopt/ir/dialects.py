@@ -24,7 +24,9 @@ F = TypeVar("F", bound=Callable[..., Any])
 COMPLETE: Final = frozenset(
     "affine arith builtin cf func index linalg math memref scf tensor ub vector".split()  # noqa: SIM905
 )
-PARTIAL: Final = frozenset(["bufferization", "complex", "gpu", "llvm", "spirv", "transform"])
+PARTIAL: Final = frozenset(
+    ["bufferization", "complex", "gpu", "llvm", "spirv", "test", "transform"]
+)
 
 # How each dialect turns a folded attribute into a constant op; it may decline with None.
 MATERIALIZERS: Final[dict[str, Callable[[Attribute, Type, Location], Operation | None]]] = {}
