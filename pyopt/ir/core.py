@@ -27,6 +27,7 @@ _ORDER_GAP: Final = 1 << 30
 _ORDER_STEP: Final = 1 << 12
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Value:
     """The result of an op (`op` is set), or a `BlockArgument`."""
 

@@ -15,6 +15,8 @@ from collections.abc import Sequence
 from copy import copy
 from typing import Any, Final, Generic, TypeVar
 
+from mypy_extensions import mypyc_attr
+
 from pyopt.ir import constraints as c
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.constraints import Constraint
@@ -34,6 +36,7 @@ OPERAND_SEGMENTS: Final = "operandSegmentSizes"
 RESULT_SEGMENTS: Final = "resultSegmentSizes"
 
 
+@mypyc_attr(allow_interpreted_subclasses=True, serializable=True)  # the latter for `copy`
 class Field:
     def __init__(self, constraint: Constraint[Any]) -> None:
         self.constraint = constraint
@@ -164,6 +167,7 @@ class Successors(SuccessorGroup):
         return op.successors[self.place]
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class AttrField(Field):
     """An inherent attribute. `key` is its name in the IR, if that is not the field's."""
 
@@ -201,6 +205,7 @@ class OptionalAttr(AttrField, Generic[A]):
         return op.attrs.get(self.key)  # type: ignore[return-value]
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Flag(AttrField):
     """A unit attribute, read as a bool."""
 

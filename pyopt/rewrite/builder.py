@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Self, TypeVar
 
+from mypy_extensions import mypyc_attr
+
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.constants import uniform
 from pyopt.ir.core import Block, Operation, Value
@@ -18,6 +20,7 @@ from pyopt.rewrite.folding import fold, materialize
 O = TypeVar("O", bound=Operation)  # noqa: E741
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Builder:
     """New ops go into `block` in front of `next_op` (None is the end), with the location `loc`."""
 
