@@ -1,8 +1,8 @@
 """The MLIR of 2020 and 2021: bare `func`, the standard dialect, one `scf.reduce` for each result.
 
 `reader` turns such text into today's IR. An op that has only changed its name is read as today's
-(`names`); one whose syntax has changed has a definition of its own and an upgrade (`forms`), and
-so do the ops of scf, which are verified by the rules of their time (`loops`).
+(`names`); one whose syntax has changed has a definition of its own and an upgrade (`standard`,
+`shaped`), and so do the ops of scf, which are verified by the rules of their time (`loops`).
 """
 
 from __future__ import annotations

@@ -44,6 +44,8 @@ _RENAMED: Final = {
     "affine.terminator": "affine.yield",
     "arith.maxf": "arith.maximumf",
     "arith.minf": "arith.minimumf",
+    "linalg.pad_tensor": "tensor.pad",
+    "linalg.tensor_collapse_shape": "tensor.collapse_shape",
     "math.abs": "math.absf",
     "memref.clone": "bufferization.clone",
     **{

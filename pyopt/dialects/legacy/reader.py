@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from pyopt.dialects import gpu
-from pyopt.dialects.legacy import forms, loops
+from pyopt.dialects import gpu, linalg, tensor
+from pyopt.dialects.legacy import loops, shaped, standard
 from pyopt.dialects.legacy.names import UPGRADES, find_old_op
 from pyopt.ir import constraints as c
 from pyopt.ir.attributes import ArrayAttr, Attribute, StringAttr
@@ -19,7 +19,7 @@ from pyopt.syntax.document import Document, parse_document
 from pyopt.syntax.lexer import Source
 from pyopt.syntax.parser import Parser
 
-__all__ = ["forms", "read_old_document"]  # importing `forms` defines its ops
+__all__ = ["read_old_document", "shaped", "standard"]  # importing those two defines their ops
 
 
 class _OldParser(Parser):
@@ -48,7 +48,10 @@ def read_old_document(source: Source, allow_unregistered: bool, implicit_module:
     holder.insert(document.op)
     for op in document.op.walk():
         _upgrade_attributes(op)
-        if op.definition in UPGRADES:
+        if op.definition is linalg.YIELD and isinstance(op.parent_op, tensor.PadOp):
+            Builder().before(op).insert(tensor.YIELD.create(op.loc, op.operands))
+            op.erase()
+        elif op.definition in UPGRADES:
             _upgrade_form(op)
     document.op = holder.terminator
     document.op.detach()

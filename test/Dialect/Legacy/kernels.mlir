@@ -75,3 +75,18 @@ func @product(%a: tensor<?x4xf32>, %b: tensor<4x4xf32>, %m: index) -> tensor<?x4
   %r = linalg.matmul ins(%a, %b : tensor<?x4xf32>, tensor<4x4xf32>) outs(%c : tensor<?x4xf32>) -> tensor<?x4xf32>
   return %r : tensor<?x4xf32>
 }
+
+// CHECK-LABEL: func.func @padded_rows
+// CHECK:         %[[PADDED:.*]] = tensor.pad
+// CHECK:           tensor.yield
+// CHECK:         %[[SIZE:.*]] = tensor.dim %[[PADDED]]
+// CHECK:         %[[ROWS:.*]] = arith.divui %[[SIZE]], %c4
+// CHECK:         tensor.expand_shape {{.*}} output_shape [%[[ROWS]], 4]
+func @padded_rows(%t: tensor<?xf32>, %rest: index, %pad: f32) -> tensor<?x4xf32> {
+  %p = linalg.pad_tensor %t low[0] high[%rest] {
+  ^bb0(%i: index):
+    linalg.yield %pad : f32
+  } : tensor<?xf32> to tensor<?xf32>
+  %r = linalg.tensor_expand_shape %p [[0, 1]] : tensor<?xf32> into tensor<?x4xf32>
+  return %r : tensor<?x4xf32>
+}
