@@ -7,7 +7,7 @@ at all inputs. If it fails, the rest of the time goes to longer runs.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import chain, islice
+from itertools import islice
 from time import monotonic
 from typing import TYPE_CHECKING, Final, NamedTuple
 
@@ -159,7 +159,9 @@ class _Check:
             iterations, reason = proof.iterations, f"not proved: {proof.obstacle}"
 
         if not iterations:
-            self._sample(chain(self.postponed.copy(), samples), _budget_until(deadline))
+            if self.agreed:
+                self._sample(samples, Budget(_STEPS_OF_A_SHORT_RUN, deadline, is_impatient=True))
+            self._sample_longer_runs(deadline)
         return self._conclude(iterations, reason)
 
     def _prove(self, deadline: float) -> Proof:
@@ -189,6 +191,15 @@ class _Check:
                 is_hopeless and trial.finding is Finding.TOO_LONG
             ):
                 return
+
+    def _sample_longer_runs(self, deadline: float) -> None:
+        """Unless short runs were enough. The limit rises slowly, as some runs would never end."""
+        steps = _STEPS_OF_A_SHORT_RUN
+        while self.agreed < self.effort.samples / 8 and Finding.DIFFERENT not in self.first:
+            if not self.postponed or steps >= _budget_until(deadline).steps:
+                return
+            steps, postponed, self.postponed = steps * 8, self.postponed, []
+            self._sample(postponed[:_MOST_POSTPONED], Budget(steps, deadline, is_impatient=True))
 
     def _conclude(self, iterations: int, reason: str) -> Verdict:
         if Finding.DIFFERENT in self.first:

@@ -1,0 +1,41 @@
+// RUN: sed -n '/^.. BEFORE/,/^.. AFTER/p' %s > %t.before
+// RUN: sed -n '/^.. AFTER/,$p' %s > %t.after
+// RUN: not pyopt-check %t.before %t.after | FileCheck %s
+// RUN: pyopt %t.before --lower-affine --convert-scf-to-cf -o %t.lowered
+// RUN: pyopt-check %t.before %t.lowered --samples=100 --iterations=2
+// CHECK: @kernel: counterexample
+
+// Hoisting a masked read and a full write out of an empty loop stores the padding value.
+
+// BEFORE
+memref.global "private" @data : memref<2xi64> = dense<[1, 2]>
+func.func @kernel(%arg0: memref<2xi64>, %arg1: index, %arg2: index) -> i64 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c0_i64 = arith.constant 0 : i64
+  %cst = arith.constant dense<1> : vector<2xi64>
+  %0 = vector.create_mask %arg2 : vector<2xi1>
+  scf.for %arg3 = %c0 to %arg1 step %c1 {
+    %1 = vector.transfer_read %arg0[%c0], %c0_i64, %0 {in_bounds = [true]} : memref<2xi64>, vector<2xi64>
+    %2 = arith.addi %1, %cst : vector<2xi64>
+    vector.transfer_write %2, %arg0[%c0] {in_bounds = [true]} : vector<2xi64>, memref<2xi64>
+  }
+  return %c0_i64 : i64
+}
+
+// AFTER
+memref.global "private" @data : memref<2xi64> = dense<[1, 2]>
+func.func @kernel(%arg0: memref<2xi64>, %arg1: index, %arg2: index) -> i64 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c0_i64 = arith.constant 0 : i64
+  %cst = arith.constant dense<1> : vector<2xi64>
+  %0 = vector.create_mask %arg2 : vector<2xi1>
+  %1 = vector.transfer_read %arg0[%c0], %c0_i64, %0 {in_bounds = [true]} : memref<2xi64>, vector<2xi64>
+  %2 = scf.for %arg3 = %c0 to %arg1 step %c1 iter_args(%arg4 = %1) -> (vector<2xi64>) {
+    %3 = arith.addi %arg4, %cst : vector<2xi64>
+    scf.yield %3 : vector<2xi64>
+  }
+  vector.transfer_write %2, %arg0[%c0] {in_bounds = [true]} : vector<2xi64>, memref<2xi64>
+  return %c0_i64 : i64
+}

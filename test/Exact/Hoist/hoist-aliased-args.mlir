@@ -1,0 +1,35 @@
+// RUN: pyopt-run %s | FileCheck %s
+// RUN: pyopt %s --hoist-vector-transfers | pyopt-run - --rewritten | FileCheck %s
+// CHECK: {{^}}37 : i64
+
+// A buffer is kept in a register while the loop also updates it through a second argument.
+
+memref.global "private" @data : memref<2xi64> = dense<[1, 2]>
+
+func.func @kernel(%a: memref<2xi64>, %b: memref<2xi64>, %n: index) -> i64 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %k0 = arith.constant 0 : i64
+  %one = arith.constant dense<1> : vector<2xi64>
+  scf.for %i = %c0 to %n step %c1 {
+    %old = vector.transfer_read %a[%c0], %k0 {in_bounds = [true]} : memref<2xi64>, vector<2xi64>
+    %new = arith.addi %old, %one : vector<2xi64>
+    vector.transfer_write %new, %a[%c0] {in_bounds = [true]} : vector<2xi64>, memref<2xi64>
+    %cell = memref.load %b[%c0] : memref<2xi64>
+    %twice = arith.addi %cell, %cell : i64
+    memref.store %twice, %b[%c0] : memref<2xi64>
+  }
+  return %k0 : i64
+}
+
+func.func @main() -> i64 {
+  %c0 = arith.constant 0 : index
+  %buf = memref.get_global @data : memref<2xi64>
+  %n = arith.constant 3 : index
+  %r = func.call @kernel(%buf, %buf, %n) : (memref<2xi64>, memref<2xi64>, index) -> i64
+  %all = vector.load %buf[%c0] : memref<2xi64>, vector<2xi64>
+  %weights = arith.constant dense<[1, 3]> : vector<2xi64>
+  %terms = arith.muli %all, %weights : vector<2xi64>
+  %sum = vector.reduction <add>, %terms, %r : vector<2xi64> into i64
+  return %sum : i64
+}
