@@ -5,7 +5,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 
 from pyopt.ir.attributes import ArrayAttr, Attribute, DictionaryAttr, StringAttr, spell_symbol
 from pyopt.ir.core import Region
@@ -49,10 +49,12 @@ def parse_signature(p: Parser, state: OpState) -> list[Argument]:
     return [argument for argument in arguments if argument.ref != _NO_NAME]
 
 
-def parse_function_body(p: Parser, state: OpState, arguments: list[Argument]) -> None:
+def parse_function_body(
+    p: Parser, state: OpState, arguments: list[Argument], spelled_out: Sequence[str] = _SPELLED_OUT
+) -> None:
     """The attributes and the body, which are both optional."""
     at, attrs = p.pos, p.keyword_attr_dict()
-    for name in _SPELLED_OUT:
+    for name in spelled_out:
         if name in attrs:
             raise p.error(
                 f"'{name}' is an inferred attribute and should not be specified "
@@ -97,9 +99,10 @@ def print_signature(op: FunctionLike, p: Printer) -> str:
     return text + p.optional_arrow_types(results)
 
 
-def print_function_body(op: FunctionLike, p: Printer, elided: Container[str] = ()) -> str:
-    attrs = {name: attr for name, attr in op.attrs.items() if name not in elided}
-    text = p.keyword_attr_dict(attrs, (*_SPELLED_OUT, "arg_attrs", "res_attrs"))
+def print_function_body(
+    op: FunctionLike, p: Printer, spelled_out: Sequence[str] = _SPELLED_OUT
+) -> str:
+    text = p.keyword_attr_dict(op.attrs, (*spelled_out, "arg_attrs", "res_attrs"))
     return text if op.is_external else f"{text} {p.region(op.body, args=False)}"
 
 

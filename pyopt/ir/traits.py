@@ -199,7 +199,9 @@ def _check_same_operand_types(op: Operation) -> None:
 
 def _have_one_shape(types: list[Type]) -> bool:
     scalable = {isinstance(type, VectorType) and type.is_scalable for type in types}
-    return len(scalable) < 2 and all(compatible_shapes(a, b) for a in types for b in types)
+    unranked = {isinstance(type, TensorType) and not type.has_rank for type in types}
+    is_uniform = len(scalable) < 2 and len(unranked) < 2
+    return is_uniform and all(compatible_shapes(a, b) for a in types for b in types)
 
 
 def _check_same_shape(op: Operation) -> None:
@@ -248,7 +250,8 @@ def casts(compatible: Callable[[Any, Any], bool]) -> Trait:
         source, result = op.operands[0].type, op.result.type
         if not compatible(source, result):
             raise op.error(
-                f"operand type '{source}' and result type '{result}' are cast incompatible"
+                f"operand type{'s' * (len(op.operands) > 1)} {quoted(op.operand_types)} "
+                f"and result type '{result}' are cast incompatible"
             )
 
     return Trait(check_types=check)
