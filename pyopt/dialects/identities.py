@@ -7,7 +7,7 @@ from typing import Any
 
 from pyopt.dialects.lanewise import filled, fold_constants
 from pyopt.ir.constants import uniform_int
-from pyopt.ir.core import Operation, Value
+from pyopt.ir.core import Value
 from pyopt.ir.definition import OpDef
 from pyopt.ir.numbers import to_unsigned
 from pyopt.ir.types import bit_width
@@ -47,18 +47,7 @@ def for_equal_operands(number: int) -> Fold:
     return lambda op: filled(op.result.type, number) if op.operands[0] is op.operands[1] else None
 
 
-def idempotent(op: Operation) -> FoldResult:
-    """f(x, x) -> x"""
-    return op.operands[0] if op.operands[0] is op.operands[1] else None
-
-
-def involution(op: Operation) -> FoldResult:
-    """f(f(x)) -> x"""
-    inner: Operation | None = op.operands[0].defined_by(op.definition)
-    return inner.operands[0] if inner else None
-
-
-def add_folds(laws: Mapping[OpDef[Any], Sequence[Fold]]) -> None:
+def add_folds(laws: Mapping[OpDef[Any], Sequence[Fold]], last: Fold = fold_constants) -> None:
     """Give each lanewise op its laws as folds, and after them the folding of constants."""
     for definition, folds in laws.items():
-        definition.folds += [*folds, fold_constants]
+        definition.folds += [*folds, last]

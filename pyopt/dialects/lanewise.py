@@ -88,9 +88,14 @@ def fold_constants(op: Operation) -> list[Attribute] | None:
     constants = list(map(constant_of, op.operands))
     if ub.POISON_ATTR in constants:
         return [ub.POISON_ATTR] * len(op.results)
-    return (
-        evaluate(lane_functions(op) or (), op.operands, op.result_types) if all(constants) else None
-    )
+    return fold_numbers(op) if all(constants) else None
+
+
+def fold_numbers(op: Operation) -> list[Attribute] | None:
+    """The results on constant operands, for the ops through which MLIR does not fold poison."""
+    if not all(map(constant_of, op.operands)):
+        return None
+    return evaluate(lane_functions(op) or (), op.operands, op.result_types)
 
 
 def evaluate(

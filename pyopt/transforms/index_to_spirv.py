@@ -17,6 +17,7 @@ from pyopt.ir.core import Operation, Value
 from pyopt.ir.definition import OpDef
 from pyopt.ir.numbers import IntegerAttr
 from pyopt.ir.types import INDEX, IntegerType, Type, bit_width
+from pyopt.rewrite.folding import fold, materialize
 from pyopt.rewrite.rewriter import Rewriter
 
 _CAST = builtin.UNREALIZED_CONVERSION_CAST
@@ -43,15 +44,29 @@ _COUNTERPARTS: dict[OpDef[Any], OpDef[Any]] = {
 
 def convert_index_to_spirv(root: Operation, rewriter: Rewriter, width: int) -> None:
     """Convert the index ops in `root`, for a target whose `index` has `width` bits."""
-    ops = [op for op in root.walk() if op.definition.dialect == "index"]
-    for op in ops:
+    for op in _index_ops(root):
         for type in op.operand_types + op.result_types:
             if type is not INDEX and not constraints.SCALAR.admits(type):
                 raise op.error(f"cannot be converted: SPIR-V has no type '{type}'")
+    for op in _index_ops(root):
+        _fold_away(op, rewriter)
     converter = _Converter(rewriter, IntegerType.get(width))
-    for op in ops:
+    for op in _index_ops(root):
         converter.convert(op)
     converter.erase_unused_casts()
+
+
+def _index_ops(root: Operation) -> list[Operation]:
+    return [op for op in root.walk() if op.definition.dialect == "index"]
+
+
+def _fold_away(op: Operation, rewriter: Rewriter) -> None:
+    """As in any conversion of MLIR's, an op that folds needs no counterpart."""
+    for folded in fold(op) or ():
+        if isinstance(folded, Value):
+            rewriter.replace(op, folded)
+        elif constant := materialize("index", folded, op.result.type, op.loc):
+            rewriter.replace(op, rewriter.before(op).insert(constant))
 
 
 class _Converter:

@@ -22,7 +22,7 @@ from pyopt.dialects.arith.casts import (
     TruncFOp,
     TruncIOp,
 )
-from pyopt.dialects.arith.constant import CONSTANT, MATERIALIZERS, ConstantOp
+from pyopt.dialects.arith.constant import CONSTANT, ConstantOp
 from pyopt.dialects.arith.enums import (
     ATOMIC_RMW_KIND,
     FASTMATH,
@@ -115,7 +115,6 @@ __all__ = [
     "INT_LIKE",
     "INT_PREDICATE",
     "INVERSE",
-    "MATERIALIZERS",
     "MAXIMUMF",
     "MAXNUMF",
     "MAXSI",

@@ -65,7 +65,7 @@ def _cast(
     compatible: Callable[[Type, Type], bool] = lambda source, result: True,
     flags: str = "",
 ) -> OpDef[_Cast]:
-    traits = (t.PURE, t.SAME_SHAPE, _KEEPS_DIMENSIONS, t.casts(compatible), t.ELEMENTWISE)
+    traits = (t.PURE, _KEEPS_DIMENSIONS, t.SAME_SHAPE, t.casts(compatible), t.ELEMENTWISE)
     format = f"$source {flags} {_TYPES}"
     return define(f"arith.{name}", kind, format, *traits, source=source, result=result)
 

@@ -22,7 +22,10 @@ if TYPE_CHECKING:
 INT_LIKE = c.SIGNLESS_INTEGER_OR_INDEX_LIKE
 FASTMATH_FORMAT = "(`fastmath` `` $fastmath^)?"
 OVERFLOW_FORMAT = "(`overflow` `` $overflow^)?"
-_UNIFORM = Trait(t.SAME_TYPE, t.ELEMENTWISE)
+# Operands and result have one type, and lanes do not mix.
+UNIFORM = Trait(
+    t.SAME_TYPE, t.ELEMENTWISE, check_types=lambda op: t.require_inferred(op, op.operand_types[:1])
+)
 
 
 def bools_like(type: Type) -> Type:
@@ -53,17 +56,17 @@ class DividingOp(BinaryOp):
 
 def _integer(name: str, *traits: Trait) -> OpDef[BinaryOp]:
     format = "$lhs `,` $rhs attr-dict `:` type($result)"
-    return define(f"arith.{name}", BinaryOp, format, _UNIFORM, *traits)
+    return define(f"arith.{name}", BinaryOp, format, UNIFORM, *traits)
 
 
 def _wrapping(name: str, *traits: Trait) -> OpDef[WrappingOp]:
     format = f"$lhs `,` $rhs {OVERFLOW_FORMAT} attr-dict `:` type($result)"
-    return define(f"arith.{name}", WrappingOp, format, _UNIFORM, t.PURE, *traits)
+    return define(f"arith.{name}", WrappingOp, format, UNIFORM, t.PURE, *traits)
 
 
 def _dividing(name: str, *traits: Trait) -> OpDef[DividingOp]:
     format = "$lhs `,` $rhs (`exact` $is_exact^)? attr-dict `:` type($result)"
-    return define(f"arith.{name}", DividingOp, format, _UNIFORM, *traits)
+    return define(f"arith.{name}", DividingOp, format, UNIFORM, *traits)
 
 
 ADDI = _wrapping("addi", t.COMMUTATIVE)
@@ -75,10 +78,10 @@ SHRUI = _dividing("shrui", t.PURE)
 ANDI = _integer("andi", t.PURE, t.COMMUTATIVE, t.IDEMPOTENT)
 ORI = _integer("ori", t.PURE, t.COMMUTATIVE, t.IDEMPOTENT)
 XORI = _integer("xori", t.PURE, t.COMMUTATIVE)
-MAXSI = _integer("maxsi", t.PURE, t.COMMUTATIVE)
-MAXUI = _integer("maxui", t.PURE, t.COMMUTATIVE)
-MINSI = _integer("minsi", t.PURE, t.COMMUTATIVE)
-MINUI = _integer("minui", t.PURE, t.COMMUTATIVE)
+MAXSI = _integer("maxsi", t.PURE, t.COMMUTATIVE, t.IDEMPOTENT)
+MAXUI = _integer("maxui", t.PURE, t.COMMUTATIVE, t.IDEMPOTENT)
+MINSI = _integer("minsi", t.PURE, t.COMMUTATIVE, t.IDEMPOTENT)
+MINUI = _integer("minui", t.PURE, t.COMMUTATIVE, t.IDEMPOTENT)
 
 DIVSI = _dividing("divsi", t.NO_EFFECTS)
 DIVUI = _dividing("divui", t.NO_EFFECTS)
@@ -169,26 +172,26 @@ class FloatBinaryOp(FastMathOp):
     result = Result(c.FLOAT_LIKE)
 
 
-def float_unary(name: str) -> OpDef[FloatUnaryOp]:
+def float_unary(name: str, *traits: Trait) -> OpDef[FloatUnaryOp]:
     format = f"$operand {FASTMATH_FORMAT} attr-dict `:` type($result)"
-    return define(name, FloatUnaryOp, format, _UNIFORM, t.PURE)
+    return define(name, FloatUnaryOp, format, UNIFORM, t.PURE, *traits)
 
 
 def float_binary(name: str, *traits: Trait) -> OpDef[FloatBinaryOp]:
     format = f"$lhs `,` $rhs {FASTMATH_FORMAT} attr-dict `:` type($result)"
-    return define(name, FloatBinaryOp, format, _UNIFORM, t.PURE, *traits)
+    return define(name, FloatBinaryOp, format, UNIFORM, t.PURE, *traits)
 
 
-NEGF = float_unary("arith.negf")
+NEGF = float_unary("arith.negf", t.INVOLUTION)
 ADDF = float_binary("arith.addf", t.COMMUTATIVE)
 SUBF = float_binary("arith.subf")
 MULF = float_binary("arith.mulf", t.COMMUTATIVE)
 DIVF = float_binary("arith.divf")
 REMF = float_binary("arith.remf")
-MAXIMUMF = float_binary("arith.maximumf", t.COMMUTATIVE)
-MINIMUMF = float_binary("arith.minimumf", t.COMMUTATIVE)
-MAXNUMF = float_binary("arith.maxnumf", t.COMMUTATIVE)
-MINNUMF = float_binary("arith.minnumf", t.COMMUTATIVE)
+MAXIMUMF = float_binary("arith.maximumf", t.COMMUTATIVE, t.IDEMPOTENT)
+MINIMUMF = float_binary("arith.minimumf", t.COMMUTATIVE, t.IDEMPOTENT)
+MAXNUMF = float_binary("arith.maxnumf", t.COMMUTATIVE, t.IDEMPOTENT)
+MINNUMF = float_binary("arith.minnumf", t.COMMUTATIVE, t.IDEMPOTENT)
 
 
 # Comparing and choosing
@@ -216,7 +219,7 @@ class CmpFOp(FastMathOp):
         return FLOAT_PREDICATE.keyword(self.predicate)
 
 
-_COMPARES = Trait(t.PURE, t.SAME_OPERAND_TYPES, gives_bools("lhs"), t.ELEMENTWISE)
+_COMPARES = Trait(t.PURE, gives_bools("lhs"), t.SAME_OPERAND_TYPES, t.ELEMENTWISE)
 
 CMPI = define(
     "arith.cmpi", CmpIOp, "$predicate `,` $lhs `,` $rhs attr-dict `:` type($lhs)", _COMPARES

@@ -13,6 +13,7 @@ from pyopt.dialects.index.meanings import BINARY, CASTS
 from pyopt.dialects.semantics import NoValue, integers
 from pyopt.ir.constants import constant_int
 from pyopt.ir.core import Value
+from pyopt.ir.definition import OpDef
 from pyopt.ir.numbers import IntegerAttr, bool_attr, to_signed
 from pyopt.ir.types import INDEX, bit_width
 from pyopt.rewrite.folding import FoldResult
@@ -21,14 +22,14 @@ _NARROW = 32
 _WIDTHS = (_NARROW, INDEX.width)
 
 
-def compute(op: BinaryOp) -> FoldResult:
-    lhs, rhs = constant_int(op.lhs), constant_int(op.rhs)
-    if lhs is None or rhs is None:
+def portable_result(definition: OpDef[BinaryOp], lhs: Value, rhs: Value) -> IntegerAttr | None:
+    """The op's result, if both operands are constants and the width does not matter."""
+    a, b = constant_int(lhs), constant_int(rhs)
+    if a is None or b is None:
         return None
     try:
         narrow, wide = (
-            BINARY[op.definition](to_signed(lhs, width), to_signed(rhs, width), width)
-            for width in _WIDTHS
+            BINARY[definition](to_signed(a, width), to_signed(b, width), width) for width in _WIDTHS
         )
     except NoValue:
         return None
@@ -36,7 +37,7 @@ def compute(op: BinaryOp) -> FoldResult:
 
 
 for definition in BINARY:
-    definition.fold(compute)
+    definition.fold(lambda op: portable_result(op.definition, op.lhs, op.rhs))
 
 index.ADD.fold(neutral(0))
 index.SUB.fold(neutral(0))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pyopt.dialects import index
 from pyopt.dialects.index import BinaryOp, CmpOp
+from pyopt.dialects.index.folds import portable_result
 from pyopt.dialects.index.meanings import BINARY
 from pyopt.ir.constants import constant_int
 from pyopt.rewrite.context import NO_OVERFLOW
@@ -14,12 +15,10 @@ from pyopt.rewrite.rewriter import Rewriter
 def gather_constants(op: BinaryOp, rewriter: Rewriter) -> PatternResult:
     """(x + c0) + c1 -> x + (c0 + c1), for every commutative op: they are all associative"""
     inner = op.lhs.defined_by(op.definition)
-    if inner is None or constant_int(inner.rhs) is None or constant_int(op.rhs) is None:
+    merged = portable_result(op.definition, inner.rhs, op.rhs) if inner else None
+    if inner is None or merged is None:
         return None
-    if constant_int(inner.lhs) is not None:
-        return None  # three constants whose value depends on the width would go round for ever
-    merged = rewriter.folded(op.definition, inner.rhs, op.rhs)
-    return rewriter.value(op.definition, inner.lhs, merged)
+    return rewriter.value(op.definition, inner.lhs, rewriter.value(index.CONSTANT, value=merged))
 
 
 for definition in BINARY:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pyopt.dialects import math, ub
 from pyopt.dialects.identities import add_folds
-from pyopt.dialects.lanewise import fold_constants, format_of, lanes_of
+from pyopt.dialects.lanewise import fold_constants, fold_numbers, format_of, lanes_of
 from pyopt.dialects.semantics import floats
 from pyopt.ir.constants import constant_of
 from pyopt.ir.core import Operation
@@ -12,7 +12,7 @@ from pyopt.ir.types import F32, F64, element_type
 from pyopt.rewrite.folding import FoldResult
 
 _FUNCTIONS = math.FLOAT_UNARY | math.FLOAT_BINARY
-_AT_ANY_WIDTH = ("absf", "ceil", "floor", "copysign")
+_AT_ANY_WIDTH = ("absf", "ceil", "floor", "roundeven", "copysign")
 _NEVER = ("cbrt", "rsqrt")
 # Where the domain starts. Below that, the target may have an error to report.
 _DOMAINS = {"log": 0.0, "log2": 0.0, "log10": 0.0, "sqrt": 0.0, "log1p": -1.0}
@@ -40,4 +40,6 @@ for name, function in _FUNCTIONS.items():
         function.fold(fold_constants if name in _AT_ANY_WIDTH else call_host_library)
 
 add_folds(dict.fromkeys([math.ABSI, math.CTLZ, math.CTTZ, math.CTPOP, math.IPOWI], ()))
-add_folds(dict.fromkeys([math.ISFINITE, math.ISINF, math.ISNAN, math.ISNORMAL], ()))
+add_folds(
+    dict.fromkeys([math.ISFINITE, math.ISINF, math.ISNAN, math.ISNORMAL], ()), last=fold_numbers
+)

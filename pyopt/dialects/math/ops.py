@@ -5,6 +5,7 @@ from __future__ import annotations
 from pyopt.dialects.arith.ops import (
     FASTMATH_FORMAT,
     INT_LIKE,
+    UNIFORM,
     BinaryOp,
     FastMathOp,
     FloatBinaryOp,
@@ -22,13 +23,12 @@ from pyopt.ir.traits import (
     NO_EFFECTS,
     PURE,
     SAME_SHAPE,
-    SAME_TYPE,
     Named,
     Trait,
     all_types_match,
 )
 
-_UNIFORM = Trait(PURE, SAME_TYPE, ELEMENTWISE)
+_TOTAL = Trait(PURE, UNIFORM)
 _FLAGS_AND_TYPE = f"{FASTMATH_FORMAT} attr-dict `:` type($result)"
 
 _FUNCTIONS = """
@@ -60,17 +60,17 @@ class SincosOp(FastMathOp):
     cos = Result(c.FLOAT_LIKE)
 
 
-FMA = define("math.fma", FmaOp, f"$a `,` $b `,` $c {_FLAGS_AND_TYPE}", _UNIFORM)
+FMA = define("math.fma", FmaOp, f"$a `,` $b `,` $c {_FLAGS_AND_TYPE}", _TOTAL)
 CLAMPF = define(
-    "math.clampf", ClampFOp, f"$value `to` ` ` `[` $min `,` $max `]` {_FLAGS_AND_TYPE}", _UNIFORM
+    "math.clampf", ClampFOp, f"$value `to` ` ` `[` $min `,` $max `]` {_FLAGS_AND_TYPE}", _TOTAL
 )
 SINCOS = define(
     "math.sincos",
     SincosOp,
     f"$operand {FASTMATH_FORMAT} attr-dict `:` type($operand)",
     PURE,
-    SAME_SHAPE,
     all_types_match("operand", "sin", "cos"),
+    SAME_SHAPE,
     ELEMENTWISE,
     Named("sin", "cos"),
 )
@@ -79,8 +79,8 @@ FPOWI = define(
     FloatBinaryOp,
     f"$lhs `,` $rhs {FASTMATH_FORMAT} attr-dict `:` type($lhs) `,` type($rhs)",
     PURE,
-    SAME_SHAPE,
     all_types_match("lhs", "result"),
+    SAME_SHAPE,
     ELEMENTWISE,
     rhs=INT_LIKE,
 )
@@ -104,7 +104,7 @@ class IntegerUnaryOp(Operation):
 
 
 def _integer_unary(name: str) -> OpDef[IntegerUnaryOp]:
-    return define(f"math.{name}", IntegerUnaryOp, "$operand attr-dict `:` type($result)", _UNIFORM)
+    return define(f"math.{name}", IntegerUnaryOp, "$operand attr-dict `:` type($result)", _TOTAL)
 
 
 ABSI = _integer_unary("absi")
@@ -116,6 +116,5 @@ IPOWI = define(
     BinaryOp,
     "$lhs `,` $rhs attr-dict `:` type($result)",
     NO_EFFECTS,  # zero to a negative power divides by zero
-    SAME_TYPE,
-    ELEMENTWISE,
+    UNIFORM,
 )

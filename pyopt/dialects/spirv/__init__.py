@@ -69,7 +69,6 @@ from pyopt.dialects.spirv.composite import (
 from pyopt.dialects.spirv.constants import (
     CONSTANT,
     CONSTANT_REPLICATE,
-    MATERIALIZERS,
     REFERENCE_OF,
     SPEC_CONSTANT,
     SPEC_CONSTANT_COMPOSITE,
@@ -88,7 +87,6 @@ from pyopt.dialects.spirv.constants import (
 from pyopt.dialects.spirv.control_flow import (
     ASSUME_TRUE,
     BRANCH_CONDITIONAL,
-    DIRECTIVES,
     FUNCTION_CALL,
     KILL,
     LOOP,
@@ -139,7 +137,6 @@ __all__ = [
     "COMPOSITE_INSERT",
     "CONSTANT",
     "CONSTANT_REPLICATE",
-    "DIRECTIVES",
     "EXTENDED",
     "FLOAT_COMPARISONS",
     "FUNC",
@@ -168,7 +165,6 @@ __all__ = [
     "LOGICAL_NOT_EQUAL",
     "LOGICAL_OR",
     "LOOP",
-    "MATERIALIZERS",
     "MERGE",
     "MODULE",
     "NOT",

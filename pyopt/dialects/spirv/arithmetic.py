@@ -12,6 +12,8 @@ from pyopt.ir.definition import OpDef, define
 from pyopt.ir.fields import Operand, Result
 from pyopt.ir.traits import (
     COMMUTATIVE,
+    IDEMPOTENT,
+    INVOLUTION,
     NO_EFFECTS,
     PURE,
     SAME_OPERAND_TYPES,
@@ -43,8 +45,12 @@ class BinaryOp(Operation):
     result = Result()
 
 
-def unary(name: str, type: Constraint[Any], format: str = _TYPE_FIRST) -> OpDef[UnaryOp]:
-    return define(f"spirv.{name}", UnaryOp, format, PURE, SAME_TYPE, operand=type, result=type)
+def unary(
+    name: str, type: Constraint[Any], *traits: Trait, format: str = _TYPE_FIRST
+) -> OpDef[UnaryOp]:
+    return define(
+        f"spirv.{name}", UnaryOp, format, PURE, SAME_TYPE, *traits, operand=type, result=type
+    )
 
 
 def binary(name: str, type: Constraint[Any], *traits: Trait) -> OpDef[BinaryOp]:
@@ -57,7 +63,7 @@ def binary(name: str, type: Constraint[Any], *traits: Trait) -> OpDef[BinaryOp]:
 _FLOATS = s.elements_of(s.FLOAT)
 _INTEGERS = s.elements_of(s.INTEGER)
 
-F_NEGATE = unary("FNegate", _FLOATS, _UNARY)
+F_NEGATE = unary("FNegate", _FLOATS, format=_UNARY)
 F_ADD = binary("FAdd", _FLOATS, PURE, COMMUTATIVE)
 F_SUB = binary("FSub", _FLOATS, PURE)
 F_MUL = binary("FMul", _FLOATS, PURE, COMMUTATIVE)
@@ -65,7 +71,7 @@ F_DIV = binary("FDiv", _FLOATS, PURE)
 F_MOD = binary("FMod", s.FLOATS, PURE)
 F_REM = binary("FRem", s.FLOATS, PURE)
 
-S_NEGATE = unary("SNegate", _INTEGERS, _UNARY)
+S_NEGATE = unary("SNegate", _INTEGERS, INVOLUTION, format=_UNARY)
 I_ADD = binary("IAdd", _INTEGERS, PURE, COMMUTATIVE)
 I_SUB = binary("ISub", _INTEGERS, PURE)
 I_MUL = binary("IMul", _INTEGERS, PURE, COMMUTATIVE)
@@ -120,11 +126,11 @@ U_MUL_EXTENDED = _extended("UMulExtended", COMMUTATIVE)
 
 # Bits
 
-NOT = unary("Not", s.INTEGERS)
+NOT = unary("Not", s.INTEGERS, INVOLUTION)
 BIT_COUNT = unary("BitCount", s.INTEGERS)
 BIT_REVERSE = unary("BitReverse", s.INTEGERS)
-BITWISE_AND = binary("BitwiseAnd", s.INTEGERS, PURE, COMMUTATIVE)
-BITWISE_OR = binary("BitwiseOr", s.INTEGERS, PURE, COMMUTATIVE)
+BITWISE_AND = binary("BitwiseAnd", s.INTEGERS, PURE, COMMUTATIVE, IDEMPOTENT)
+BITWISE_OR = binary("BitwiseOr", s.INTEGERS, PURE, COMMUTATIVE, IDEMPOTENT)
 BITWISE_XOR = binary("BitwiseXor", s.INTEGERS, PURE, COMMUTATIVE)
 
 
@@ -190,8 +196,8 @@ def _gives_bools(operand: str) -> Trait:
     return type_follows("result", operand, bools_like, summary)
 
 
-def _test(name: str, type: Constraint[Any]) -> OpDef[UnaryOp]:
-    traits = (PURE, _gives_bools("operand"))
+def _test(name: str, type: Constraint[Any], *laws: Trait) -> OpDef[UnaryOp]:
+    traits = (PURE, _gives_bools("operand"), *laws)
     return define(f"spirv.{name}", UnaryOp, _TYPE_FIRST, *traits, operand=type, result=s.BOOLS)
 
 
@@ -211,7 +217,7 @@ def _relation(name: str, type: Constraint[Any], *traits: Trait) -> OpDef[BinaryO
     )
 
 
-LOGICAL_NOT = _test("LogicalNot", s.BOOLS)
+LOGICAL_NOT = _test("LogicalNot", s.BOOLS, INVOLUTION)
 LOGICAL_AND = _relation("LogicalAnd", s.BOOLS, COMMUTATIVE)
 LOGICAL_OR = _relation("LogicalOr", s.BOOLS, COMMUTATIVE)
 LOGICAL_EQUAL = _relation("LogicalEqual", s.BOOLS, COMMUTATIVE)

@@ -6,10 +6,10 @@ from typing import Any
 
 from pyopt.dialects.spirv import constraints as s
 from pyopt.dialects.spirv.arithmetic import UnaryOp
-from pyopt.dialects.spirv.types import PointerType, lane_count, pointer_type, scalar_type
+from pyopt.dialects.spirv.types import PointerType, lane_count, pointer_type, scalar_type, shape_of
 from pyopt.ir.constraints import Constraint
 from pyopt.ir.definition import OpDef, define
-from pyopt.ir.traits import PURE, SAME_SHAPE, Trait
+from pyopt.ir.traits import PURE, Trait
 from pyopt.ir.types import bit_width
 
 
@@ -20,16 +20,22 @@ def _cast(
     return define(f"spirv.{name}", UnaryOp, format, *traits, operand=source, result=target)
 
 
+def _verify_shape(op: UnaryOp) -> None:
+    if shape_of(op.operand.type) != shape_of(op.result.type):
+        raise op.error("requires the same shape for all operands and results")
+
+
+_SAME_SHAPE = Trait(check_types=_verify_shape)
 _INTEGERS = s.elements_of(s.INTEGER)
 _FLOATS = s.elements_of(s.ANY_FLOAT)
 
-CONVERT_F_TO_S = _cast("ConvertFToS", _FLOATS, _INTEGERS, PURE, SAME_SHAPE)
-CONVERT_F_TO_U = _cast("ConvertFToU", _FLOATS, _INTEGERS, PURE, SAME_SHAPE)
-CONVERT_S_TO_F = _cast("ConvertSToF", _INTEGERS, _FLOATS, PURE, SAME_SHAPE)
-CONVERT_U_TO_F = _cast("ConvertUToF", _INTEGERS, _FLOATS, PURE, SAME_SHAPE)
-F_CONVERT = _cast("FConvert", _FLOATS, _FLOATS, PURE, SAME_SHAPE)
-S_CONVERT = _cast("SConvert", _INTEGERS, _INTEGERS, PURE, SAME_SHAPE)
-U_CONVERT = _cast("UConvert", _INTEGERS, _INTEGERS, PURE, SAME_SHAPE)
+CONVERT_F_TO_S = _cast("ConvertFToS", _FLOATS, _INTEGERS, PURE, _SAME_SHAPE)
+CONVERT_F_TO_U = _cast("ConvertFToU", _FLOATS, _INTEGERS, PURE, _SAME_SHAPE)
+CONVERT_S_TO_F = _cast("ConvertSToF", _INTEGERS, _FLOATS, PURE, _SAME_SHAPE)
+CONVERT_U_TO_F = _cast("ConvertUToF", _INTEGERS, _FLOATS, PURE, _SAME_SHAPE)
+F_CONVERT = _cast("FConvert", _FLOATS, _FLOATS, PURE, _SAME_SHAPE)
+S_CONVERT = _cast("SConvert", _INTEGERS, _INTEGERS, PURE, _SAME_SHAPE)
+U_CONVERT = _cast("UConvert", _INTEGERS, _INTEGERS, PURE, _SAME_SHAPE)
 
 
 @F_CONVERT.type_verifier
@@ -47,9 +53,9 @@ def verify_width_changes(op: UnaryOp) -> None:
 _SINGLES = s.lanes_of(s.FLOAT32)
 _HALF_WORDS = s.lanes_of(s.INT16)
 
-CONVERT_F_TO_BF16 = _cast("INTEL.ConvertFToBF16", _SINGLES, _HALF_WORDS, SAME_SHAPE)
-CONVERT_BF16_TO_F = _cast("INTEL.ConvertBF16ToF", _HALF_WORDS, _SINGLES, SAME_SHAPE)
-ROUND_F_TO_TF32 = _cast("INTEL.RoundFToTF32", _SINGLES, _SINGLES, SAME_SHAPE)
+CONVERT_F_TO_BF16 = _cast("INTEL.ConvertFToBF16", _SINGLES, _HALF_WORDS, _SAME_SHAPE)
+CONVERT_BF16_TO_F = _cast("INTEL.ConvertBF16ToF", _HALF_WORDS, _SINGLES, _SAME_SHAPE)
+ROUND_F_TO_TF32 = _cast("INTEL.RoundFToTF32", _SINGLES, _SINGLES, _SAME_SHAPE)
 
 BITCAST = _cast("Bitcast", s.SCALAR_VECTOR_OR_POINTER, s.SCALAR_VECTOR_OR_POINTER, PURE)
 

@@ -69,7 +69,8 @@ def flattened(type: Type) -> tuple[Type, int]:
     """The scalar of nested arrays and vectors, and how many of it they hold."""
     count = 1
     while isinstance(type, (ArrayType, VectorType)):
-        type, count = type.element, count * (member_count(type) or 0)
+        count *= member_count(type) or 0
+        type = type.element
     return type, count
 
 

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 
 class BranchConditionalOp(cf.CondBranchOp):
-    branch_weights = OptionalAttr(c.I32_ARRAY)  # type: ignore[arg-type]
+    branch_weights = OptionalAttr(c.I32_ARRAY)  # type: ignore[assignment]
 
 
 class SwitchOp(cf.SwitchOp):

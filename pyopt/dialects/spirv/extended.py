@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from pyopt.dialects.spirv import constraints as s
@@ -36,7 +37,7 @@ def _binary(name: str, type: Constraint[Any]) -> OpDef[BinaryOp]:
 _SHORT_FLOATS = s.lanes_of(s.FLOAT_16_OR_32)
 
 # The ops whose operands and result all have one type.
-_UNIFORM = [
+_UNIFORM: list[tuple[str, Callable[..., OpDef[Any]], Constraint[Any], str]] = [
     ("GL", unary, s.FLOATS, "FAbs FSign Ceil Floor Fract Round RoundEven"),
     ("GL", unary, s.FLOATS, "Sqrt InverseSqrt Normalize"),
     ("GL", unary, _SHORT_FLOATS, "Sin Cos Tan Asin Acos Atan Sinh Cosh Tanh Asinh Acosh Atanh"),

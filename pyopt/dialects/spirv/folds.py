@@ -8,12 +8,10 @@ from pyopt.dialects.identities import (
     add_folds,
     equals,
     for_equal_operands,
-    idempotent,
-    involution,
     neutral,
     zero_for,
 )
-from pyopt.dialects.lanewise import choose_lanes
+from pyopt.dialects.lanewise import choose_lanes, fold_numbers
 from pyopt.dialects.semantics.integers import holds_for_equals
 from pyopt.dialects.spirv import CompositeExtractOp, SelectOp, UnaryOp
 from pyopt.dialects.spirv.constants import flattened
@@ -31,7 +29,7 @@ spirv.LOGICAL_NOT_EQUAL.fold(neutral(0))
 
 add_folds(
     {
-        spirv.S_NEGATE: [involution],
+        spirv.S_NEGATE: [],
         spirv.I_ADD: [neutral(0)],
         spirv.I_SUB: [for_equal_operands(0)],
         spirv.I_MUL: [absorbing(0), neutral(1)],
@@ -40,14 +38,14 @@ add_folds(
         spirv.S_MOD: [zero_for(1)],
         spirv.S_REM: [zero_for(1)],
         spirv.U_MOD: [zero_for(1)],
-        spirv.NOT: [involution],
-        spirv.BITWISE_AND: [idempotent, absorbing(0), neutral(-1)],
-        spirv.BITWISE_OR: [idempotent, neutral(0), absorbing(-1)],
+        spirv.NOT: [],
+        spirv.BITWISE_AND: [absorbing(0), neutral(-1)],
+        spirv.BITWISE_OR: [neutral(0), absorbing(-1)],
         spirv.BITWISE_XOR: [neutral(0), for_equal_operands(0)],
         spirv.SHIFT_LEFT_LOGICAL: [neutral(0)],
         spirv.SHIFT_RIGHT_LOGICAL: [neutral(0)],
         spirv.SHIFT_RIGHT_ARITHMETIC: [neutral(0)],
-        spirv.LOGICAL_NOT: [involution],
+        spirv.LOGICAL_NOT: [],
         spirv.LOGICAL_AND: [neutral(1), absorbing(0)],
         spirv.LOGICAL_OR: [absorbing(1), neutral(0)],
     }
@@ -56,7 +54,8 @@ add_folds(
     {
         comparison: [for_equal_operands(holds_for_equals(predicate))]
         for comparison, predicate in PREDICATES.items()
-    }
+    },
+    last=fold_numbers,
 )
 
 

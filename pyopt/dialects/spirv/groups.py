@@ -14,6 +14,11 @@ from pyopt.ir.definition import define
 from pyopt.ir.fields import Attr, Operand, OptionalOperand, Result
 from pyopt.ir.traits import NO_EFFECTS, Trait, all_types_match, holds, type_follows
 
+
+def _named(prefix: str, suffixes: str) -> str:
+    return " ".join([prefix + suffix for suffix in suffixes.split()])
+
+
 # Atomics
 
 
@@ -63,7 +68,7 @@ def _atomics(names: str, kind: type[AtomicOp], *values: str, type: Constraint[An
 
 _atomics("AtomicIIncrement AtomicIDecrement", AtomicOp, type=s.INTEGER)
 _atomics(
-    "AtomicIAdd AtomicISub AtomicAnd AtomicOr AtomicXor AtomicSMax AtomicSMin AtomicUMax AtomicUMin",
+    _named("Atomic", "IAdd ISub And Or Xor SMax SMin UMax UMin"),
     AtomicUpdateOp,
     "value",
     type=s.INTEGER,
@@ -170,18 +175,14 @@ def _group(
         define(f"spirv.{name}", kind, f"$execution_scope {format}", *checks, **types)
 
 
-def _named(prefix: str, suffixes: str) -> str:
-    return " ".join([prefix + suffix for suffix in suffixes.split()])
-
-
-for names, type in [
+for names, lanes in [
     ("GroupFAdd GroupFMax GroupFMin KHR.GroupFMul", s.FLOATS),
     ("GroupIAdd GroupSMax GroupSMin GroupUMax GroupUMin KHR.GroupIMul", s.INTEGERS),
 ]:
     format = "$group_operation $value attr-dict `:` type($value)"
-    _group(names, GroupReduceOp, format, NO_EFFECTS, _KEEPS_TYPE, value=type, result=type)
+    _group(names, GroupReduceOp, format, NO_EFFECTS, _KEEPS_TYPE, value=lanes, result=lanes)
 
-for suffixes, type in [
+for suffixes, lanes in [
     ("FAdd FMul FMax FMin", s.FLOATS),
     ("IAdd IMul SMax SMin UMax UMin BitwiseAnd BitwiseOr BitwiseXor", s.INTEGERS),
     ("LogicalAnd LogicalOr LogicalXor", s.BOOLS),
@@ -192,11 +193,11 @@ for suffixes, type in [
         "$group_operation $value (`cluster_size` `(` $cluster_size^ `)`)? attr-dict "
         "`:` type($value) (`,` type($cluster_size)^)? `->` type($result)",
         _CLUSTERED,
-        value=type,
-        result=type,
+        value=lanes,
+        result=lanes,
     )
 
-for names, type, partner in [
+for names, lanes, partner in [
     ("GroupBroadcast", s.ANY, s.INTEGERS),
     ("GroupNonUniformBroadcast", s.ANY, s.INTEGER),
     (
@@ -206,7 +207,7 @@ for names, type, partner in [
     ),
 ]:
     format = "$value `,` $partner attr-dict `:` type($value) `,` type($partner)"
-    types = {"value": type, "result": type, "partner": partner}
+    types = {"value": lanes, "result": lanes, "partner": partner}
     _group(names, GroupExchangeOp, format, NO_EFFECTS, _KEEPS_TYPE, **types)
 
 _EXCHANGED = {"value": s.SCALAR_OR_VECTOR, "result": s.SCALAR_OR_VECTOR, "partner": s.UNSIGNED}

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from pyopt.dialects.lanewise import as_bit, computes
 from pyopt.dialects.semantics import integers
 from pyopt.dialects.spirv import arithmetic as ops
@@ -34,7 +36,7 @@ BINARY: dict[OpDef[ops.BinaryOp], integers.Binary] = {
 PREDICATES = {definition: predicate for predicate, definition in ops.INTEGER_COMPARISONS.items()}
 PREDICATES |= {ops.LOGICAL_EQUAL: "eq", ops.LOGICAL_NOT_EQUAL: "ne"}
 # The two members of the struct that each op gives.
-HALVES: dict[OpDef[ops.BinaryOp], tuple[integers.Binary, integers.Binary]] = {
+HALVES: dict[OpDef[ops.BinaryOp], tuple[Callable[..., int], ...]] = {
     ops.I_ADD_CARRY: (integers.add, lambda a, b, width: int(integers.carry(a, b, width))),
     ops.S_MUL_EXTENDED: (integers.mul, integers.mul_high_signed),
     ops.U_MUL_EXTENDED: (integers.mul, integers.mul_high_unsigned),

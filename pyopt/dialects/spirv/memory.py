@@ -268,6 +268,8 @@ def print_copy(op: CopyMemoryOp, p: Printer) -> str:
 
 @LOAD.type_verifier
 @STORE.type_verifier
+@SUBGROUP_BLOCK_READ.type_verifier
+@SUBGROUP_BLOCK_WRITE.type_verifier
 def verify_value_type(op: LoadOp | StoreOp) -> None:
     value = op.value if isinstance(op, StoreOp) else op.result
     if value.type is not pointee_of(op.ptr.type):

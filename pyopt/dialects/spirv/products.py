@@ -7,7 +7,13 @@ from typing import Any
 from pyopt.dialects.spirv import constraints as s
 from pyopt.dialects.spirv import enums
 from pyopt.dialects.spirv.arithmetic import BinaryOp, UnaryOp
-from pyopt.dialects.spirv.types import CooperativeMatrixType, MatrixType, scalar_type
+from pyopt.dialects.spirv.types import (
+    CooperativeMatrixType,
+    MatrixType,
+    lane_count,
+    scalar_type,
+    shape_of,
+)
 from pyopt.ir import constraints as c
 from pyopt.ir.constraints import Constraint
 from pyopt.ir.core import Operation
@@ -21,15 +27,8 @@ def _scalar(type: Type) -> Type:
     return type.scalar if isinstance(type, MatrixType) else scalar_type(type)
 
 
-def _extents(type: Type) -> tuple[int, ...]:
-    """Rows, then columns."""
-    if isinstance(type, MatrixType):
-        return type.rows, type.count or 0
-    return type.shape if isinstance(type, (VectorType, CooperativeMatrixType)) else ()
-
-
 def _verify_product(op: BinaryOp) -> None:
-    left, right, result = map(_extents, op.operand_types + op.result_types)
+    left, right, result = map(shape_of, op.operand_types + op.result_types)
     if right and left[-1] != right[0]:
         raise op.error(f"operands' inner dimensions differ: {left[-1]} vs {right[0]}")
     if result != (left[:-1] + right[1:] if right else left):
@@ -97,7 +96,7 @@ TRANSPOSE = define(
 
 @TRANSPOSE.type_verifier
 def verify_transpose(op: UnaryOp) -> None:
-    if _extents(op.operand.type) != _extents(op.result.type)[::-1]:
+    if shape_of(op.operand.type) != shape_of(op.result.type)[::-1]:
         raise op.error("input matrix rows count must be equal to output matrix columns count")
 
 
@@ -126,6 +125,12 @@ def _verify_packing(op: IntegerDotOp) -> None:
         raise op.error(
             f"with specified Packed Vector Format ({op.format.keyword}) requires "
             "integer vector operands to be 32-bits wide"
+        )
+    needed, available = bit_width(factor) * lane_count(factor), bit_width(op.result.type)
+    if available < needed:
+        raise op.error(
+            f"result type has insufficient bit-width ({available} bits) "
+            f"for the specified vector operand type ({needed} bits)"
         )
 
 
@@ -211,7 +216,11 @@ MATRIX_MUL_ADD = define(
 
 @MATRIX_MUL_ADD.type_verifier
 def verify_mul_add(op: MatrixMulAddOp) -> None:
-    a, b, addend = map(_extents, op.operand_types)
+    for position, use in enumerate(enums.MATRIX_USE.keywords.numbers):
+        type = op.operands[position].type
+        if not isinstance(type, CooperativeMatrixType) or type.use.keyword != use:
+            raise op.error(f"operand #{position} must be of use '{use}'")
+    a, b, addend = map(shape_of, op.operand_types)
     for dimension, first, second in [
         ("M", a[0], addend[0]),
         ("N", b[1], addend[1]),

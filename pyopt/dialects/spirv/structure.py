@@ -106,19 +106,20 @@ class FuncOp(FunctionLike):
 FUNC = define(
     "spirv.func", FuncOp, "", traits.ISOLATED, traits.ALLOCATION_SCOPE, s.IN_MODULE, SYMBOL
 )
+_SPELLED_OUT = ("sym_name", "function_type", "function_control")
 
 
 @FUNC.parser
 def parse_func(p: Parser, state: OpState) -> None:
     arguments = functions.parse_signature(p, state)
     state.attrs["function_control"] = parse_case(p, enums.FUNCTION_CONTROL)
-    functions.parse_function_body(p, state, arguments)
+    functions.parse_function_body(p, state, arguments, _SPELLED_OUT)
 
 
 @FUNC.printer
 def print_func(op: FuncOp, p: Printer) -> str:
     signature = f' {functions.print_signature(op, p)} "{op.function_control.keyword}"'
-    return signature + functions.print_function_body(op, p, ["function_control"])
+    return signature + functions.print_function_body(op, p, _SPELLED_OUT)
 
 
 @FUNC.verifier

@@ -197,6 +197,13 @@ def scalar_type(type: Type) -> Type:
     return type.element if isinstance(type, (VectorType, CooperativeMatrixType)) else type
 
 
+def shape_of(type: Type) -> tuple[int, ...]:
+    """Of a matrix, its rows and columns; of a vector, its length."""
+    if isinstance(type, MatrixType):
+        return type.rows, type.count or 0
+    return type.shape if isinstance(type, (VectorType, CooperativeMatrixType)) else ()
+
+
 def lane_count(type: Type) -> int:
     return type.size if isinstance(type, VectorType) else 1
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pyopt.dialects import arith, ub
 from pyopt.dialects.arith import CmpFOp, CmpIOp, SelectOp
 from pyopt.dialects.identities import add_folds, equals
-from pyopt.dialects.lanewise import choose_lanes, filled, fold_constants
+from pyopt.dialects.lanewise import choose_lanes, filled, fold_constants, fold_numbers
 from pyopt.dialects.semantics import floats, integers
 from pyopt.ir.constants import constant_of
 from pyopt.ir.definition import assign
@@ -40,7 +40,9 @@ def constant_to_the_right(op: CmpIOp) -> FoldResult:
     return op
 
 
-add_folds({arith.CMPI: [compare_with_itself, compare_bit, constant_to_the_right]})
+add_folds(
+    {arith.CMPI: [compare_with_itself, compare_bit, constant_to_the_right]}, last=fold_numbers
+)
 
 
 @arith.CMPF.fold

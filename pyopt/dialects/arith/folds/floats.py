@@ -6,7 +6,7 @@ import math
 
 from pyopt.dialects import arith
 from pyopt.dialects.arith import FloatBinaryOp
-from pyopt.dialects.identities import Fold, add_folds, idempotent, involution
+from pyopt.dialects.identities import Fold, add_folds
 from pyopt.ir.constants import uniform_of
 from pyopt.ir.core import Value
 from pyopt.ir.numbers import FloatAttr
@@ -38,15 +38,15 @@ def times_zero(op: FloatBinaryOp) -> FoldResult:
 
 add_folds(
     {
-        arith.NEGF: [involution],
+        arith.NEGF: [],
         arith.ADDF: [neutral(-0.0)],
         arith.SUBF: [neutral(0.0)],
         arith.MULF: [neutral(1.0), times_zero],
         arith.DIVF: [neutral(1.0)],
         arith.REMF: [],
-        arith.MAXIMUMF: [idempotent, neutral(-math.inf)],
-        arith.MINIMUMF: [idempotent, neutral(math.inf)],
-        arith.MAXNUMF: [idempotent, neutral(math.nan)],
-        arith.MINNUMF: [idempotent, neutral(math.nan)],
+        arith.MAXIMUMF: [neutral(-math.inf)],
+        arith.MINIMUMF: [neutral(math.inf)],
+        arith.MAXNUMF: [neutral(math.nan)],
+        arith.MINNUMF: [neutral(math.nan)],
     }
 )

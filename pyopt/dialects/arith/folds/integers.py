@@ -9,11 +9,10 @@ from pyopt.dialects.identities import (
     add_folds,
     equals,
     for_equal_operands,
-    idempotent,
     neutral,
     zero_for,
 )
-from pyopt.dialects.lanewise import filled
+from pyopt.dialects.lanewise import filled, fold_numbers
 from pyopt.dialects.semantics.integers import signed_max, signed_min
 from pyopt.ir.core import Value
 from pyopt.rewrite.folding import FoldResult
@@ -123,15 +122,15 @@ add_folds(
         arith.ANDI: [absorbing(0), neutral(-1), and_complement, and_again],
         arith.ORI: [neutral(0), absorbing(-1), or_complement],
         arith.XORI: [neutral(0), for_equal_operands(0), xor_back],
-        arith.SHLI: [neutral(0)],
-        arith.SHRSI: [neutral(0)],
-        arith.SHRUI: [neutral(0)],
-        arith.MAXSI: [idempotent, absorbing(signed_max), neutral(signed_min)],
-        arith.MINSI: [idempotent, absorbing(signed_min), neutral(signed_max)],
-        arith.MAXUI: [idempotent, absorbing(-1), neutral(0)],
-        arith.MINUI: [idempotent, absorbing(0), neutral(-1)],
+        arith.MAXSI: [absorbing(signed_max), neutral(signed_min)],
+        arith.MINSI: [absorbing(signed_min), neutral(signed_max)],
+        arith.MAXUI: [absorbing(-1), neutral(0)],
+        arith.MINUI: [absorbing(0), neutral(-1)],
         arith.ADDUI_EXTENDED: [carry_of_zero],
         arith.MULSI_EXTENDED: [wide_product_of_zero],
         arith.MULUI_EXTENDED: [wide_product_of_zero, wide_product_of_one],
     }
+)
+add_folds(
+    {shift: [neutral(0)] for shift in (arith.SHLI, arith.SHRSI, arith.SHRUI)}, last=fold_numbers
 )

@@ -9,7 +9,7 @@ from pyopt.dialects import arith
 from pyopt.dialects.arith import AddUIExtendedOp, FloatBinaryOp, MulExtendedOp, WrappingOp
 from pyopt.dialects.identities import equals
 from pyopt.dialects.lanewise import filled
-from pyopt.dialects.semantics.integers import NSW, NUW, fits_signed
+from pyopt.dialects.semantics.integers import NSW, NUW, fits_signed, fits_unsigned
 from pyopt.ir.constants import constant_int
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.numbers import to_signed, to_unsigned
@@ -17,8 +17,7 @@ from pyopt.ir.types import INDEX, bit_width, element_type
 from pyopt.rewrite.greedy import PatternResult
 from pyopt.rewrite.rewriter import Rewriter
 
-# How each overflow flag reads the bits of a constant.
-_READINGS: dict[int, Callable[[int, int], int]] = {NSW: to_signed, NUW: to_unsigned}
+_Reading = Callable[[int, int], int]  # the bits of a constant, as signed or as unsigned
 
 
 class _Shift(NamedTuple):
@@ -43,6 +42,12 @@ def _as_shift(op: Operation | None) -> _Shift | None:
     return None
 
 
+def _offset(outer: _Shift, inner: _Shift, width: int, read: _Reading) -> int:
+    """The exact constant term of `outer(inner(x))`."""
+    inner_term = outer.sign * inner.constant_sign * read(inner.constant, width)
+    return inner_term + outer.constant_sign * read(outer.constant, width)
+
+
 @arith.ADDI.pattern
 @arith.SUBI.pattern
 def merge_offsets(op: WrappingOp, rewriter: Rewriter) -> PatternResult:
@@ -51,29 +56,23 @@ def merge_offsets(op: WrappingOp, rewriter: Rewriter) -> PatternResult:
     inner = _as_shift(outer.variable.op) if outer else None
     if outer is None or inner is None:
         return None
-    type, sign = op.result.type, outer.sign * inner.sign
-    width = bit_width(type)
-    subtracts_both = (
-        sign == 1 and outer.sign == 1 and outer.constant_sign + inner.constant_sign < -1
+    width = bit_width(op.result.type)
+    negates = outer.sign != inner.sign
+    subtracts = outer.constant_sign == inner.constant_sign == -1  # x - (c0 + c1)
+    signed, unsigned = (
+        _offset(outer, inner, width, read) * (-1 if subtracts else 1)
+        for read in (to_signed, to_unsigned)
     )
 
-    def merged(read: Callable[[int, int], int]) -> int:
-        offset = outer.sign * inner.constant_sign * read(inner.constant, width)
-        offset += outer.constant_sign * read(outer.constant, width)
-        return -offset if subtracts_both else offset
+    # A promise survives if the new constant is exact, or if `c - x` broke it for every x anyway.
+    keeps_nuw = fits_unsigned(unsigned, width) or (negates and unsigned < 0)
+    flags = outer.flags & inner.flags & (NSW * fits_signed(signed, width) | NUW * keeps_nuw)
+    if outer.constant_sign == -1 and not (negates or subtracts):
+        flags = 0  # MLIR keeps none for (x + c0) - c1
 
-    # A promise survives if the constant is exact, or if `c - x` broke it for every x anyway.
-    kept = sum(
-        flag for flag, read in _READINGS.items() if merged(read) == read(merged(read), width)
-    )
-    if sign == -1 and merged(to_unsigned) < 0:
-        kept |= NUW
-    flags = outer.flags & inner.flags & kept
-    constant = rewriter.constant(merged(to_signed), type)
-    if sign == -1:
-        return rewriter.value(arith.SUBI, constant, inner.variable, overflow=flags)
-    definition = arith.SUBI if subtracts_both else arith.ADDI
-    return rewriter.value(definition, inner.variable, constant, overflow=flags)
+    operands = [inner.variable, rewriter.constant(signed, op.result.type)]
+    definition = arith.SUBI if negates or subtracts else arith.ADDI
+    return rewriter.value(definition, *(operands[::-1] if negates else operands), overflow=flags)
 
 
 @arith.ADDI.pattern

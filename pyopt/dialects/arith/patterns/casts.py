@@ -6,7 +6,7 @@ from pyopt.dialects import arith
 from pyopt.dialects.arith import BinaryOp, CastOp, CmpIOp, TruncFOp, TruncIOp
 from pyopt.dialects.lanewise import format_of
 from pyopt.dialects.semantics.integers import NUW
-from pyopt.ir.constants import constant_int
+from pyopt.ir.constants import uniform_int
 from pyopt.ir.core import Value
 from pyopt.ir.types import bit_width
 from pyopt.rewrite.greedy import PatternResult
@@ -91,7 +91,7 @@ def shift_without_sign(op: TruncIOp, rewriter: Rewriter) -> PatternResult:
     """trunci(shrsi(x, c)) -> trunci(shrui(x, c)), if just the bits shifted in are cut off"""
     shift = op.source.defined_by(arith.SHRSI)
     cut = bit_width(op.source.type) - bit_width(op.result.type)
-    if shift is None or constant_int(shift.rhs) != cut:
+    if shift is None or uniform_int(shift.rhs) != cut:
         return None
     amount = rewriter.constant(cut, op.source.type)
     high = rewriter.value(arith.SHRUI, shift.lhs, amount, is_exact=shift.is_exact)
