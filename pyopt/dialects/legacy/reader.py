@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+from itertools import count
+
 from pyopt.dialects import gpu, linalg, tensor
 from pyopt.dialects.legacy import loops, shaped, standard
 from pyopt.dialects.legacy.names import UPGRADES, find_old_op
 from pyopt.ir import constraints as c
+from pyopt.ir.affine_expr import constant, dim, symbol
+from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import ArrayAttr, Attribute, StringAttr
 from pyopt.ir.core import Block, Operation
 from pyopt.ir.elements import DenseArrayAttr, DenseElementsAttr
 from pyopt.ir.fields import OPERAND_SEGMENTS
+from pyopt.ir.layouts import strides_and_offset
 from pyopt.ir.numbers import bool_attr, raw_scalar
 from pyopt.ir.signature import check_signature
-from pyopt.ir.types import I32, StridedLayout, Type, VectorType
+from pyopt.ir.types import DYNAMIC, I32, MemRefType, StridedLayout, Type, VectorType
 from pyopt.ir.verifier import verify
 from pyopt.rewrite.builder import Builder
 from pyopt.syntax.document import Document, parse_document
@@ -27,7 +32,8 @@ class _OldParser(Parser):
         """An alias was defined by `!name = type ...`."""
         if self.peek() == "type" and self.peek(-1) == "=":
             self.pos += 1
-        return super().type()
+        type = super().type()
+        return _with_strides(type) if isinstance(type, MemRefType) else type
 
     def attribute(self, type: Type | None = None) -> Attribute:
         """A memref's layout could be `offset: ?, strides: [4, 1]`."""
@@ -38,6 +44,20 @@ class _OldParser(Parser):
         for token in (",", "strides", ":"):
             self.expect(token)
         return StridedLayout.get(self.delimited("[]", self._stride), offset)
+
+
+def _with_strides(type: MemRefType) -> MemRefType:
+    """Strides were kept as the map `offset + d0 * stride0 + ...`, with a symbol for each `?`."""
+    layout = strides_and_offset(type) if isinstance(type.layout, AffineMap) else None
+    if layout is None:
+        return type
+    strides, offset = layout
+    symbols = count()
+    terms = [symbol(next(symbols)) if n == DYNAMIC else constant(n) for n in (offset, *strides)]
+    address = sum([dim(axis) * stride for axis, stride in enumerate(terms[1:])], terms[0])
+    if type.layout is not AffineMap.get(type.rank, next(symbols), [address]):
+        return type
+    return MemRefType.get(type.shape, type.element, StridedLayout.get(strides, offset), type.space)
 
 
 def read_old_document(source: Source, allow_unregistered: bool, implicit_module: bool) -> Document:

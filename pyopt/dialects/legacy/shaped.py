@@ -209,7 +209,7 @@ def upgrade_expand_shape(op: Reassociating, builder: Builder) -> Operation:
             dim: OpDef[Any] = memref.DIM if is_memref else tensor.DIM
             whole = builder.value(dim, op.src, builder.constant(axis))
             sizes.append(builder.value(arith.DIVUI, whole, builder.constant(prod(parts))))
-    today: OpDef[Any] = memref.EXPAND_SHAPE if is_memref else tensor.EXPAND_SHAPE
     fields = {"reassociation": op.reassociation, "static_output_shape": shape}
-    new: Operation = builder.create(today, op.src, sizes, result=op.result.type, **fields)
-    return new
+    if is_memref:
+        return builder.create(memref.EXPAND_SHAPE, op.src, sizes, result=op.result.type, **fields)
+    return builder.create(tensor.EXPAND_SHAPE, op.src, sizes, result=op.result.type, **fields)

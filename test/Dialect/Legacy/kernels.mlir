@@ -90,3 +90,11 @@ func @padded_rows(%t: tensor<?xf32>, %rest: index, %pad: f32) -> tensor<?x4xf32>
   %r = linalg.tensor_expand_shape %p [[0, 1]] : tensor<?xf32> into tensor<?x4xf32>
   return %r : tensor<?x4xf32>
 }
+
+// CHECK-LABEL: func.func @strided_rows
+// CHECK:         memref.expand_shape {{.*}} into memref<2x4xf32, strided<[4, 1], offset: ?>>
+func @strided_rows(%m: memref<8xf32, #tile>) {
+  %r = memref.expand_shape %m [[0, 1]]
+      : memref<8xf32, #tile> into memref<2x4xf32, offset: ?, strides: [4, 1]>
+  return
+}
