@@ -158,10 +158,11 @@ def merge_delinearized_run(op: LinearizeIndexOp, rewriter: Rewriter) -> PatternR
     run = next(filter(None, (_run_at(op, start) for start in range(len(op.multi_index)))), None)
     if run is None:
         return None
-    place, basis = slice(run.start, run.start + run.length), op.padded_basis
-    size = _product(rewriter.before(op if run.is_whole else run.source), basis[place])
-    merged = run.source.linear_index if run.is_whole else _merge(run, basis[place], size, rewriter)
-    digits = op.multi_index
+    place = slice(run.start, run.start + run.length)
+    sizes = op.padded_basis[place]
+    size = _product(rewriter.before(op if run.is_whole else run.source), sizes)
+    merged = run.source.linear_index if run.is_whole else _merge(run, sizes, size, rewriter)
+    digits, basis = op.multi_index, op.padded_basis  # only now: the merge may replace any of them
     digits[place], basis[place] = [merged], [size]
     return linearize(rewriter.before(op), digits, basis, op.disjoint)
 

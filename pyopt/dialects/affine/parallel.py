@@ -182,15 +182,15 @@ def _print_bounds(p: Printer, bounds: list[ValueMap], prefix: str) -> str:
 
 @PARALLEL.verifier
 def verify_parallel(loop: ParallelOp) -> None:
-    lower, upper = _sizes(loop.lower_bounds_groups), _sizes(loop.upper_bounds_groups)
+    lower, upper = loop.lower_bounds_groups, loop.upper_bounds_groups
     rank, num_steps = len(loop.body.args), len(loop.steps.items)
-    if not rank == len(lower) == len(upper) == num_steps:
+    if not rank == lower.type.size == upper.type.size == num_steps:
         raise loop.error(
             f"the number of region arguments ({rank}) and the number of map groups for lower "
-            f"({len(lower)}) and upper bound ({len(upper)}), and the number of steps "
+            f"({lower.type.size}) and upper bound ({upper.type.size}), and the number of steps "
             f"({num_steps}) must all match"
         )
-    for side, sizes, bounds in zip(("lower", "upper"), (lower, upper), loop.maps):
+    for side, sizes, bounds in zip(("lower", "upper"), map(_sizes, (lower, upper)), loop.maps):
         if any(size <= 0 for size in sizes):
             raise loop.error(f"expected {side} bound map to have at least one result")
         if sum(sizes) != len(bounds.map.results):
