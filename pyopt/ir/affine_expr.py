@@ -17,10 +17,11 @@ CEILDIV: Final = "ceildiv"
 
 
 class AffineExpr:
-    __slots__ = ("is_symbolic", "is_pure", "depth", "size")
+    __slots__ = ("is_symbolic", "is_constant", "is_pure", "depth", "size")
 
-    def __init__(self, is_symbolic: bool) -> None:
+    def __init__(self, is_symbolic: bool, is_constant: bool = False) -> None:
         self.is_symbolic = is_symbolic  # holds no dimension
+        self.is_constant = is_constant  # nor a symbol, but it may overflow or divide by zero
         self.is_pure = True  # multiplies and divides by constants only
         self.depth = 0
         self.size = 1  # in nodes, counting a shared one each time
@@ -74,7 +75,7 @@ class AffineConstant(AffineExpr):
     __slots__ = ("value",)
 
     def __init__(self, value: int) -> None:
-        super().__init__(True)
+        super().__init__(True, is_constant=True)
         self.value = value
 
     def evaluate(self, dims: Sequence[int], symbols: Sequence[int]) -> int | None:
@@ -125,7 +126,7 @@ class AffineBinary(AffineExpr):
     __slots__ = ("kind", "lhs", "rhs")
 
     def __init__(self, kind: str, lhs: AffineExpr, rhs: AffineExpr) -> None:
-        super().__init__(lhs.is_symbolic and rhs.is_symbolic)
+        super().__init__(lhs.is_symbolic and rhs.is_symbolic, lhs.is_constant and rhs.is_constant)
         self.is_pure = lhs.is_pure and (
             rhs.is_pure if kind == ADD else isinstance(rhs, AffineConstant)
         )

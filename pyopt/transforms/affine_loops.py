@@ -5,7 +5,7 @@ from __future__ import annotations
 from pyopt.analysis.bounds import Bounds
 from pyopt.dialects import affine
 from pyopt.dialects.affine import ValueMap
-from pyopt.dialects.affine.compose import canonicalized, composed, emit, joined
+from pyopt.dialects.affine.compose import composed, emit, joined
 from pyopt.dialects.affine.ranges import constant_bound
 from pyopt.dialects.trip_count import trip_count
 from pyopt.ir.affine_expr import constant_value
@@ -15,10 +15,6 @@ from pyopt.ir.interfaces import FunctionLike
 from pyopt.ir.types import INDEX
 from pyopt.rewrite.context import NotApplicable
 from pyopt.rewrite.rewriter import Rewriter
-
-
-def simplified(applied: ValueMap) -> ValueMap:
-    return canonicalized(composed(applied))
 
 
 def require_plain_start(lower: ValueMap, step: int) -> None:
@@ -32,7 +28,7 @@ def spans(lower: ValueMap, upper: ValueMap) -> ValueMap:
     """Each upper bound minus the one lower bound."""
     both = joined(upper, lower)
     *uppers, start = both.map.results
-    return simplified(both.with_results([end - start for end in uppers]))
+    return composed(both.with_results([end - start for end in uppers]))
 
 
 def spans_fit(lower: ValueMap, upper: ValueMap, bounds: Bounds) -> bool:
@@ -45,11 +41,11 @@ def spans_fit(lower: ValueMap, upper: ValueMap, bounds: Bounds) -> bool:
 
 def known_trip_count(loop: affine.ForOp) -> int | None:
     """The exact count, if the bounds are a constant apart."""
-    lower, upper, step = simplified(loop.lower_bound), loop.upper_bound, loop.step.value
+    lower, upper, step = composed(loop.lower_bound), loop.upper_bound, loop.step.value
     if step <= 0 or len(lower.map.results) != 1:
         return None
     start = constant_bound(lower.map)
-    ends = spans(lower, upper) if start is None else simplified(upper)
+    ends = spans(lower, upper) if start is None else composed(upper)
     numbers = [n for result in ends.map.results if (n := constant_value(result)) is not None]
     count = trip_count(start or 0, min(numbers), step) if numbers else None
     return count if count == 0 or len(numbers) == len(ends.map.results) else None

@@ -14,14 +14,13 @@ from typing import Final
 from pyopt.analysis.bounds import Bounds
 from pyopt.dialects import affine
 from pyopt.dialects.affine import ValueMap
-from pyopt.dialects.affine.compose import emit
+from pyopt.dialects.affine.compose import composed, emit
 from pyopt.dialects.affine.scope import Roles
 from pyopt.ir.affine_expr import dim, fits_index, symbol
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Value
 from pyopt.rewrite.context import NO_OVERFLOW, NON_EMPTY, NotApplicable
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.affine_loops import simplified
 from pyopt.transforms.normalize_affine import is_normalized
 
 _PRODUCT: Final = AffineMap.get(1, 1, [dim(0) * symbol(0)])
@@ -93,7 +92,7 @@ def _require_rectangular(band: Sequence[affine.ForOp]) -> None:
     roles = Roles()
     for loop in band:
         upper = loop.upper_bound
-        if not is_normalized(simplified(loop.lower_bound), loop.step.value):
+        if not is_normalized(composed(loop.lower_bound), loop.step.value):
             raise NotApplicable("a loop of the nest does not count from 0 in steps of 1")
         if not all(map(roles.is_symbol, upper.operands)):
             raise NotApplicable("an upper bound depends on the counter of another loop")

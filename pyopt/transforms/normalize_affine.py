@@ -12,14 +12,14 @@ from functools import reduce
 from pyopt.analysis.bounds import Bounds
 from pyopt.dialects import affine
 from pyopt.dialects.affine import ValueMap
-from pyopt.dialects.affine.compose import canonicalized, emit, emit_folded, joined
+from pyopt.dialects.affine.compose import canonicalized, composed, emit, emit_folded, joined
 from pyopt.dialects.affine.ranges import constant_bound
 from pyopt.dialects.affine.scope import Roles
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Value
 from pyopt.rewrite.context import NO_OVERFLOW, NotApplicable, NothingToDo
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.affine_loops import require_plain_start, simplified, spans, spans_fit
+from pyopt.transforms.affine_loops import require_plain_start, spans, spans_fit
 
 
 def is_normalized(lower: ValueMap, step: int) -> bool:
@@ -62,7 +62,7 @@ def _needs_clamping(lower: ValueMap, upper: ValueMap, step: int, rewriter: Rewri
     if spans_fit(lower, upper, bounds):
         return False
     # A clamped bound is not an affine function, so only symbols can make it.
-    are_symbols = all(map(Roles().is_symbol, simplified(joined(lower, upper)).operands))
+    are_symbols = all(map(Roles().is_symbol, composed(joined(lower, upper)).operands))
     if are_symbols and bounds.proves(bounds.of_map(*lower)[0] >= 0):
         return True
     raise NotApplicable(
@@ -75,7 +75,7 @@ def _trip_counts(
 ) -> ValueMap:
     """One count for each result of `upper`."""
     if clamps:
-        ends = [simplified(joined(upper.with_results([end]), lower)) for end in upper.map.results]
+        ends = [composed(joined(upper.with_results([end]), lower)) for end in upper.map.results]
         upper = reduce(joined, [ValueMap.of(emit_folded(rewriter, e, affine.MAX)) for e in ends])
     differences = spans(lower, upper)
     return differences.with_results([span.ceildiv(step) for span in differences.map.results])
@@ -84,5 +84,5 @@ def _trip_counts(
 def _rescale(counter: Value, lower: ValueMap, step: int, rewriter: Rewriter) -> None:
     both = joined(lower, ValueMap(AffineMap.identity(1), [counter]))
     start, count = both.map.results
-    old = emit(rewriter, simplified(both.with_results([start + count * step])))
+    old = emit(rewriter, composed(both.with_results([start + count * step])))
     rewriter.replace_uses(counter, old, lambda user: user is not old.op)

@@ -16,7 +16,7 @@ from math import gcd
 from pyopt.analysis.bounds import Bounds
 from pyopt.dialects import affine
 from pyopt.dialects.affine import ValueMap
-from pyopt.dialects.affine.compose import emit, joined
+from pyopt.dialects.affine.compose import composed, emit, joined
 from pyopt.dialects.scf.build import clone_body
 from pyopt.ir.affine_expr import constant, dim, fits_index
 from pyopt.ir.affine_map import AffineMap
@@ -26,7 +26,6 @@ from pyopt.transforms.affine_loops import (
     inline_first_iteration,
     known_trip_count,
     require_plain_start,
-    simplified,
     spans,
     spans_fit,
 )
@@ -86,9 +85,9 @@ def _split_off_remainder(loop: affine.ForOp, rewriter: Rewriter, factor: int) ->
     rest = rewriter.after(loop).clone(loop)
     for result, final in zip(loop.results, rest.results):
         rewriter.replace_uses(result, final)
-    rest.set_maps([simplified(rest_start), upper])
+    rest.set_maps([composed(rest_start), upper])
     rewriter.update(rest, inits=loop.results)
-    loop.set_maps([lower, simplified(main_end)])
+    loop.set_maps([lower, composed(main_end)])
     if known_trip_count(rest) == 1:
         inline_first_iteration(rest, rewriter)
 

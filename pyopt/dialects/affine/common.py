@@ -53,14 +53,8 @@ class ValueMap(NamedTuple):
 
     def folded(self) -> AffineMap:
         """The map with its constant operands written into it. It keeps its inputs."""
-        map = self.map
-        numbers = [constant_int(operand) for operand in self.operands]
-        if numbers.count(None) == len(numbers):
-            return map
-        inputs = [x if n is None else constant(n) for x, n in zip(inputs_of(map), numbers)]
-        return map.substitute(
-            inputs[: map.num_dims], inputs[map.num_dims :], map.num_dims, map.num_symbols
-        )
+        numbers = [constant_int(operand) if operand.op else None for operand in self.operands]
+        return _with_numbers(self.map, tuple(numbers))
 
     def has_positive_divisors(self) -> bool:
         divisors = _doubtful_divisors(self.map)
@@ -74,6 +68,14 @@ class ValueMap(NamedTuple):
 def inputs_of(map: AffineMap) -> tuple[AffineExpr, ...]:
     """The dimension or symbol that stands for each operand."""
     return (*[dim(i) for i in range(map.num_dims)], *[symbol(i) for i in range(map.num_symbols)])
+
+
+@cache
+def _with_numbers(map: AffineMap, numbers: tuple[int | None, ...]) -> AffineMap:
+    """`map` with a number in place of each input that has one."""
+    inputs = [x if n is None else constant(n) for x, n in zip(inputs_of(map), numbers)]
+    dims, symbols = inputs[: map.num_dims], inputs[map.num_dims :]
+    return map.substitute(dims, symbols, map.num_dims, map.num_symbols)
 
 
 @cache

@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
-from typing import Any, Final, NamedTuple
+from typing import Any, Final
 
 from pyopt.dialects.affine.arithmetic import APPLY, DELINEARIZE_INDEX, MAX, MIN, DelinearizeIndexOp
 from pyopt.dialects.affine.common import ValueMap, inputs_of
@@ -39,34 +39,52 @@ from pyopt.rewrite.builder import Builder
 # These keep the cost of one rewrite constant, however long a chain of applies is.
 MAX_EXPRESSION_SIZE: Final = 300
 _MAX_PRODUCERS: Final = 32
-_PATIENCE: Final = 100
+_PATIENCE: Final = 32
 
 
-class _Input(NamedTuple):
-    """All that canonicalization needs to know of an operand."""
-
-    is_symbol: bool  # the role it should have
-    first: int  # the position at which the same value first appears
-    number: int | None
+# All that canonicalization needs to know of an operand: whether it should be a symbol, the position
+# at which the same value first appears, and its number if it is a constant.
+_Input = tuple[bool, int, int | None]
 
 
 def canonicalized(applied: ValueMap) -> ValueMap:
     """Without constant, unused and repeated operands, and with symbols wherever they are valid."""
+    map, kept = _canonical_map(applied.map, _describe_operands(applied))
+    return ValueMap(map, [applied.operands[position] for position in kept])
+
+
+def composed(applied: ValueMap) -> ValueMap:
+    """With the applies that produce its operands written into it, simplified and canonicalized."""
+    for _ in range(_MAX_PRODUCERS):
+        absorbed = _absorb_a_producer(applied)
+        if absorbed is None:
+            break
+        applied = absorbed
+    map, kept = _simplified_map(applied.map, _describe_operands(applied))
+    return ValueMap(map, [applied.operands[position] for position in kept])
+
+
+def _describe_operands(applied: ValueMap) -> tuple[_Input, ...]:
     map, operands = applied
-    if not operands:
-        return applied
-    roles = Roles(_PATIENCE)
     inputs: list[_Input] = []
     for position, value in enumerate(operands):
         if is_top_level(value):
             is_symbol = True
         elif position < map.num_dims:
-            is_symbol = roles.is_symbol(value)
+            is_symbol = value.op is not None and Roles(_PATIENCE).is_symbol(value)
         else:
-            is_symbol = not roles.is_only_dim(value)
-        inputs.append(_Input(is_symbol, operands.index(value), constant_int(value)))
-    map, kept = _canonical_map(map, tuple(inputs))
-    return ValueMap(map, [operands[position] for position in kept])
+            is_symbol = not Roles(_PATIENCE).is_only_dim(value)
+        inputs.append((is_symbol, operands.index(value), constant_int(value) if value.op else None))
+    return tuple(inputs)
+
+
+@cache
+def _simplified_map(map: AffineMap, inputs: tuple[_Input, ...]) -> tuple[AffineMap, list[int]]:
+    """Canonicalizes again after simplifying, which may leave operands unused."""
+    map, kept = _canonical_map(map, inputs)
+    remaining = tuple([(at >= map.num_dims, at, None) for at in range(len(kept))])
+    map, used = _canonical_map(simplify_map(map), remaining)
+    return map, [kept[position] for position in used]
 
 
 @cache
@@ -78,9 +96,7 @@ def _canonical_map(map: AffineMap, inputs: tuple[_Input, ...]) -> tuple[AffineMa
     symbols: list[int] = []
     new = list(old)
     # In either role, those that had it before come first.
-    for position in sorted(
-        range(len(old)), key=lambda at: inputs[at].is_symbol == (at < map.num_dims)
-    ):
+    for position in sorted(range(len(old)), key=lambda at: inputs[at][0] == (at < map.num_dims)):
         is_symbol, first, number = inputs[position]
         if number is not None:
             new[position] = constant(number)
@@ -104,17 +120,6 @@ def _is_affine(map: AffineMap) -> bool:
     )
 
 
-def composed(applied: ValueMap) -> ValueMap:
-    """With the applies that produce its operands written into it, canonicalized and simplified."""
-    for _ in range(_MAX_PRODUCERS):
-        absorbed = _absorb_a_producer(applied)
-        if absorbed is None:
-            break
-        applied = absorbed
-    map, operands = canonicalized(applied)
-    return ValueMap(simplify_map(map), operands)
-
-
 def _absorb_a_producer(applied: ValueMap) -> ValueMap | None:
     for position, value in enumerate(applied.operands):
         producer: Any = value.op
@@ -122,7 +127,7 @@ def _absorb_a_producer(applied: ValueMap) -> ValueMap | None:
             continue
         absorbed = None
         if producer.definition is APPLY:
-            absorbed = substituted(applied, position, canonicalized(producer.applied))
+            absorbed = _substituted(applied, position, canonicalized(producer.applied))
         elif producer.definition is DELINEARIZE_INDEX and value is producer.results[-1]:
             absorbed = _undo_delinearization(applied, producer)
         if absorbed is not None:
@@ -130,7 +135,7 @@ def _absorb_a_producer(applied: ValueMap) -> ValueMap | None:
     return None
 
 
-def substituted(outer: ValueMap, position: int, inner: ValueMap) -> ValueMap | None:
+def _substituted(outer: ValueMap, position: int, inner: ValueMap) -> ValueMap | None:
     """`outer` with the one result of `inner` for an operand; None if too large or not affine."""
     map = _substituted_map(outer.map, position, inner.map)
     if map is None:
@@ -145,7 +150,7 @@ def _substituted_map(outer: AffineMap, position: int, inner: AffineMap) -> Affin
     is_dim = position < outer.num_dims
     dims = [dim(i) for i in range(outer.num_dims - is_dim)]
     symbols = [symbol(i) for i in range(outer.num_symbols - (not is_dim))]
-    inner = shifted(inner, len(dims), len(symbols))
+    inner = _shifted(inner, len(dims), len(symbols))
     inputs = dims + symbols
     inputs.insert(position, inner.results[0])
     map = outer.substitute(
@@ -156,7 +161,7 @@ def _substituted_map(outer: AffineMap, position: int, inner: AffineMap) -> Affin
 
 
 @cache
-def shifted(map: AffineMap, num_dims: int, num_symbols: int) -> AffineMap:
+def _shifted(map: AffineMap, num_dims: int, num_symbols: int) -> AffineMap:
     """`map` with that many unused dimensions and symbols before its own."""
     return map.substitute(
         [dim(num_dims + i) for i in range(map.num_dims)],
@@ -168,7 +173,7 @@ def shifted(map: AffineMap, num_dims: int, num_symbols: int) -> AffineMap:
 
 def joined(first: ValueMap, second: ValueMap) -> ValueMap:
     """One map with the results of both."""
-    map = shifted(second.map, first.map.num_dims, first.map.num_symbols)
+    map = _shifted(second.map, first.map.num_dims, first.map.num_symbols)
     operands = first.dims + second.dims + first.symbols + second.symbols
     return ValueMap(map.with_results(first.map.results + map.results), operands)
 
@@ -210,11 +215,11 @@ def bind(map: AffineMap, operands: Sequence[Value | int]) -> ValueMap:
     """`map` applied to `operands`, with the numbers among them written into it."""
     values = [operand for operand in operands if isinstance(operand, Value)]
     numbers = tuple([operand if isinstance(operand, int) else None for operand in operands])
-    return ValueMap(map if len(values) == len(operands) else _with_numbers(map, numbers), values)
+    return ValueMap(map if len(values) == len(operands) else _without_numbers(map, numbers), values)
 
 
 @cache
-def _with_numbers(map: AffineMap, numbers: tuple[int | None, ...]) -> AffineMap:
+def _without_numbers(map: AffineMap, numbers: tuple[int | None, ...]) -> AffineMap:
     num_dims = numbers[: map.num_dims].count(None)
     remaining = AffineMap.get(num_dims, numbers.count(None) - num_dims, [])
     free = iter(inputs_of(remaining))
@@ -233,7 +238,7 @@ def emit(builder: Builder, applied: ValueMap, definition: OpDef[Any] = APPLY) ->
 
 def emit_folded(builder: Builder, applied: ValueMap, definition: OpDef[Any] = APPLY) -> Value | int:
     """Like `emit`, but composed, and with no op if the result is a number or an operand."""
-    applied = canonicalized(composed(applied))
+    applied = composed(applied)
     results = applied.map.results
     numbers = [number for result in results if (number := constant_value(result)) is not None]
     if len(numbers) == len(results):

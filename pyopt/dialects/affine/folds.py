@@ -14,7 +14,6 @@ from pyopt.dialects.shape_casts import fold_memref_casts
 from pyopt.dialects.ub import POISON_ATTR
 from pyopt.ir.affine_expr import constant_value
 from pyopt.ir.affine_map import AffineMap
-from pyopt.ir.constants import constant_int
 from pyopt.ir.elements import DenseElementsAttr
 from pyopt.ir.numbers import IntegerAttr
 from pyopt.ir.symbols import find_symbol
@@ -39,12 +38,11 @@ def fold_apply(op: affine.ApplyOp) -> FoldResult:
     applied = op.applied
     if operand := sole_operand(applied):
         return operand
-    inputs = [number for value in op.operands if (number := constant_int(value)) is not None]
-    if len(inputs) == len(op.operands):
-        number = applied.map.evaluate(inputs)[0]
-        return POISON_ATTR if number is None else IntegerAttr.get(number, INDEX)
-    number = constant_value(applied.folded().results[0])
-    return None if number is None else IntegerAttr.get(number, INDEX)
+    result = applied.folded().results[0]
+    if not result.is_constant:
+        return None
+    number = result.evaluate((), ())
+    return POISON_ATTR if number is None else IntegerAttr.get(number, INDEX)
 
 
 @affine.MIN.fold
@@ -84,7 +82,7 @@ def fold_bounds(loop: affine.ForOp) -> FoldResult:
 
 
 def _bound(bound: ValueMap, pick: Callable[[list[int]], int]) -> ValueMap:
-    bound = canonicalized(composed(bound))
+    bound = composed(bound)
     if numbers := _numbers(bound.map):
         return ValueMap.of(pick(numbers))
     if bound.operands:

@@ -72,7 +72,7 @@ def merge_producers(op: affine.EvaluationOp, rewriter: Rewriter) -> PatternResul
 @affine.PREFETCH.pattern
 def compose_and_simplify(op: MappedOp, rewriter: Rewriter) -> PatternResult:
     old = op.maps[0]
-    new = without_needless_divisions(canonicalized(composed(old)))
+    new = without_needless_divisions(composed(old))
     return None if new == old else _with_map(op, new, rewriter)
 
 

@@ -7,12 +7,14 @@ affine loops.
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Final
+from functools import cache
+from typing import Any, Final
 
 from pyopt.dialects.affine.common import ValueMap
 from pyopt.ir import traits, verifier
 from pyopt.ir.constants import constant_int
 from pyopt.ir.core import Operation, Value
+from pyopt.ir.definition import OpDef
 from pyopt.ir.effects import is_pure
 from pyopt.ir.interfaces import LoopLike
 from pyopt.ir.types import DYNAMIC, INDEX, ShapedType
@@ -89,7 +91,12 @@ def affine_loop_of(value: Value) -> LoopLike | None:
 
 def is_top_level(value: Value) -> bool:
     owner = value.block.parent_op
-    return owner is not None and (owner.has(traits.AFFINE_SCOPE) or owner.name in _FOREIGN_SCOPES)
+    return owner is not None and _is_scope(owner.definition)
+
+
+@cache
+def _is_scope(definition: OpDef[Any]) -> bool:
+    return traits.AFFINE_SCOPE in definition.traits or definition.name in _FOREIGN_SCOPES
 
 
 def _symbol_rule(value: Value) -> bool | list[Value]:
