@@ -16,6 +16,7 @@ from pyopt.ir.types import bit_width
 
 _SEARCH_LIMIT: Final = 256  # values; what lies further back is assumed to be poison
 _PROMISES: Final = {arith.OVERFLOW: ("nsw", "nuw"), arith.FASTMATH: ("nnan", "ninf")}
+_BY_BASIS: Final = ("affine.delinearize_index", "affine.linearize_index")
 _SHIFTS: Final = (
     "arith.shli",
     "arith.shrsi",
@@ -48,7 +49,7 @@ def _sources(value: Value) -> list[Value]:
 
 
 def _makes_poison(op: Operation) -> bool:
-    if op.definition in (ub.POISON, arith.FPTOSI, arith.FPTOUI):
+    if op.definition in (ub.POISON, arith.FPTOSI, arith.FPTOUI) or op.name in _BY_BASIS:
         return True
     if isinstance(op, arith.DividingOp) and op.is_exact:
         return True

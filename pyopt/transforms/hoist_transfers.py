@@ -11,11 +11,12 @@ A read of memory that the loop does not write moves out alone.
 
 from __future__ import annotations
 
-from pyopt.analysis.aliasing import Aliasing
+from pyopt.analysis.aliasing import Aliasing, Place
 from pyopt.analysis.bounds import Bounds
 from pyopt.analysis.iterations import SequentialLoop, surely_runs
-from pyopt.analysis.slices import Box, are_disjoint, box_of, stays_inside
+from pyopt.analysis.slices import BoxIndex, box_of, stays_inside
 from pyopt.dialects import scf
+from pyopt.dialects.poison import may_be_poison
 from pyopt.dialects.vector import TransferOp, TransferReadOp, TransferWriteOp
 from pyopt.ir import traits
 from pyopt.ir.core import Operation, Value
@@ -71,6 +72,8 @@ def _clear_the_way(loop: SequentialLoop, guards: set[Operation], rewriter: Rewri
             return
         if loop.results or only.results or loop.defines(only.condition):
             return
+        if may_be_poison(only.condition):  # an empty loop would not have branched on it
+            return
         swap_with_guard(loop, only, rewriter)
 
 
@@ -104,7 +107,9 @@ class _Judge:
         ]
         self.writes = {_slice(op): op for op in body if isinstance(op, TransferWriteOp)}
         self.runs = bool(self.reads) and surely_runs(loop, self.bounds)
-        self._rivals: dict[Value, list[tuple[Operation, bool, Box | None]]] = {}
+        self._accesses = _accesses_in(loop) if self.reads else []
+        self._rivals: dict[tuple[Place, bool], BoxIndex] = {}
+        self._bolder: dict[tuple[str, ...], _Judge] = {}
 
     def verdict(self, read: TransferReadOp) -> TransferWriteOp | NotApplicable | None:
         """The write that leaves with `read`, None if it leaves alone, or why it stays."""
@@ -117,9 +122,7 @@ class _Judge:
         """Names the assumptions under which `read` would leave, if there are any."""
 
         def suffices(more: list[str]) -> bool:
-            context = self.context.assuming(*more)
-            judge = _Judge(self.loop, context, Aliasing(context), self.zero_trip)
-            return not isinstance(judge.verdict(read), NotApplicable)
+            return not isinstance(self._assuming(*more).verdict(read), NotApplicable)
 
         needed = list(ASSUMPTIONS)
         if not suffices(needed):
@@ -128,6 +131,12 @@ class _Judge:
             fewer = [other for other in needed if other != assumption]
             needed = fewer if suffices(fewer) else needed
         return f"; --assume={','.join(needed)} would allow it"
+
+    def _assuming(self, *more: str) -> _Judge:
+        if more not in self._bolder:
+            context = self.context.assuming(*more)
+            self._bolder[more] = _Judge(self.loop, context, Aliasing(context), self.zero_trip)
+        return self._bolder[more]
 
     def _partner(self, read: TransferReadOp) -> TransferWriteOp | None:
         if any(self.loop.defines(operand) for operand in read.operands):
@@ -153,23 +162,24 @@ class _Judge:
 
     def _check_rivals(self, read: TransferReadOp, write: TransferWriteOp | None) -> None:
         own = box_of(read, self.bounds)
-        for op, writes, box in self._rivals_on(read.base):
-            is_harmless = op is read or op is write or (write is None and not writes)
-            if not is_harmless and not (own and box and are_disjoint(own, box, self.bounds)):
+        assert own is not None
+        for op in self._rivals_on(read.base, only_writers=write is None).meeting(own):
+            if op is not read and op is not write:
                 at = op.loc.position()
                 where = f" on line {at.line}" if at else ""
-                verb = "write" if writes else "read"
+                verb = "write" if self.aliasing.may_write(op, read.base) else "read"
                 raise NotApplicable(f"'{op.name}'{where} may {verb} the same memory")
 
-    def _rivals_on(self, base: Value) -> list[tuple[Operation, bool, Box | None]]:
-        """The ops in the loop that may touch `base`: whether they write, and where."""
-        if base not in self._rivals:
-            self._rivals[base] = [
-                (op, self.aliasing.may_write(op, base), box_of(op, self.bounds))
-                for op in _accesses_in(self.loop)
-                if self.aliasing.may_access(op, base)
-            ]
-        return self._rivals[base]
+    def _rivals_on(self, base: Value, only_writers: bool) -> BoxIndex:
+        """The ops in the loop that may touch `base`."""
+        key = self.aliasing.place(base), only_writers
+        if key not in self._rivals:
+            self._rivals[key] = BoxIndex(self.bounds)
+            touches = self.aliasing.may_write if only_writers else self.aliasing.may_access
+            for op in self._accesses:
+                if touches(op, base):
+                    self._rivals[key].add(op)
+        return self._rivals[key]
 
 
 def _slice(op: TransferOp) -> tuple[object, ...]:

@@ -23,6 +23,7 @@ from pyopt.ir.definition import OpDef
 from pyopt.rewrite.context import NotApplicable
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.simplify_extremes import extremes_in, simplify_extreme
+from pyopt.transforms.zero_trip import keep_non_empty
 
 
 def peel_back(loop: ForOp, rewriter: Rewriter) -> ForOp:
@@ -34,6 +35,7 @@ def peel_back(loop: ForOp, rewriter: Rewriter) -> ForOp:
     if not loop.unsigned_cmp:
         _simplify_body(loop, upper, True, rewriter)
         _simplify_body(partial, upper, False, rewriter)
+    keep_non_empty([loop, partial], rewriter)
     return partial
 
 
@@ -57,7 +59,9 @@ def peel_front(loop: ForOp, rewriter: Rewriter) -> tuple[ForOp, ForOp]:
         less = "ult" if loop.unsigned_cmp else "slt"
         has_first = rewriter.folded(arith.CMPI, lower, upper, predicate=less)
         first_upper = second = rewriter.folded(arith.SELECT, has_first, second, lower)
-    return loop, split_at(loop, first_upper, second, rewriter)
+    rest = split_at(loop, first_upper, second, rewriter)
+    keep_non_empty([rest], rewriter)
+    return loop, rest
 
 
 def _split_bound(loop: ForOp, rewriter: Rewriter) -> Value:
@@ -152,4 +156,4 @@ def _second_counter_fits(loop: ForOp, bounds: Bounds) -> bool:
     lower, step = bounds.of(loop.lower_bound), bounds.of(loop.step)
     if loop.unsigned_cmp:  # two numbers below the sign bit
         return bounds.proves(lower >= 0) and bounds.proves(step >= 0)
-    return bounds.unwrapped(lower + step, loop.step.type) is not None
+    return bounds.fits(lower + step, loop.step.type)  # no-overflow does not cover a new sum

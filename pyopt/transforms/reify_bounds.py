@@ -22,8 +22,7 @@ _ARITH_OPS = {
 
 def reify(form: Linear, bounds: Bounds, builder: Builder, use_arith: bool = False) -> Value:
     """`form` as an `affine.apply`, or as arith ops, of values and `dim` ops."""
-    needed = set(form.quantities())
-    quantities = [quantity for quantity in bounds.forms if quantity in needed]
+    quantities = bounds.nearest_first(set(form.quantities()))
     operands = [_operand(quantity, builder) for quantity in quantities]
     expr = to_affine(form, quantities)
     if use_arith or not isinstance(expr, AffineBinary):

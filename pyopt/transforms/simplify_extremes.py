@@ -22,6 +22,8 @@ def simplify_extreme(
     options = [form * sign for form in bounds.of_map(*op.applied)]
     for expr, option in zip(op.map.results, options):
         if all(bounds.proves(option <= other, given) for other in options):
+            if bounds.is_unreachable(options, given):
+                return False  # as in an empty loop, where every result wins
             map, operands = canonicalized(op.applied.with_results([expr]))
             rewriter.replace(op, rewriter.before(op).create(affine.APPLY, operands, map=map))
             return True

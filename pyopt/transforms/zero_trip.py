@@ -7,11 +7,13 @@ from __future__ import annotations
 
 from enum import Enum
 
-from pyopt.analysis.iterations import SequentialLoop
+from pyopt.analysis.bounds import Bounds
+from pyopt.analysis.iterations import SequentialLoop, surely_runs
 from pyopt.dialects import affine, arith, scf
 from pyopt.dialects.affine.compose import emit
 from pyopt.dialects.scf.build import end_with, make_if
 from pyopt.ir.core import Value
+from pyopt.rewrite.context import NON_EMPTY
 from pyopt.rewrite.rewriter import Rewriter
 
 
@@ -44,6 +46,14 @@ def guard(loop: SequentialLoop, rewriter: Rewriter) -> scf.IfOp:
     if branch.else_block:
         end_with(rewriter, branch.else_block, inits_of(loop))
     return branch
+
+
+def keep_non_empty(pieces: list[SequentialLoop], rewriter: Rewriter) -> None:
+    """Later passes trust a promise that every loop runs, so a split loop's pieces must keep it."""
+    if rewriter.context.assumes(NON_EMPTY):
+        for loop in pieces:
+            if not surely_runs(loop, Bounds(rewriter.context.assumptions - {NON_EMPTY})):
+                guard(loop, rewriter)
 
 
 def _runs(loop: SequentialLoop, rewriter: Rewriter) -> Value:

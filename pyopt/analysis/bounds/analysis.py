@@ -22,6 +22,7 @@ from pyopt.analysis.bounds.linear import (
     Quotient,
     Unknown,
     from_affine,
+    is_affine,
     quantities_in,
     value_of,
 )
@@ -29,7 +30,7 @@ from pyopt.analysis.bounds.roles import facts_by_role
 from pyopt.ir.affine_expr import MOD
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.constants import constant_int
-from pyopt.ir.core import Value
+from pyopt.ir.core import Operation, Value
 from pyopt.ir.dialects import Interface
 from pyopt.ir.types import (
     DYNAMIC,
@@ -52,6 +53,7 @@ FACTS = Interface("pyopt.analysis.bounds.facts.{}")
 # Past these, a value is an unknown without facts; they keep every question's cost constant.
 _DEEPEST = 48
 _MOST_FACTS = 48
+_MOST_TERMS = 24
 _MOST_NESTED_QUOTIENTS = 6
 # Facts about a type's limits prove that nothing wraps, but make no useful bounds.
 _HUGE = 2**62
@@ -65,19 +67,22 @@ class Bounds:
     ) -> None:
         self.assumptions = assumptions
         self.is_leaf = is_leaf or (lambda _: False)
-        self.forms: dict[Quantity, Linear] = {}  # in the order met
-        self.depth = 0
+        self._forms: dict[Quantity, Linear] = {}
         self._facts: dict[Unknown, list[Linear]] = {}
+        self._depth = 0
+        self._met: dict[tuple[int, Quantity], None] = {}  # in order, each with its depth
+        self._iterations: dict[Operation, Bounds] = {}
 
     # Forms
 
     def of(self, quantity: Quantity | int) -> Linear:
         if isinstance(quantity, int):
             return Linear.of(quantity)
-        form = self.forms.get(quantity)
+        self._met[self._depth, quantity] = None
+        form = self._forms.get(quantity)
         if form is None:
-            self.forms[quantity] = Linear.of(quantity)  # in a graph region it may depend on itself
-            form = self.forms[quantity] = self._find_form(quantity)
+            self._forms[quantity] = Linear.of(quantity)  # in a graph region it may depend on itself
+            form = self._forms[quantity] = self._find_form(quantity)
         return form
 
     def dim(self, value: Value, position: int) -> Linear:
@@ -93,6 +98,22 @@ class Bounds:
         is_promised = NO_OVERFLOW in self.assumptions and not isinstance(type, IntegerType)
         return exact if is_promised or self.fits(exact, type) else None
 
+    def in_iteration(self, loop: Operation, carried: Sequence[Value]) -> Bounds:
+        """For one iteration of `loop`, whose leaves are the values that come into it."""
+        if loop not in self._iterations:
+            incoming = set(carried)
+            self._iterations[loop] = Bounds(
+                self.assumptions, lambda q: value_of(q) in incoming or not loop.defines(value_of(q))
+            )
+        body = self._iterations[loop]
+        body._depth, body._iterations = self._depth, self._iterations
+        return body
+
+    def nearest_first(self, quantities: Collection[Quantity]) -> list[Quantity]:
+        """In the order in which a breadth-first search from the questions would meet them."""
+        met = sorted(self._met, key=lambda entry: entry[0])
+        return list({quantity: None for _, quantity in met if quantity in quantities})
+
     def _find_form(self, quantity: Quantity) -> Linear:
         known = _static_value(quantity)
         if known is not None:
@@ -101,11 +122,11 @@ class Bounds:
         op = value.op or value.block.parent_op
         is_scalar = isinstance(quantity, Dim) or isinstance(value.type, IntegralType)
         knowledge: Knowledge = None
-        if op is not None and is_scalar and self.depth < _DEEPEST and not self.is_leaf(quantity):
-            self.depth += 1
+        if op is not None and is_scalar and self._depth < _DEEPEST and not self.is_leaf(quantity):
+            self._depth += 1
             knowledge = (FACTS.of(op) or facts_by_role)(op, quantity, self)
-            self.depth -= 1
-        if isinstance(knowledge, Linear) and _nesting(knowledge) <= _MOST_NESTED_QUOTIENTS:
+            self._depth -= 1
+        if isinstance(knowledge, Linear) and _is_small(knowledge):
             return knowledge
         unknown = Linear.of(quantity)
         facts = knowledge if isinstance(knowledge, list) else []
@@ -120,6 +141,11 @@ class Bounds:
             return claim.value >= 0
         return self._refutes(self._closure([claim < 0, *given]))
 
+    def is_unreachable(self, forms: Sequence[Linear], given: Iterable[Linear] = ()) -> bool:
+        """Whether the facts about `forms` contradict each other, so that anything follows."""
+        system = self._closure([*forms, *given])[len(forms) :]
+        return bool(system) and self._refutes(system)
+
     def fits(self, exact: Linear, type: Type) -> bool:
         """Whether `exact` is in the signed range of `type`."""
         least, greatest = signed_range(type)
@@ -131,7 +157,7 @@ class Bounds:
         return True
 
     def lower_bounds(self, form: Linear) -> list[Linear]:
-        """Forms in the leaves that are never above `form`; constants come first."""
+        """Affine forms in the leaves that are never above `form`; constants come first."""
         return self._floors(form, self.is_leaf)
 
     def _floors(self, form: Linear, may_stay: Callable[[Quantity], bool]) -> list[Linear]:
@@ -140,7 +166,11 @@ class Bounds:
         # With one more unknown, which is at least `form`.
         rows = [(0, *row) for row in _rows(system, unknowns)]
         rows.append((1, *_rows([form * -1], unknowns)[0]))
-        hidden = [i for i, u in enumerate(unknowns, 1) if not all(map(may_stay, quantities_in(u)))]
+        hidden = [
+            column
+            for column, unknown in enumerate(unknowns, 1)
+            if not (is_affine(unknown) and all(map(may_stay, quantities_in(unknown))))
+        ]
         found = [
             Linear({u: -n for u, n in zip(unknowns, row[1:]) if n}, -row[-1]).ceildiv(
                 Linear.of(row[0])
@@ -151,12 +181,12 @@ class Bounds:
         return sorted(found, key=lambda bound: (len(bound.terms), -bound.constant))
 
     def upper_bounds(self, form: Linear) -> list[Linear]:
-        """Forms in the leaves that are never below `form`; constants come first."""
+        """Affine forms in the leaves that are never below `form`; constants come first."""
         return [bound * -1 for bound in self.lower_bounds(form * -1)]
 
     def exact_form(self, form: Linear) -> Linear | None:
-        """`form` in the leaves."""
-        if all(map(self.is_leaf, form.quantities())):
+        """`form` as an affine form in the leaves."""
+        if form.is_affine and all(map(self.is_leaf, form.quantities())):
             return form
         upper = self.upper_bounds(form)
         return next((bound for bound in self.lower_bounds(form) if bound in upper), None)
@@ -203,6 +233,10 @@ def _static_value(quantity: Quantity) -> int | None:
 
 def _is_compound(unknown: Unknown) -> bool:
     return isinstance(unknown, (Quotient, Nonlinear))
+
+
+def _is_small(form: Linear) -> bool:
+    return len(form.terms) <= _MOST_TERMS and _nesting(form) <= _MOST_NESTED_QUOTIENTS
 
 
 def _nesting(form: Linear) -> int:

@@ -2,9 +2,15 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from pyopt.analysis.bounds.analysis import Bounds, Knowledge, signed_range
 from pyopt.analysis.bounds.linear import Dim, Linear, Quantity, value_of
+from pyopt.dialects.poison import may_be_poison
 from pyopt.ir.core import Operation, Value
+
+if TYPE_CHECKING:
+    from pyopt.dialects import affine, scf
 
 
 def same_part(quantity: Quantity, value: Value) -> Quantity:
@@ -25,24 +31,23 @@ def counter_facts(
 
 
 def carried_facts(
-    loop: Operation,
+    loop: scf.ForOp | affine.ForOp,
     quantity: Quantity,
-    init: Value,
-    argument: Value,
-    yielded: Value,
+    inits: list[Value],
     trips: int | None,
     bounds: Bounds,
 ) -> Knowledge:
     """For a carried value or a result, from how much one iteration changes it."""
-    before, after = same_part(quantity, argument), same_part(quantity, yielded)
-    body = Bounds(bounds.assumptions, lambda q: q == before or not loop.defines(value_of(q)))
-    body.depth = bounds.depth
+    value = value_of(quantity)
+    k = value.index if value.op else value.index - 1
+    before, after = same_part(quantity, loop.iter_args[k]), same_part(quantity, loop.yielded[k])
+    body = bounds.in_iteration(loop, loop.iter_args)
     change = body.of(after) - body.of(before)
     least, greatest = body.least(change), body.greatest(change)
-    start = bounds.of(same_part(quantity, init))
+    start = bounds.of(same_part(quantity, inits[k]))
     if least == greatest == 0:
         return start
-    if trips is None or value_of(quantity).op is not loop:
+    if trips is None or value.op is not loop:
         return None
     facts = [] if least is None else [Linear.of(quantity) >= start + trips * least]
     return facts if greatest is None else [*facts, Linear.of(quantity) <= start + trips * greatest]
@@ -53,10 +58,13 @@ def choice_facts(
 ) -> Knowledge:
     """For a result of `op` that is `a` or `b`, which may be defined inside `op`."""
     x, first, second = Linear.of(quantity), *[bounds.of(same_part(quantity, v)) for v in (a, b)]
-    # What is known inside one branch need not hold when the other runs.
-    if not any(op.defines(value_of(q)) for q in first.quantities() + second.quantities()):
-        if first == second:
-            return first
+    is_outside = not any(op.defines(value_of(q)) for q in first.quantities() + second.quantities())
+    if is_outside and first == second:
+        return first
+    # A fact that names an option brings in what is known of it, which must hold even when the other
+    # is chosen. That is not so for poison, nor for a remainder, which implies a positive divisor.
+    is_sound = isinstance(quantity, Dim) or not may_be_poison(a, b)
+    if is_outside and is_sound and first.is_affine and second.is_affine:
         for low, high in ((first, second), (second, first)):
             if bounds.proves(low <= high):
                 return [x >= low, x <= high]

@@ -123,6 +123,11 @@ class Linear:
         unknown, n = next(iter(divisor.terms.items()))
         return rest == divisor * (rest.terms.get(unknown, 0) // n)
 
+    @property
+    def is_affine(self) -> bool:
+        """Whether it multiplies and divides only by constants."""
+        return all(map(is_affine, self.terms))
+
     def quantities(self) -> list[Quantity]:
         """The values and dimensions in the form, at any depth."""
         return [quantity for unknown in self.terms for quantity in quantities_in(unknown)]
@@ -139,8 +144,15 @@ class Linear:
 
 
 def _has_factor(unknown: Unknown, factor: Linear) -> bool:
-    is_product = isinstance(unknown, Nonlinear) and unknown.kind == affine.MUL
-    return is_product and isinstance(unknown, Nonlinear) and factor in (unknown.lhs, unknown.rhs)
+    if not isinstance(unknown, Nonlinear) or unknown.kind != affine.MUL:
+        return False
+    return factor in (unknown.lhs, unknown.rhs)
+
+
+def is_affine(unknown: Unknown) -> bool:
+    if isinstance(unknown, Quotient):
+        return unknown.dividend.is_affine
+    return not isinstance(unknown, Nonlinear)
 
 
 def quantities_in(unknown: Unknown) -> list[Quantity]:
@@ -174,12 +186,12 @@ def from_affine(expr: AffineExpr, dims: Sequence[Linear], symbols: Sequence[Line
 
 
 def to_affine(form: Linear, symbols: Sequence[Quantity]) -> AffineExpr:
+    """For a form that `is_affine`."""
+
     def factor(unknown: Unknown) -> AffineExpr:
         if isinstance(unknown, Quotient):
             return to_affine(unknown.dividend, symbols) // unknown.divisor
-        if isinstance(unknown, Nonlinear):
-            lhs, rhs = to_affine(unknown.lhs, symbols), to_affine(unknown.rhs, symbols)
-            return affine.combine(unknown.kind, lhs, rhs)
+        assert not isinstance(unknown, Nonlinear)
         return affine.symbol(symbols.index(unknown))
 
     plain = [unknown for unknown in symbols if unknown in form.terms]

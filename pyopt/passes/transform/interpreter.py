@@ -10,7 +10,7 @@ from pyopt.dialects.transform import CONSUMES, HandleType
 from pyopt.dialects.transform.control import NamedSequenceOp
 from pyopt.ir.core import Block, Operation, Value
 from pyopt.ir.definition import OpDef
-from pyopt.ir.diagnostics import Diagnostic, DiagnosticError
+from pyopt.ir.diagnostics import Diagnostic, DiagnosticError, error
 from pyopt.ir.locations import Location
 from pyopt.ir.symbols import SymbolTables
 from pyopt.rewrite.context import Context, NotApplicable
@@ -61,8 +61,26 @@ def refusal_as(op: Operation, message: str) -> Iterator[None]:
 
 class _Invalidation(NamedTuple):
     consumer: Operation
-    ancestor: Location
-    nested: Location
+    culprits: tuple[Location, Location] | None  # a consumed op and the handle's op in it, if any
+
+    def report(self, handle: Value, user: Operation) -> DiagnosticError:
+        cause = "invalidated by a previously executed transform op"
+        consumer = "invalidated by this transform op that consumes its operand #0"
+        if self.culprits is None:
+            message = f"op uses a handle associated with empty payload and {cause}"
+            return error(user.loc, message).note(self.consumer.loc, consumer)
+        ancestor, nested = self.culprits
+        return (
+            user.error(f"uses a handle {cause}")
+            .note(handle.loc, "handle to invalidated ops")
+            .note(
+                self.consumer.loc,
+                f"{consumer} and invalidates all handles to payload IR entities "
+                "associated with this operand and entities nested in them",
+            )
+            .note(ancestor, "ancestor payload op")
+            .note(nested, "nested payload op")
+        )
 
 
 class Interpreter:
@@ -126,33 +144,34 @@ class Interpreter:
 
     def _payload(self, handle: Value, user: Operation) -> Payload:
         if handle in self._invalid:
-            consumer, ancestor, nested = self._invalid[handle]
-            raise (
-                user.error("uses a handle invalidated by a previously executed transform op")
-                .note(handle.loc, "handle to invalidated ops")
-                .note(
-                    consumer.loc,
-                    "invalidated by this transform op that consumes its operand #0 and invalidates "
-                    "all handles to payload IR entities associated with this operand and "
-                    "entities nested in them",
-                )
-                .note(ancestor, "ancestor payload op")
-                .note(nested, "nested payload op")
-            )
+            raise self._invalid[handle].report(handle, user)
         # A clean-up may have erased some. Only the top op never had a block.
         return [op for op in self._payloads[handle] if op.parent or op.contains(user)]
 
     def _consume(self, consumer: Operation, payload: Payload) -> None:
         consumed: set[Operation] = set()
         for op in payload:
-            if op in consumed or not consumed.isdisjoint(op.ancestors()):
+            if op in consumed:
                 message = (
-                    "consumes a handle that points to a payload op, or into it, more than once"
+                    "a handle passed as operand #0 and consumed by this operation "
+                    "points to a payload entity more than once"
                 )
-                raise consumer.error(message).note(op.loc, "repeated target op")
+                raise silenceable(consumer, message).note(op.loc, "repeated target op")
+            if ancestor := next((a for a in op.ancestors() if a in consumed), None):
+                message = (
+                    "transform operation consumes a handle pointing to an ancestor "
+                    "payload operation before its descendant"
+                )
+                raise (
+                    error(consumer.loc, message)
+                    .note(ancestor.loc, "ancestor payload op")
+                    .note(op.loc, "descendant payload op")
+                )
             consumed.add(op)
+        if not payload:
+            self._invalid[consumer.operands[0]] = _Invalidation(consumer, None)
         for handle, ops in self._payloads.items():
             for op in ops if handle not in self._invalid else ():
                 if hit := next((a for a in [op, *op.ancestors()] if a in consumed), None):
-                    self._invalid[handle] = _Invalidation(consumer, hit.loc, op.loc)
+                    self._invalid[handle] = _Invalidation(consumer, (hit.loc, op.loc))
                     break

@@ -48,8 +48,7 @@ def loop(op: affine.ForOp, quantity: Quantity, bounds: Bounds) -> Knowledge:
     if value is op.induction_var:
         lowers, uppers = bounds.of_map(*op.lower_bound), bounds.of_map(*op.upper_bound)
         return counter_facts(value, lowers, uppers, Linear.of(op.step.value))
-    k = value.index if value.op else value.index - 1
-    return carried_facts(op, quantity, op.inits[k], op.iter_args[k], op.yielded[k], None, bounds)
+    return carried_facts(op, quantity, op.inits, None, bounds)
 
 
 @FACTS.register(affine.PARALLEL)

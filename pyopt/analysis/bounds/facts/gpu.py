@@ -16,13 +16,32 @@ _SIZE_ATTRS = {
 }
 
 
-@FACTS.register(*_SIZE_ATTRS)
-def launch_index(op: gpu.IndexOp, result: Value, bounds: Bounds) -> Knowledge:
-    declared = [around.attrs.get(_SIZE_ATTRS[op.definition]) for around in op.ancestors()]
-    sizes = [a.values for a in declared if isinstance(a, DenseArrayAttr) and len(a.values) == 3]
-    size = sizes[0][op.dimension.value] if sizes else None
-    limit = size or (op.upper_bound.value if op.upper_bound else _LARGEST_SIZE)
+@FACTS.register(gpu.THREAD_ID, gpu.BLOCK_ID, gpu.CLUSTER_ID, gpu.CLUSTER_BLOCK_ID)
+def launch_id(op: gpu.IndexOp, result: Value, bounds: Bounds) -> Knowledge:
     x = Linear.of(result)
-    if op.definition in (gpu.THREAD_ID, gpu.BLOCK_ID):
-        return [x >= 0, x < limit]
-    return Linear.of(size) if size else [x >= 1, x <= limit]
+    return [x >= 0, x < (_declared_size(op) or _largest_size(op))]
+
+
+@FACTS.register(gpu.BLOCK_DIM, gpu.GRID_DIM, gpu.CLUSTER_DIM, gpu.CLUSTER_DIM_BLOCKS)
+def launch_size(op: gpu.IndexOp, result: Value, bounds: Bounds) -> Knowledge:
+    x, size = Linear.of(result), _declared_size(op)
+    return Linear.of(size) if size else [x >= 1, x <= _largest_size(op)]
+
+
+@FACTS.register(gpu.GLOBAL_ID)
+def global_id(op: gpu.IndexOp, result: Value, bounds: Bounds) -> Knowledge:
+    """A block's id times its size may reach the sign bit."""
+    x = Linear.of(result)
+    return [x >= 0, x < op.upper_bound.value] if op.upper_bound else None
+
+
+def _declared_size(op: gpu.IndexOp) -> int | None:
+    for around in op.ancestors() if op.definition in _SIZE_ATTRS else ():
+        sizes = around.attrs.get(_SIZE_ATTRS[op.definition])
+        if isinstance(sizes, DenseArrayAttr) and len(sizes.values) == 3:
+            return int(sizes.values[op.dimension.value])
+    return None
+
+
+def _largest_size(op: gpu.IndexOp) -> int:
+    return op.upper_bound.value if op.upper_bound else _LARGEST_SIZE

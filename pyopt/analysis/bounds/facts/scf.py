@@ -26,10 +26,7 @@ def loop(op: scf.ForOp, quantity: Quantity, bounds: Bounds) -> Knowledge:
     value = value_of(quantity)
     if value is op.induction_var:
         return _counter(value, op.range, bounds)
-    k, trips = value.index if value.op else value.index - 1, constant_trip_count(op.range)
-    return carried_facts(
-        op, quantity, op.init_args[k], op.iter_args[k], op.yielded[k], trips, bounds
-    )
+    return carried_facts(op, quantity, op.init_args, constant_trip_count(op.range), bounds)
 
 
 @FACTS.register(scf.PARALLEL, scf.FORALL)
