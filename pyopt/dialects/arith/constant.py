@@ -43,7 +43,7 @@ def verify_constant(op: ConstantOp) -> None:
     is_splat = isinstance(value, DenseElementsAttr) and value.is_splat
     if isinstance(type, VectorType) and type.is_scalable and not is_splat:
         raise op.error(
-            "initializing scalable vectors with elements attribute is not supported "
+            "intializing scalable vectors with elements attribute is not supported "  # sic
             "unless it's a vector splat"
         )
 
