@@ -459,11 +459,12 @@ class Block:
 
 
 class Region:
-    __slots__ = ("blocks", "parent")
+    __slots__ = ("blocks", "parent", "_last_found")
 
     def __init__(self, *blocks: Block) -> None:
         self.blocks: list[Block] = []
         self.parent: Operation | None = None
+        self._last_found = 0
         for block in blocks:
             self.insert(block)
 
@@ -478,12 +479,25 @@ class Region:
 
     def insert(self, block: Block, before: Block | None = None) -> Block:
         block.parent = self
-        self.blocks.insert(len(self.blocks) if before is None else self.blocks.index(before), block)
+        self.blocks.insert(len(self.blocks) if before is None else self.position(before), block)
         return block
 
     def remove(self, block: Block) -> None:
-        self.blocks.remove(block)
+        del self.blocks[self.position(block)]
         block.parent = None
+
+    def position(self, block: Block) -> int:
+        """Searches outward from the last answer, so that a sweep over the blocks stays linear."""
+        reach = 8
+        while reach < len(self.blocks):
+            start = max(self._last_found - reach, 0)
+            nearby = self.blocks[start : self._last_found + reach]
+            if block in nearby:
+                self._last_found = start + nearby.index(block)
+                return self._last_found
+            reach *= 4
+        self._last_found = self.blocks.index(block)
+        return self._last_found
 
     def take(self) -> Region:
         """Move the blocks to a new, detached region, for an op that replaces this one's."""

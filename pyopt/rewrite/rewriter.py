@@ -94,11 +94,9 @@ class Rewriter(Builder):
 
     def split_block(self, first: Operation) -> Block:
         """Move `first` and the ops after it to a new block, placed after theirs."""
-        block = first.block
-        blocks = block.region.blocks
-        tail = Block()
-        tail.parent = block.region
-        blocks.insert(blocks.index(block) + 1, tail)
+        region, tail = first.block.region, Block()
+        tail.parent = region
+        region.blocks.insert(region.position(first.block) + 1, tail)
         op: Operation | None = first
         while op is not None:
             following = op.next
