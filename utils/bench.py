@@ -67,7 +67,8 @@ def spell(figures, peer):
     seconds, megabytes = figures
     if peer is None:
         return f"{seconds:.3f} s, {megabytes:.0f} MB"
-    return f"{seconds:.3f} s ({seconds / peer[0]:.1f}x), {megabytes:.0f} MB ({megabytes / peer[1]:.1f}x)"
+    time = f"{seconds:.3f} s ({seconds / peer[0]:.1f}x)"
+    return f"{time}, {megabytes:.0f} MB ({megabytes / peer[1]:.1f}x)"
 
 
 def growth(folder, pyopt, passes, runs):

@@ -19,14 +19,15 @@ HOT = [
     "analysis/bounds/solver.py",
     "transforms/cse.py",
 ]
-# Op classes declare their fields as descriptors, which a compiled class would make slots of.
-INTERPRETED = {"__init__.py", "interfaces.py"}
+# Op classes hold their fields as descriptors and copy them, which compiled classes do not allow.
+INTERPRETED = {"__init__.py", "fields.py", "interfaces.py"}
 
 SETUP = """\
 from mypyc.build import mypycify
 from setuptools import setup
 
-setup(ext_modules=mypycify({modules!r}, opt_level="2", debug_level="0", group_name="pyopt.core"))
+arguments = ["--follow-imports=silent", *{modules!r}]
+setup(ext_modules=mypycify(arguments, opt_level="2", debug_level="0", group_name="pyopt.core"))
 """
 
 

@@ -15,8 +15,6 @@ from collections.abc import Sequence
 from copy import copy
 from typing import Any, Final, Generic, TypeVar
 
-from mypy_extensions import mypyc_attr
-
 from pyopt.ir import constraints as c
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.constraints import Constraint
@@ -36,7 +34,6 @@ OPERAND_SEGMENTS: Final = "operandSegmentSizes"
 RESULT_SEGMENTS: Final = "resultSegmentSizes"
 
 
-@mypyc_attr(allow_interpreted_subclasses=True, serializable=True)  # the latter for `copy`
 class Field:
     def __init__(self, constraint: Constraint[Any]) -> None:
         self.constraint = constraint
@@ -167,7 +164,6 @@ class Successors(SuccessorGroup):
         return op.successors[self.place]
 
 
-@mypyc_attr(allow_interpreted_subclasses=True)
 class AttrField(Field):
     """An inherent attribute. `key` is its name in the IR, if that is not the field's."""
 
@@ -205,7 +201,6 @@ class OptionalAttr(AttrField, Generic[A]):
         return op.attrs.get(self.key)  # type: ignore[return-value]
 
 
-@mypyc_attr(allow_interpreted_subclasses=True)
 class Flag(AttrField):
     """A unit attribute, read as a bool."""
 
@@ -255,8 +250,14 @@ def _fields_of(kind: type[Operation]) -> dict[str, Field]:
     """Gives each class copies of the fields it inherits, since they may lie elsewhere in it."""
     if kind in _laid_out:
         return _laid_out[kind]
-    names = [n for base in reversed(kind.__mro__) for n, f in vars(base).items() if _is_field(f)]
-    fields = _laid_out[kind] = {name: copy(_declaration(kind, name)) for name in names}
+    declared = {
+        name: member
+        for base in reversed(kind.__mro__)
+        if base not in (object, Operation)
+        for name, member in vars(base).items()
+        if isinstance(member, Field)
+    }
+    fields = _laid_out[kind] = {name: copy(field) for name, field in declared.items()}
     for name, field in fields.items():
         if name in _RESERVED:
             raise TypeError(f"{kind.__name__}.{name} hides a member of Operation")
@@ -269,17 +270,6 @@ def _fields_of(kind: type[Operation]) -> dict[str, Field]:
     _lay_out([f for f in fields.values() if isinstance(f, RegionGroup)], "")
     _lay_out([f for f in fields.values() if isinstance(f, SuccessorGroup)], "")
     return fields
-
-
-def _is_field(member: object) -> bool:
-    return isinstance(member, Field)
-
-
-def _declaration(kind: type, name: str) -> Field:
-    field: Field = next(
-        vars(base)[name] for base in kind.__mro__ if _is_field(vars(base).get(name))
-    )
-    return field
 
 
 def _lay_out(groups: Sequence[Group], segments: str) -> None:
