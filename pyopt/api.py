@@ -41,6 +41,7 @@ __all__ = [
     "Rewriter",
     "Value",
     "Verdict",
+    "apply_pattern",
     "check",
     "constant_int",
     "constraints",
@@ -48,7 +49,6 @@ __all__ = [
     "parse",
     "register_pass",
     "register_pattern",
-    "rewrite",
     "run",
     "run_pipeline",
     "to_text",
@@ -97,7 +97,7 @@ def run_pipeline(op: Operation, pipeline: str, *, assume: Iterable[str] = ()) ->
     return diagnostics
 
 
-def rewrite(
+def apply_pattern(
     op: Operation, definition: OpDef[Any], pattern: Pattern, context: Context | None = None
 ) -> None:
     """Apply `pattern` to the ops of one kind inside `op`, and fold, until nothing changes.
@@ -122,11 +122,11 @@ def rewrite(
 
 
 def register_pattern(name: str, definition: OpDef[Any]) -> Callable[[P], P]:
-    """Decorator that makes a pattern the pass `--name`, which is `rewrite` with it."""
+    """Decorator that makes a pattern the pass `--name`, which is `apply_pattern` with it."""
 
     def register(pattern: P) -> P:
         def apply(op: Operation, context: Context) -> None:
-            rewrite(op, definition, pattern, context)
+            apply_pattern(op, definition, pattern, context)
 
         apply.__doc__ = pattern.__doc__
         register_pass(name)(apply)
