@@ -36,6 +36,22 @@ class RegionBranch(Operation):
         ]
 
 
+class Carrying(RegionBranch):
+    """A loop of one block, whose arguments are a counter and then the values that it carries."""
+
+    @property
+    def induction_var(self) -> Value:
+        return self.regions[0].entry.args[0]
+
+    @property
+    def iter_args(self) -> list[Value]:
+        return self.regions[0].entry.args[1:]
+
+    @property
+    def yielded(self) -> list[Value]:
+        return self.regions[0].entry.terminator.operands
+
+
 def exits(region: Region) -> list[Operation]:
     """The terminators that hand their operands out of `region`."""
     return [b.last for b in region.blocks if b.last is not None and b.last.has(RETURN_LIKE)]

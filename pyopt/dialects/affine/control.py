@@ -19,6 +19,7 @@ from pyopt.dialects.affine.common import (
 from pyopt.dialects.affine.scope import verify_roles
 from pyopt.dialects.region_flow import (
     REGION_BRANCH,
+    Carrying,
     Edge,
     RegionBranch,
     loop_edges,
@@ -72,7 +73,7 @@ def verify_yield(op: YieldOp) -> None:
         raise op.error("types mismatch between yield op and its parent")
 
 
-class ForOp(MappedOp, LoopLike, RegionBranch):
+class ForOp(MappedOp, LoopLike, Carrying):
     lower_bound_operands = Operands(c.INDEX)
     upper_bound_operands = Operands(c.INDEX)
     inits = Operands()
@@ -109,20 +110,8 @@ class ForOp(MappedOp, LoopLike, RegionBranch):
         return self.regions[0].entry
 
     @property
-    def induction_var(self) -> Value:
-        return self.body.args[0]
-
-    @property
     def induction_vars(self) -> list[Value]:
         return self.body.args[:1]
-
-    @property
-    def iter_args(self) -> list[Value]:
-        return self.body.args[1:]
-
-    @property
-    def yielded(self) -> list[Value]:
-        return self.body.terminator.operands
 
     def edges(self) -> list[Edge]:
         return loop_edges(self, self.inits, self.iter_args)

@@ -8,12 +8,18 @@ is not positive or if `lb + n * step` does not fit the type.
 
 from __future__ import annotations
 
-from pyopt.dialects.region_flow import Edge, RegionBranch, loop_edges, verify_carried, verify_edges
+from pyopt.dialects.region_flow import (
+    Carrying,
+    Edge,
+    loop_edges,
+    verify_carried,
+    verify_edges,
+)
 from pyopt.dialects.scf.common import ENDS_IN_YIELD, CountedLoop, Range, named_arguments
 from pyopt.ir import constraints as c
 from pyopt.ir import traits
 from pyopt.ir.attributes import UNIT
-from pyopt.ir.core import Value, types_of
+from pyopt.ir.core import types_of
 from pyopt.ir.definition import define
 from pyopt.ir.fields import Flag, Operand, Operands, Results
 from pyopt.ir.types import INDEX, Type
@@ -25,7 +31,7 @@ from pyopt.syntax.value_parser import Ref
 _UNSIGNED = "unsignedCmp"
 
 
-class ForOp(CountedLoop, RegionBranch):
+class ForOp(CountedLoop, Carrying):
     lower_bound = Operand(c.SIGNLESS_INTEGER_OR_INDEX)
     upper_bound = Operand(c.SIGNLESS_INTEGER_OR_INDEX)
     step = Operand(c.SIGNLESS_INTEGER_OR_INDEX)
@@ -40,18 +46,6 @@ class ForOp(CountedLoop, RegionBranch):
     @property
     def ranges(self) -> list[Range]:
         return [self.range]
-
-    @property
-    def induction_var(self) -> Value:
-        return self.body.args[0]
-
-    @property
-    def iter_args(self) -> list[Value]:
-        return self.body.args[1:]
-
-    @property
-    def yielded(self) -> list[Value]:
-        return self.body.terminator.operands
 
     def edges(self) -> list[Edge]:
         return loop_edges(self, self.init_args, self.iter_args)
