@@ -16,10 +16,10 @@ from functools import cached_property
 
 from pyopt.analysis.aliasing import Aliasing, Place
 from pyopt.analysis.bounds import Bounds
+from pyopt.analysis.iterations import surely_runs
 from pyopt.dialects import affine
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.effects import effects_of, is_effect_free
-from pyopt.rewrite.context import NON_EMPTY
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.licm import hoist_invariant_code, may_run_anywhere
 
@@ -51,12 +51,7 @@ class _Mobility:
 
     @cached_property
     def runs(self) -> bool:
-        bounds = Bounds(self.context.assumptions)
-        return self.context.assumes(NON_EMPTY) or all(
-            bounds.proves(lower < upper)
-            for lower in bounds.of_map(*self.loop.lower_bound)
-            for upper in bounds.of_map(*self.loop.upper_bound)
-        )
+        return surely_runs(self.loop, Bounds(self.context.assumptions))
 
     def may_move(self, op: Operation) -> bool:
         if may_run_anywhere(op):

@@ -13,7 +13,7 @@ from pyopt.dialects.affine.common import (
     parse_map_operands,
     print_map_operands,
 )
-from pyopt.dialects.affine.scope import verified_roles
+from pyopt.dialects.affine.scope import is_top_level, verified_roles
 from pyopt.ir import constraints as c
 from pyopt.ir import traits
 from pyopt.ir.affine_map import AffineMap
@@ -115,7 +115,7 @@ def verify_map(op: EvaluationOp) -> None:
 def verify_symbols(op: ApplyOp) -> None:
     """Values that are neither dimensions nor symbols, as in an `scf.for`, may be either."""
     for value in op.operands[op.map.num_dims :]:
-        if verified_roles().is_only_dim(value):
+        if not is_top_level(value) and verified_roles(op).is_only_dim(value):
             raise error(op.loc, "dimensional operand cannot be used as a symbol")
 
 

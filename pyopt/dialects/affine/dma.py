@@ -156,5 +156,5 @@ def verify_dma(op: DmaOp) -> None:
         for index in place.subscripts.operands:
             if index.type is not INDEX:
                 raise op.error(f"{noun} to {op.name.partition('.')[2]} must have 'index' type")
-            if not verified_roles().is_dim(index):
+            if not verified_roles(op).is_dim(index):
                 raise op.error(f"{noun} must be a valid dimension or symbol identifier")

@@ -190,5 +190,5 @@ def verify_prefetch(op: PrefetchOp) -> None:
         raise op.error("affine.prefetch affine map num results must equal memref rank")
     if op.map.num_inputs != len(op.indices):
         raise op.error("too few operands")
-    if not all(verified_roles().is_dim(index) for index in op.indices):
+    if not all(verified_roles(op).is_dim(index) for index in op.indices):
         raise op.error("index must be a valid dimension or symbol identifier")

@@ -43,21 +43,33 @@ class Roles:
     """Remembers its verdicts, so it must not outlive a change to the IR.
 
     After looking at `patience` values it answers no, which keeps a rewrite's cost constant.
+    Given a `scope`, it also takes whatever is defined outside that as a symbol.
     """
 
-    def __init__(self, patience: int = 2**63) -> None:
+    def __init__(self, patience: int = 2**63, scope: Operation | None = None) -> None:
         self.patience = patience
+        self.scope = scope
         self.symbols: dict[Value, bool] = {}
         self.dims: dict[Value, bool] = {}
 
     def is_symbol(self, value: Value) -> bool:
-        return self._decide(value, _symbol_rule, self.symbols)
+        return self._decide(value, self._symbol_rule, self.symbols)
 
     def is_dim(self, value: Value) -> bool:
         return self._decide(value, self._dim_rule, self.dims)
 
     def is_only_dim(self, value: Value) -> bool:
         return not self.is_symbol(value) and self.is_dim(value)
+
+    def _symbol_rule(self, value: Value) -> bool | list[Value]:
+        op = value.op
+        if is_top_level(value) or (self.scope is not None and not self.scope.defines(value)):
+            return True
+        if op is None:
+            return False
+        if op.name in _DIM_OPS:
+            return is_top_level(op.operands[0]) or _size_rule(op.operands[0], op.operands[1])
+        return (op.name in _PURE_IN_MLIR or is_pure(op)) and op.operands
 
     def _dim_rule(self, value: Value) -> bool | list[Value]:
         if self.is_symbol(value):
@@ -99,17 +111,6 @@ def _is_scope(definition: OpDef[Any]) -> bool:
     return traits.AFFINE_SCOPE in definition.traits or definition.name in _FOREIGN_SCOPES
 
 
-def _symbol_rule(value: Value) -> bool | list[Value]:
-    op = value.op
-    if is_top_level(value):
-        return True
-    if op is None:
-        return False
-    if op.name in _DIM_OPS:
-        return is_top_level(op.operands[0]) or _size_rule(op.operands[0], op.operands[1])
-    return (op.name in _PURE_IN_MLIR or is_pure(op)) and op.operands
-
-
 def _size_rule(shaped: Value, dimension: Value) -> bool | list[Value]:
     """A size of a local memref is a symbol if the size that it was made with is."""
     source, index = shaped.op, constant_int(dimension)
@@ -124,13 +125,21 @@ def _size_rule(shaped: Value, dimension: Value) -> bool | list[Value]:
     return type.shape[index] != DYNAMIC or sizes[type.shape[:index].count(DYNAMIC) :][:1]
 
 
-def verified_roles() -> Roles:
-    """The roles that all checks of the running verification share."""
-    return verifier.shared(Roles)
+class _RolesByScope(dict[Operation | None, Roles]):
+    def __missing__(self, scope: Operation | None) -> Roles:
+        return self.setdefault(scope, Roles(scope=scope))
+
+
+def verified_roles(user: Operation) -> Roles:
+    """The roles in the scope of `user`, which all checks of the running verification share."""
+    scope = user.parent_op
+    while scope is not None and not _is_scope(scope.definition):
+        scope = scope.parent_op
+    return verifier.shared(_RolesByScope)[scope]
 
 
 def verify_roles(op: Operation, applied: ValueMap) -> None:
-    roles = verified_roles()
+    roles = verified_roles(op)
     if not all(roles.is_dim(value) for value in applied.dims):
         raise op.error("operand cannot be used as a dimension id")
     if not all(roles.is_symbol(value) for value in applied.symbols):

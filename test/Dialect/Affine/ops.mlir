@@ -1,5 +1,5 @@
-// RUN: pyopt %s --mlir-print-local-scope | FileCheck %s
-// RUN: pyopt %s --mlir-print-op-generic | pyopt --mlir-print-local-scope | FileCheck %s
+// RUN: pyopt --allow-unregistered-dialect %s --mlir-print-local-scope | FileCheck %s
+// RUN: pyopt --allow-unregistered-dialect %s --mlir-print-op-generic | pyopt --allow-unregistered-dialect --mlir-print-local-scope | FileCheck %s
 
 // CHECK-LABEL: func @arithmetic
 func.func @arithmetic(%x: index, %n: index) {
@@ -69,6 +69,19 @@ func.func @memory(%a: memref<?x8xf32>, %tag: memref<1xi32>, %n: index) {
         : memref<?x8xf32>, memref<?xf32>, memref<1xi32>
     // CHECK-NEXT: affine.dma_wait %arg1[0], %arg2 : memref<1xi32>
     affine.dma_wait %tag[0], %n : memref<1xi32>
+  }
+  return
+}
+
+// What a scope takes from outside does not change while it runs.
+// CHECK-LABEL: func @nested_scope
+func.func @nested_scope(%n: index) {
+  scf.for %i = %n to %n step %n {
+    "gpu.launch"() ({
+      // CHECK: affine.for %{{.*}} = 0 to %arg1
+      affine.for %j = 0 to %i {
+      }
+    }) : () -> ()
   }
   return
 }
