@@ -11,7 +11,7 @@ import click
 from pyopt.cli.common import Command, assume_option, encode, read_source, write_output
 from pyopt.dialects.loading import load
 from pyopt.execute import Effort, Verdict, check
-from pyopt.execute.program import functions_in
+from pyopt.execute.scopes import functions_in
 from pyopt.execute.verdicts import exit_status
 
 _DEFAULT = Effort()

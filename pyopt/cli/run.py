@@ -11,8 +11,9 @@ from pyopt.dialects.loading import load
 from pyopt.execute import spelling
 from pyopt.execute.inputs import execute
 from pyopt.execute.machine import Budget
-from pyopt.execute.program import Program, find_entry
+from pyopt.execute.program import Program
 from pyopt.execute.reading import read_inputs
+from pyopt.execute.scopes import find_entry
 from pyopt.execute.stops import InputError
 
 

@@ -8,7 +8,8 @@ from typing import Any
 from pyopt.execute.inputs import Inputs, Window, execute, lay_out, own_buffer, window_of
 from pyopt.execute.machine import Budget
 from pyopt.execute.memory import Store, View
-from pyopt.execute.program import Program, find_entry
+from pyopt.execute.program import Program
+from pyopt.execute.scopes import find_entry
 from pyopt.execute.stops import InputError
 from pyopt.execute.values import POISON, Datum, Grid, Shape, wrapped
 from pyopt.ir.core import Operation

@@ -14,8 +14,9 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 from pyopt.execute.comparison import Comparison, Finding, Trial
 from pyopt.execute.inputs import Inputs
 from pyopt.execute.machine import Budget
-from pyopt.execute.program import Program, functions_in
+from pyopt.execute.program import Program
 from pyopt.execute.sampling import Sampler
+from pyopt.execute.scopes import Scopes, functions_in
 from pyopt.execute.shrinking import shrink
 from pyopt.execute.stops import Unsupported
 from pyopt.execute.verdicts import (
@@ -29,7 +30,7 @@ from pyopt.execute.verdicts import (
 )
 from pyopt.ir.core import Operation
 from pyopt.ir.interfaces import FunctionLike, LoopLike
-from pyopt.ir.symbols import SymbolTables, visibility
+from pyopt.ir.symbols import visibility
 from pyopt.syntax.output import Style, print_op
 
 if TYPE_CHECKING:
@@ -61,7 +62,7 @@ def check(
 
     `progress` is called often. A function that is not public may be gone from `after`.
     """
-    pairs = Pairs(before, after, assumptions, SymbolTables())
+    pairs = Pairs(before, after, assumptions, Scopes())
     changed = [name for name in pairs.comparisons if pairs.has_changed(name, with_callees=True)]
     verdicts = check_each({name: pairs.comparisons[name] for name in changed}, effort, progress)
     unchanged = pairs.comparisons.keys() - changed
@@ -91,11 +92,11 @@ class Pairs:
     """The functions that two ops have in common, by name."""
 
     def __init__(
-        self, before: Operation, after: Operation, assumptions: Iterable[str], tables: SymbolTables
+        self, before: Operation, after: Operation, assumptions: Iterable[str], scopes: Scopes
     ) -> None:
         new, assumptions = functions_in(after), frozenset(assumptions)
         self.comparisons = {
-            name: Comparison(function, new[name], assumptions, tables)
+            name: Comparison(function, new[name], assumptions, scopes)
             for name, function in functions_in(before).items()
             if name in new
         }
@@ -234,5 +235,5 @@ def _budget_until(deadline: float) -> Budget:
 
 def _has_inputs(comparison: Comparison) -> bool:
     programs = comparison.before, comparison.after
-    has_state = any(program.variables for program in programs)
+    has_state = any(program.scope.variables for program in programs)
     return bool(programs[0].function.function_type.inputs) or has_state or comparison.calls_outside

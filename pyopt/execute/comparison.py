@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import ChainMap
 from collections.abc import Iterable
 from enum import Enum, auto
 from functools import cached_property
@@ -12,14 +11,16 @@ from typing import Final, NamedTuple
 from pyopt.execute.inputs import Inputs, execute
 from pyopt.execute.machine import Budget
 from pyopt.execute.outcomes import Outcome, first_difference
-from pyopt.execute.program import Program, symbols_around
-from pyopt.execute.stops import OutOfBudget
+from pyopt.execute.program import Program
+from pyopt.execute.scopes import Scopes
+from pyopt.execute.stops import OutOfBudget, RuledOut
 from pyopt.ir.attributes import spell_symbol
 from pyopt.ir.core import Operation
 from pyopt.ir.enums import EnumAttr
 from pyopt.ir.interfaces import FunctionLike
-from pyopt.ir.symbols import SymbolTables, symbol_name
+from pyopt.ir.symbols import symbol_name
 from pyopt.ir.types import FloatType, element_type
+from pyopt.rewrite.context import NO_OVERFLOW
 
 # How much longer than BEFORE a run of AFTER may take.
 _SLOWDOWN: Final = 16
@@ -32,7 +33,7 @@ _UNORDERED_LOOPS: Final = ("scf.parallel", "affine.parallel")
 class Finding(Enum):
     SAME = auto()
     DIFFERENT = auto()
-    UNDEFINED = auto()  # BEFORE was, so the input does not count
+    UNDEFINED = auto()  # BEFORE was, or an assumption is broken, so the input does not count
     TOO_LONG = auto()  # for BEFORE, so the input does not count
     UNCLEAR = auto()  # the input counts, but there is no telling
 
@@ -55,14 +56,13 @@ class Comparison:
         before: FunctionLike,
         after: FunctionLike,
         assumptions: Iterable[str] = (),
-        tables: SymbolTables | None = None,
+        scopes: Scopes | None = None,
     ) -> None:
-        tables = tables or SymbolTables()
-        new = symbols_around(after, tables)
-        own: dict[str, Operation] = {before.sym_name.value: before}
-        old = symbols_around(before, tables) or ChainMap(own, new)
-        self.before = Program(before, assumptions, False, old)
-        self.after = Program(after, assumptions, True, new)
+        scopes = Scopes() if scopes is None else scopes
+        self.before = Program(
+            before, assumptions, False, scopes[before.parent_op or after.parent_op]
+        )
+        self.after = Program(after, assumptions, True, scopes[after.parent_op])
 
     @cached_property
     def ops(self) -> list[Operation]:
@@ -72,10 +72,10 @@ class Comparison:
     def variables(self) -> list[str]:
         """The globals that are inputs: both versions may change them, and one mentions them."""
         mentioned = {spell_symbol(name) for op in self.ops if (name := symbol_name(op))}
-        others = self.after.variables
+        others = self.after.scope.variables
         return [
             name
-            for name, variable in self.before.variables.items()
+            for name, variable in self.before.scope.variables.items()
             if name in mentioned and name in others and others[name].type is variable.type
         ]
 
@@ -99,13 +99,17 @@ class Comparison:
     def _judge(
         self, inputs: Inputs, before: Outcome, after: Outcome, budget: Budget
     ) -> tuple[Finding, str]:
-        if after.stop is not None and not after.is_undefined:
+        if isinstance(after.stop, RuledOut):
+            return Finding.UNDEFINED, after.stop.located()
+        difference = first_difference(before, after)
+        if difference is None and after.stop is not None:
             if monotonic() > budget.deadline:
                 return Finding.TOO_LONG, after.stop.located()
             return Finding.UNCLEAR, f"where BEFORE ends, AFTER does not: {after.stop.located()}"
-        difference = first_difference(before, after)
         if difference is None:
             return Finding.SAME, ""
+        if NO_OVERFLOW in self.before.assumptions and self._wraps(inputs, before, after, budget):
+            return Finding.UNDEFINED, "index arithmetic wraps in AFTER, against the assumption"
         if before.depends_on_order:
             again = execute(self.before, inputs, Budget(2 * budget.steps), backward=True)
             if again.stop or first_difference(before, again) or first_difference(again, before):
@@ -116,6 +120,13 @@ class Comparison:
                 f"{difference.place} differs, but BEFORE leaves its rounding open",
             )
         return Finding.DIFFERENT, difference.place
+
+    def _wraps(self, inputs: Inputs, before: Outcome, after: Outcome, budget: Budget) -> bool:
+        """`no-overflow` also covers the arithmetic that a pass makes, where that matters."""
+        promises = self.after.assumptions | {NO_OVERFLOW}
+        strict = Program(self.after.function, promises, False, self.after.scope)
+        outcome = execute(strict, inputs, budget_after(before, budget.deadline))
+        return outcome.is_undefined and str(outcome.stop) != str(after.stop)
 
 
 def budget_after(before: Outcome, deadline: float) -> Budget:

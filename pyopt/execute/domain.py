@@ -44,6 +44,10 @@ class Domain(ABC):
         """Whether a condition holds without which the program is undefined."""
         return bool(condition)
 
+    def assume(self, condition: Int) -> bool:
+        """Whether a condition holds without which the run is of no interest."""
+        return bool(condition)
+
     def knows(self, condition: Int) -> bool:
         """Whether a condition is sure to hold, without deciding it."""
         return condition is True
@@ -56,10 +60,10 @@ class Domain(ABC):
 
     def global_view(self, name: str) -> View:
         if name not in self.globals:
-            store = self.adopt(self.program.initial_store(name))
+            store = self.adopt(self.program.scope.initial_store(name))
             store.name = name
             allocation = Allocation(store, 0, store.size, Lifetime(CONSTANT))
-            self.globals[name] = whole_view(allocation, self.program.globals[name].type)
+            self.globals[name] = whole_view(allocation, self.program.scope.globals[name].type)
         return self.globals[name]
 
     def expose(self, store: Store, name: str) -> Store:

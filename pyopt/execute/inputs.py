@@ -10,10 +10,19 @@ from zlib import crc32
 
 from pyopt.execute.domain import Domain, whole_view
 from pyopt.execute.machine import Budget, Machine
-from pyopt.execute.memory import OUTSIDE, Allocation, Lifetime, Store, View, extent, lanes_of
+from pyopt.execute.memory import (
+    OUTSIDE,
+    Allocation,
+    Lifetime,
+    Store,
+    View,
+    blank_store,
+    extent,
+    lanes_of,
+)
 from pyopt.execute.noise import noise
 from pyopt.execute.outcomes import Outcome
-from pyopt.execute.program import Program, blank_store
+from pyopt.execute.program import Program
 from pyopt.execute.stops import Unsupported
 from pyopt.execute.terms import Int
 from pyopt.execute.values import Datum, Grid, Shape, positions, row_major, scalar_range, shape_of
@@ -153,9 +162,9 @@ class Concrete(Domain):
     def arguments(self) -> list[Datum]:
         for name, store in self.inputs.buffers.items():
             self.expose(store.copy(), name)
-        for name, variable in self.program.variables.items():
+        for name, variable in self.program.scope.variables.items():
             if name not in self.outside:
-                self.expose(self.program.initial_store(name).copy(), name)
+                self.expose(self.program.scope.initial_store(name).copy(), name)
             store = self.outside[name]
             allocation = Allocation(store, 0, store.size, Lifetime(OUTSIDE))
             self.globals[name] = whole_view(allocation, variable.type)

@@ -15,13 +15,14 @@ from pyopt.execute.memory import CONSTANT, HEAP, OUTSIDE, Lifetime, Store, View
 from pyopt.execute.outcomes import Event, Outcome, observed
 from pyopt.execute.program import SUCCESSOR
 from pyopt.execute.rules import Rule
-from pyopt.execute.stops import OutOfBudget, Stop, UndefinedBehavior, Unsupported
+from pyopt.execute.stops import OutOfBudget, RuledOut, Stop, UndefinedBehavior, Unsupported
 from pyopt.execute.terms import Int, Term
 from pyopt.execute.values import POISON, Datum, Grid, Scalar, defined
 from pyopt.ir.attributes import spell_entries
 from pyopt.ir.core import Block, Operation, Region, Value
 from pyopt.ir.interfaces import BranchLike, CallLike, FunctionLike
-from pyopt.rewrite.context import NO_ALIAS, NON_EMPTY
+from pyopt.ir.types import INDEX
+from pyopt.rewrite.context import NO_ALIAS, NO_OVERFLOW, NON_EMPTY
 from pyopt.syntax.limits import room_to_recurse
 
 _STEPS_BETWEEN_CLOCKS: Final = 2000
@@ -60,6 +61,7 @@ class Machine:
         self.values: dict[Value, Datum] = {}
         self.outcome = Outcome(domain.outside)
         self.stack: list[Lifetime] = []  # of the innermost scope's automatic allocations
+        self.hidden: set[str] = set()  # exclusive arguments that external code was not given
         self.frees = 0
         self.steps = 0
         self.checkpoint = 0
@@ -69,6 +71,8 @@ class Machine:
         try:
             with room_to_recurse():
                 arguments = self.domain.arguments()
+                views = [arguments[position] for position in self.program.exclusive]
+                self.hidden = {v.allocation.store.root.name for v in views if isinstance(v, View)}
                 outcome.initial = self.snapshot(self.domain.outside.values())
                 results = self.call(function, arguments)
             outcome.results = list(map(observed, results, function.function_type.results))
@@ -99,6 +103,11 @@ class Machine:
     def require(self, condition: Int, otherwise: str) -> None:
         if condition is not True and not self.domain.holds(condition):
             raise UndefinedBehavior(otherwise)
+
+    def promise(self, assumption: str, condition: Int) -> None:
+        """Leaves out the inputs that break an assumption, if the user has made it."""
+        if self.assumes(assumption) and not self.domain.assume(condition):
+            raise RuledOut(f"the run breaks --assume={assumption}")
 
     def assumes(self, assumption: str) -> bool:
         return assumption in self.program.assumptions
@@ -229,9 +238,8 @@ class Machine:
         """Returns the values that the last iteration carries."""
         for lower, upper, step in loop.ranges:
             self.require(step > 0, "the step of the loop is not positive")
-            if self.assumes(NON_EMPTY):
-                self.require(lower < upper, "the loop is empty, against --assume=non-empty")
-        points: Iterable[list[Int]] = self._points(loop.ranges, loop.greatest)
+            self.promise(NON_EMPTY, lower < upper)
+        points: Iterable[list[Int]] = self._points(loop, loop.ranges)
         if loop.is_parallel:
             self.outcome.depends_on_order = True
             if not all(lower < upper for lower, upper, _ in loop.ranges):
@@ -241,17 +249,19 @@ class Machine:
             carried = loop.body(point, carried)
         return carried
 
-    def _points(self, ranges: Sequence[Sequence[Int]], greatest: int) -> Iterator[list[Int]]:
+    def _points(self, loop: Loop, ranges: Sequence[Sequence[Int]]) -> Iterator[list[Int]]:
         if not ranges:
             yield []
             return
         (lower, upper, step), *inner = ranges
         end = lower
         for value in self.count(lower, upper, step):
-            for rest in self._points(inner, greatest) if inner else ([],):
+            for rest in self._points(loop, inner) if inner else ([],):
                 yield [value, *rest]
             end = value + step
-        self.require(end <= greatest, "the induction variable overflows")
+        if loop.op.regions[0].entry.args[0].type is INDEX:
+            self.promise(NO_OVERFLOW, end <= loop.greatest)
+        self.require(end <= loop.greatest, "the induction variable overflows")
 
     # The outside world
 
@@ -267,7 +277,8 @@ class Machine:
         attrs = "" if is_call or not op.attrs else spell_entries(sorted(op.attrs.items()), str)
         given = self._escape(self.all(operands))
         is_confined = not is_call and self.assumes(NO_ALIAS)
-        stores = given if is_confined else list(self.domain.outside.values())
+        reachable = [s for name, s in self.domain.outside.items() if name not in self.hidden]
+        stores = given if is_confined else reachable
         self.record(op, name + attrs, operands).memory.update(self.snapshot(stores))
         event = len(self.outcome.trace)
         for store in stores:
@@ -279,6 +290,7 @@ class Machine:
         allocations = [datum.allocation for datum in data if isinstance(datum, View)]
         stores = [a.store.root for a in allocations if a.lifetime.origin != CONSTANT]
         for store in stores:
+            self.hidden.discard(store.name)
             if not store.name:
                 self.domain.expose(store, f"%new{self.outcome.escapes}")
                 self.outcome.escapes += 1

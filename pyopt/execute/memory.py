@@ -14,7 +14,7 @@ from pyopt.execute.stops import Unsupported
 from pyopt.execute.terms import Int, any_of, choose
 from pyopt.execute.values import POISON, Scalar, Shape, differs, scalar_range, shape_of
 from pyopt.ir.numbers import to_unsigned
-from pyopt.ir.types import Type, bit_width, element_type
+from pyopt.ir.types import ShapedType, Type, bit_width, element_type
 
 
 class Store:
@@ -179,6 +179,12 @@ class View:
 
 def lanes_of(element: Type) -> int:
     return 1 if element is element_type(element) else prod(shape_of(element))
+
+
+def blank_store(type: ShapedType, sizes: Sequence[int]) -> Store:
+    """Zeros, enough for a row-major memref or tensor of that type with these sizes."""
+    lanes = shape_of(type.element) if lanes_of(type.element) > 1 else ()
+    return Store(element_type(type.element), (*sizes, *lanes))
 
 
 def extent(offset: Int, sizes: Sequence[Int], strides: Sequence[Int]) -> Int:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Final, NamedTuple
 
 from pyopt.execute.memory import CONSTANT, Store, View
-from pyopt.execute.stops import Stop, UndefinedBehavior, Unsupported
+from pyopt.execute.stops import OutOfBudget, Stop, UndefinedBehavior, Unsupported
 from pyopt.execute.terms import Int, any_of
 from pyopt.execute.values import POISON, Datum, Grid, differs, position_of, scalars_of
 from pyopt.ir.core import Operation
@@ -62,7 +62,7 @@ class Difference(NamedTuple):
 
 
 def differences(before: Outcome, after: Outcome) -> Iterator[Difference]:
-    """Where `after` may not stand for `before`, which ran to its end."""
+    """Where `after` may not stand for `before`, which ran to its end, as far as `after` got."""
     candidates = _candidates(before, after)
     return (found for found in candidates if found.condition is not False)
 
@@ -82,8 +82,10 @@ def _candidates(before: Outcome, after: Outcome) -> Iterator[Difference]:
             return
         yield from _in_values(old.operands, new.operands, f"external event #{number}, operand")
         yield from _in_memory(old.memory, new.memory, f" at external event #{number}")
-    if len(before.trace) != len(after.trace):
-        yield Difference(True, "the number of external events")
+    if isinstance(after.stop, (OutOfBudget, Unsupported)):
+        yield Difference(len(after.trace) > len(before.trace), "the number of external events")
+        return
+    yield Difference(len(after.trace) != len(before.trace), "the number of external events")
     yield from _in_values(before.results, after.results, "result")
     yield from _in_memory(before.memory, after.memory, "")
 

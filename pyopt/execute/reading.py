@@ -12,8 +12,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from pyopt.execute.inputs import Inputs, Window, grid_from, lay_out, misfit, own_buffer
-from pyopt.execute.memory import Store, lanes_of
-from pyopt.execute.program import Program, blank_store
+from pyopt.execute.memory import Store, blank_store, lanes_of
+from pyopt.execute.program import Program
 from pyopt.execute.stops import InputError, Stop
 from pyopt.execute.values import Datum, constant, constant_cells, row_major
 from pyopt.ir.diagnostics import DiagnosticError
@@ -79,7 +79,7 @@ class _Reader:
             raise InputError("expected %name=LITERAL or @global=LITERAL")
         name = p.take()
         p.expect("=")
-        variable = self.program.variables.get(name)
+        variable = self.program.scope.variables.get(name)
         self.buffers[name] = _contents(p, variable.type if variable else None)
 
     def argument(self, p: Parser, type: Type, position: int) -> Datum:
@@ -90,9 +90,9 @@ class _Reader:
         if not _is_name(p.peek()):
             return self._place(_contents(p, type), type, own_buffer(position))
         name = p.take()
-        if name not in self.buffers and name not in self.program.variables:
+        if name not in self.buffers and name not in self.program.scope.variables:
             raise InputError(f"there is no buffer or mutable global {name}")
-        store = self.buffers.get(name) or self.program.initial_store(name)
+        store = self.buffers.get(name) or self.program.scope.initial_store(name)
         window = _window(p, name, _sizes_in(store, type))
         if reason := misfit(window, type, store):
             raise InputError(f"not a '{type}': {reason}")

@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any, Final, NamedTuple
 
 from pyopt.dialects.lanewise import LaneFunction, format_of, lane_functions
-from pyopt.dialects.semantics import Poison, Undefined, integers
+from pyopt.dialects.semantics import Poison
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.definition import OpDef
@@ -42,7 +42,7 @@ class Rule(NamedTuple):
     is_partial: bool = False  # opaque, and poison on some ordinary operands
 
 
-def rules_of(op: Operation, forbids_overflow: bool = False) -> list[Rule] | None:
+def rules_of(op: Operation) -> list[Rule] | None:
     """One for each result, if the op works lane by lane."""
     functions = lane_functions(op)
     if functions is None:
@@ -53,8 +53,6 @@ def rules_of(op: Operation, forbids_overflow: bool = False) -> list[Rule] | None
     rules: list[Rule] = []
     for function, result in zip(functions, op.results):
         type = element_type(result.type)
-        if forbids_overflow and type is INDEX and op.name in _EXACT:
-            function = _without_overflow(function, _EXACT[op.name])
         if reads_floats and isinstance(flags := op.attrs.get("fastmath"), EnumAttr):
             function = _with_fast_math(function, flags, [*sources, type])
         gives_float = isinstance(type, FloatType)
@@ -77,14 +75,12 @@ def rule_like(definition: OpDef[Any], *types: Type, **attrs: Attribute) -> Rule:
     return rules[0]
 
 
-def _without_overflow(function: LaneFunction, exact: Callable[[int, int], int]) -> LaneFunction:
-    def checked(a: int, b: int) -> int:
-        result = function(a, b)
-        if not integers.fits_signed(exact(a, b), INDEX.width):
-            raise Undefined("index arithmetic overflows, against --assume=no-overflow")
-        return result
-
-    return checked
+def overflow_test(op: Operation, rule: Rule) -> Rule | None:
+    """For index arithmetic, a rule that says whether `rule` gives the exact result."""
+    if rule.result is not INDEX or op.name not in _EXACT:
+        return None
+    exact = _EXACT[op.name]
+    return rule._replace(function=lambda a, b: rule.function(a, b) == exact(a, b))
 
 
 def _with_fast_math(function: LaneFunction, flags: EnumAttr, types: list[Type]) -> LaneFunction:

@@ -8,9 +8,8 @@ from typing import Final
 
 from pyopt.execute.comparison import Comparison
 from pyopt.execute.inputs import Inputs, Window, grid_from, lay_out, misfit, own_buffer
-from pyopt.execute.memory import Store, lanes_of
+from pyopt.execute.memory import Store, blank_store, lanes_of
 from pyopt.execute.noise import noise, special_scalars
-from pyopt.execute.program import blank_store
 from pyopt.execute.values import Datum, Shape, scalar_range, shape_of, wrapped
 from pyopt.ir.affine_expr import AffineConstant
 from pyopt.ir.affine_map import AffineMap, IntegerSet
@@ -72,7 +71,7 @@ class Sampler:
         self.common_size = random.choice(choices)
         for name in self.comparison.variables:
             if style != PLAIN and random.random() < 0.5:
-                held = self.program.variables[name].type
+                held = self.program.scope.variables[name].type
                 self.buffers[name] = self._filled(blank_store(held, held.shape))
         for type in self.program.function.function_type.inputs:
             self.arguments.append(self._argument(type))
@@ -152,17 +151,20 @@ class Sampler:
     def _alias(self, window: Window, type: MemRefType, element: Type) -> Window | None:
         """The window, moved into an earlier argument's buffer or into a global."""
         taken = [argument.buffer for argument in self.arguments if isinstance(argument, Window)]
-        names = [*taken, *self.comparison.variables]
+        exclusive = [own_buffer(position) for position in self.program.exclusive]
+        if window.buffer in exclusive:
+            return None
+        names = [name for name in [*taken, *self.comparison.variables] if name not in exclusive]
         if NO_ALIAS in self.program.assumptions:
             names = [name for name in names if name not in taken]
-        stores = {n: self.buffers.get(n) or self.program.initial_store(n) for n in names}
+        stores = {n: self.buffers.get(n) or self.program.scope.initial_store(n) for n in names}
         names = [name for name, store in stores.items() if store.element is element]
         if not names:
             return None
         name, shift = self.random.choice(names), self.random.choice([0, 0, 0, 1, 2])
         window, store = window._replace(buffer=name, offset=window.offset + shift), stores[name]
         needed = window.end * lanes_of(type.element)
-        if needed > store.size and name not in self.program.variables:
+        if needed > store.size and name not in self.program.scope.variables:
             store.shape = (needed,)
         return None if misfit(window, type, store) else window
 

@@ -92,7 +92,7 @@ def inputs(given: Inputs, program: Program) -> tuple[list[str], list[str]]:
         if not isinstance(datum, Window):
             arguments.append(literal(datum, type))
             continue
-        store = given.buffers.get(datum.buffer) or program.initial_store(datum.buffer)
+        store = given.buffers.get(datum.buffer) or program.scope.initial_store(datum.buffer)
         text = window(datum, store)
         arguments.append(contents(buffers.pop(text)) if text == own_buffer(position) else text)
     options = [f"--buffer={name}={contents(store)}" for name, store in buffers.items()]

@@ -38,6 +38,10 @@ class UndefinedBehavior(Stop):
     prefix = "undefined behaviour: "
 
 
+class RuledOut(UndefinedBehavior):
+    """The user has promised that this does not happen, so the input is not one to be checked."""
+
+
 class Unsupported(Stop):
     """The program may be fine, but pyopt has no meaning for a part of it."""
 

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from pyopt.execute.checker import Effort, Pairs, check_each
+from pyopt.execute.scopes import Scopes
 from pyopt.execute.verdicts import COUNTEREXAMPLE, UNDECIDED
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import Diagnostic, error
-from pyopt.ir.symbols import SYMBOL_TABLE, SymbolTables
+from pyopt.ir.symbols import SYMBOL_TABLE
 from pyopt.passes.pipeline import Step
 from pyopt.rewrite.context import Context
 
@@ -20,15 +21,15 @@ class Validator:
     def __init__(self, context: Context, seconds: float) -> None:
         self.context = context
         self.effort = Effort(timeout=seconds, samples=200, iterations=4)
-        self.tables = SymbolTables()  # kept while passes run on one function after another
+        self.scopes = Scopes()  # kept while passes run on one function after another
 
     @contextmanager
     def __call__(self, step: Step, op: Operation) -> Iterator[None]:
         before = op.clone()
         yield
         if op.has(SYMBOL_TABLE):
-            self.tables = SymbolTables()
-        pairs = Pairs(before, op, self.context.assumptions, self.tables)
+            self.scopes = Scopes()
+        pairs = Pairs(before, op, self.context.assumptions, self.scopes)
         changed = {
             name: comparison
             for name, comparison in pairs.comparisons.items()

@@ -16,8 +16,8 @@ from random import Random
 from pyopt.dialects.loading import load
 from pyopt.execute.comparison import Comparison, Finding
 from pyopt.execute.machine import Budget
-from pyopt.execute.program import functions_in
 from pyopt.execute.sampling import Sampler
+from pyopt.execute.scopes import Scopes, functions_in
 from pyopt.execute.shrinking import shrink
 from pyopt.execute.values import scalar_range, wrapped
 from pyopt.execute.verdicts import COUNTEREXAMPLE, Counterexample, Verdict
@@ -64,9 +64,9 @@ def assert_same(before, after, assume=(), *, grid=None, count=400):
     `grid` gives a list of values for each integer argument, all of whose combinations are run.
     Without it, about `count` points of the default grid are, and as many sampled inputs.
     """
-    total, rewritten = 0, functions_in(after)
+    total, rewritten, scopes = 0, functions_in(after), Scopes()
     for name, function in functions_in(before).items():
-        comparison = Comparison(function, rewritten[name], assume)
+        comparison = Comparison(function, rewritten[name], assume, scopes)
         agreed = 0
         for inputs in _inputs(comparison, grid, count):
             trial = comparison.try_input(inputs, BUDGET)
@@ -84,7 +84,7 @@ def _inputs(comparison, grid, count):
     sampler = Sampler(comparison)
     if grid is None:
         yield from islice(sampler, count)
-    axes = grid or [_landmarks(types[position]) for position in integers]
+    axes = [_landmarks(types[position]) for position in integers] if grid is None else grid
     points = product(*axes)
     if grid is None and prod(map(len, axes)) > count:
         random = Random(0)

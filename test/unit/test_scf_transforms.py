@@ -11,8 +11,9 @@ from pyopt.dialects.loading import load
 from pyopt.execute.inputs import execute
 from pyopt.execute.machine import Budget
 from pyopt.execute.outcomes import first_difference
-from pyopt.execute.program import Program, find_entry
+from pyopt.execute.program import Program
 from pyopt.execute.reading import read_inputs
+from pyopt.execute.scopes import find_entry
 from pyopt.passes.pipeline import Runner, parse_pipeline
 from pyopt.rewrite.context import NO_OVERFLOW, Context
 from pyopt.syntax.lexer import Source

@@ -10,7 +10,8 @@ from pyopt.dialects.loading import load
 from pyopt.execute.inputs import Inputs, execute
 from pyopt.execute.machine import Budget
 from pyopt.execute.outcomes import first_difference
-from pyopt.execute.program import Program, find_entry
+from pyopt.execute.program import Program
+from pyopt.execute.scopes import find_entry
 from pyopt.execute.values import Grid
 from pyopt.ir.verifier import verify
 from pyopt.rewrite.context import Context

@@ -30,6 +30,7 @@ from pyopt.ir.affine_expr import (
 )
 from pyopt.ir.core import Operation
 from pyopt.ir.types import INDEX
+from pyopt.rewrite.context import NO_OVERFLOW
 
 _LEAST: Final = scalar_range(INDEX)[0]
 _GREATEST: Final = scalar_range(INDEX)[1]
@@ -61,6 +62,7 @@ def _expression(expr: AffineExpr, inputs: Sequence[Int], num_dims: int, machine:
 
 def _as_index(exact: Int, machine: Machine) -> Int:
     fits = (exact >= _LEAST) & (exact <= _GREATEST)
+    machine.promise(NO_OVERFLOW, fits)
     if machine.domain.knows(fits):
         return exact
     if machine.program.is_rewritten:

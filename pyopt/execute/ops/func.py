@@ -15,7 +15,7 @@ from pyopt.ir.interfaces import CallLike, FunctionLike
 @RUN.register(func.CALL, func.CALL_INDIRECT)
 def call(op: CallLike, machine: Machine) -> Datum:
     target = op.target
-    callee = machine[target] if isinstance(target, Value) else machine.program.symbols[target.value]
+    callee = machine[target] if isinstance(target, Value) else machine.program.symbol(target.value)
     if not isinstance(callee, FunctionLike):
         raise Unsupported("a call of an unknown function value")
     if callee.is_external:
@@ -25,4 +25,4 @@ def call(op: CallLike, machine: Machine) -> Datum:
 
 @RUN.register(func.CONSTANT)
 def function_value(op: func.ConstantOp, machine: Machine) -> Datum:
-    return machine.program.symbols[op.value.value]
+    return machine.program.symbol(op.value.value)

@@ -26,10 +26,12 @@ from pyopt.execute.memory import (
     Lifetime,
     PackedStore,
     View,
+    blank_store,
     extent,
     lanes_of,
 )
-from pyopt.execute.program import GLOBAL, RUN, Global, blank_store
+from pyopt.execute.program import RUN
+from pyopt.execute.scopes import GLOBAL, Global
 from pyopt.execute.stops import Unsupported
 from pyopt.execute.terms import Int, minimum
 from pyopt.execute.values import POISON, Datum, product_of, row_major

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from pyopt.dialects.semantics import Poison, Undefined
 from pyopt.execute import terms as t
 from pyopt.execute.domain import Domain
-from pyopt.execute.memory import OUTSIDE, Allocation, Lifetime, Store, View
-from pyopt.execute.program import Program, blank_store
+from pyopt.execute.memory import OUTSIDE, Allocation, Lifetime, Store, View, blank_store
+from pyopt.execute.program import Program
 from pyopt.execute.rules import Rule
 from pyopt.execute.stops import Unsupported
 from pyopt.execute.symbolic.stores import SymbolicStore
@@ -48,7 +48,7 @@ class Symbolic(Domain):
         )
 
     def global_view(self, name: str) -> View:
-        if name in self.program.variables and name not in self.globals:
+        if name in self.program.scope.variables and name not in self.globals:
             raise Unsupported(f"on unknown inputs, as {name} is not a variable in both versions")
         return super().global_view(name)
 
@@ -64,7 +64,10 @@ class Symbolic(Domain):
         store.forget(f"{store.name} after event {event}")
 
     def holds(self, condition: Int) -> bool:
-        return bool(condition) if self.program.is_rewritten else self.explorer.assume(condition)
+        return bool(condition) if self.program.is_rewritten else self.assume(condition)
+
+    def assume(self, condition: Int) -> bool:
+        return self.explorer.assume(condition)
 
     def knows(self, condition: Int) -> bool:
         return self.explorer.knows(condition)

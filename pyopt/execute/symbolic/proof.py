@@ -16,7 +16,7 @@ from pyopt.execute.inputs import Inputs
 from pyopt.execute.machine import Budget, Machine
 from pyopt.execute.outcomes import Outcome, differences
 from pyopt.execute.program import Program
-from pyopt.execute.stops import OutOfBudget, Stop, Unsupported
+from pyopt.execute.stops import OutOfBudget, RuledOut, Stop, Unsupported
 from pyopt.execute.symbolic.domain import Symbolic
 from pyopt.execute.symbolic.induction import InductiveMachine
 from pyopt.execute.symbolic.paths import Explorer, Postponed
@@ -118,6 +118,8 @@ class _Prover:
         after = self._run(
             self.comparison.after, unknowns, budget_after(before, self.budget.deadline)
         )
+        if isinstance(after.stop, RuledOut):
+            return
         differ = any_of([found.condition for found in differences(before, after)])
         path = self.explorer.conditions
         if self.solver.solve([*path, differ]) is None:
@@ -128,7 +130,7 @@ class _Prover:
             if trial.finding is Finding.DIFFERENT:
                 self.counterexample = trial
                 return
-        self.obstacles.append("it rests on facts about floats or external code")
+        self.obstacles.append("it rests on facts about floats, external code or --assume")
 
     def _run(self, program: Program, unknowns: Unknowns, budget: Budget) -> Outcome:
         outcome = self.machine(Symbolic(program, unknowns), budget).run()
@@ -152,5 +154,5 @@ class _Prover:
 
 
 def _redefined_global(comparison: Comparison) -> str | None:
-    before, after = comparison.before.variables, comparison.after.variables
+    before, after = comparison.before.scope.variables, comparison.after.scope.variables
     return next((name for name in comparison.variables if before[name] != after[name]), None)

@@ -12,8 +12,7 @@ from typing import Final, NamedTuple
 
 from pyopt.execute.comparison import Comparison
 from pyopt.execute.inputs import Inputs, Window, misfit, own_buffer, static_layout
-from pyopt.execute.memory import Store, extent, lanes_of
-from pyopt.execute.program import blank_store
+from pyopt.execute.memory import Store, blank_store, extent, lanes_of
 from pyopt.execute.stops import Unsupported
 from pyopt.execute.symbolic.paths import Explorer
 from pyopt.execute.symbolic.solver import Model
@@ -57,7 +56,9 @@ class Unknowns:
         self.globals: list[Placement] = []
         self.memrefs: list[Placement] = []
         for name in comparison.variables:
-            self.globals.append(self._place_global(name, comparison.before.variables[name].type))
+            self.globals.append(
+                self._place_global(name, comparison.before.scope.variables[name].type)
+            )
         types = comparison.before.function.function_type.inputs
         self.arguments = [self._argument(position, type) for position, type in enumerate(types)]
 
@@ -109,7 +110,8 @@ class Unknowns:
         heap = _heap_of(type)
         neighbours = [other for other in self.globals if other.heap == heap]
         is_distinct = NO_ALIAS in self.comparison.before.assumptions
-        if is_distinct and not neighbours:
+        is_exclusive = name in map(own_buffer, self.comparison.before.exclusive)
+        if is_exclusive or (is_distinct and not neighbours):
             return Placement(name, type, name, 0, size, offset, sizes, strides)
         placed = Placement(name, type, heap, start * lanes, size, offset, sizes, strides)
         self.needs += [
