@@ -20,7 +20,6 @@ from pyopt.ir.enums import EnumAttr
 from pyopt.ir.interfaces import FunctionLike
 from pyopt.ir.symbols import symbol_name
 from pyopt.ir.types import FloatType, element_type
-from pyopt.rewrite.context import NO_OVERFLOW
 
 # How much longer than BEFORE a run of AFTER may take.
 _SLOWDOWN: Final = 16
@@ -108,25 +107,14 @@ class Comparison:
             return Finding.UNCLEAR, f"where BEFORE ends, AFTER does not: {after.stop.located()}"
         if difference is None:
             return Finding.SAME, ""
-        if NO_OVERFLOW in self.before.assumptions and self._wraps(inputs, before, after, budget):
-            return Finding.UNDEFINED, "index arithmetic wraps in AFTER, against the assumption"
         if before.depends_on_order:
             again = execute(self.before, inputs, Budget(2 * budget.steps), backward=True)
             if again.stop or first_difference(before, again) or first_difference(again, before):
                 return Finding.UNCLEAR, "the outcome depends on the order of a parallel loop"
         if isinstance(difference.type, FloatType) and any(map(_is_inexact, self.before.ops)):
-            return (
-                Finding.UNCLEAR,
-                f"{difference.place} differs, but BEFORE leaves its rounding open",
-            )
+            reason = f"{difference.place} differs, but BEFORE leaves its rounding open"
+            return Finding.UNCLEAR, reason
         return Finding.DIFFERENT, difference.place
-
-    def _wraps(self, inputs: Inputs, before: Outcome, after: Outcome, budget: Budget) -> bool:
-        """`no-overflow` also covers the arithmetic that a pass makes, where that matters."""
-        promises = self.after.assumptions | {NO_OVERFLOW}
-        strict = Program(self.after.function, promises, False, self.after.scope)
-        outcome = execute(strict, inputs, budget_after(before, budget.deadline))
-        return outcome.is_undefined and str(outcome.stop) != str(after.stop)
 
 
 def budget_after(before: Outcome, deadline: float) -> Budget:

@@ -6,7 +6,7 @@
 // RIGHT-NEXT: @larger: proved (unchanged)
 
 // RUN: sed 's/arith.maxsi/arith.maxui/' %s > %t.wrong
-// RUN: pyopt-check %s %t.wrong > %t.report; test $? = 1
+// RUN: sh -c 'pyopt-check %s %t.wrong > %t.report; test $? = 1'
 // RUN: FileCheck %s --check-prefix=WRONG < %t.report
 // WRONG:      @larger: counterexample
 // WRONG-NEXT:   arguments:  -1
@@ -26,15 +26,15 @@
 // JSON:      "difference": "result #0",
 
 // RUN: sed 's/@larger(/@renamed(/' %s > %t.renamed
-// RUN: pyopt-check %s %t.renamed > %t.report; test $? = 2
+// RUN: sh -c 'pyopt-check %s %t.renamed > %t.report; test $? = 2'
 // RUN: FileCheck %s --check-prefix=GONE < %t.report
 // GONE: @larger: undecided: AFTER does not define it
 
-// RUN: echo 'func.func @f(' | pyopt-check %s - 2> %t.report; test $? = 2
+// RUN: echo 'func.func @f(' | sh -c 'pyopt-check %s - 2> %t.report; test $? = 2'
 // RUN: FileCheck %s --check-prefix=BROKEN < %t.report
 // BROKEN: <stdin>:1:{{[0-9]+}}: error:
 
-// RUN: echo | pyopt-check %s - 2> %t.report; test $? = 2
+// RUN: echo | sh -c 'pyopt-check %s - 2> %t.report; test $? = 2'
 // RUN: FileCheck %s --check-prefix=EMPTY < %t.report
 // EMPTY: pyopt-check: error: the files have no function with a body in common
 

@@ -1,9 +1,10 @@
 // RUN: pyopt %s --assume=no-overflow --scf-for-loop-range-folding --validate -o %t
-// RUN: not pyopt-check %s %t | FileCheck %s
+// RUN: pyopt-run %t 9223372036854775802 9223372036854775803 | FileCheck %s
 
-// The assumption covers the bound that the pass makes, ub + 5. Without it, that may wrap.
+// The assumption covers the bound that the pass makes, ub + 5. Where that wraps, the two
+// programs differ, and --validate must leave those inputs out.
 
-// CHECK: @shifted: counterexample
+// CHECK: {{^}}0 : index
 func.func @shifted(%lb: index, %ub: index) -> index {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index

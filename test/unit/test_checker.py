@@ -138,7 +138,7 @@ def test_a_function_that_is_never_defined_is_undecided():
         (
             function(
                 "%a: f32",
-                "%t = arith.mulf %a, %a fastmath<reassoc> : f32 %r = arith.addf %t, <<%t|%a>> : f32",
+                "%r = arith.<<mulf|addf>> %a, %a fastmath<reassoc> : f32",
                 "f32",
             ),
             "leaves its rounding open",
@@ -231,10 +231,9 @@ def test_the_order_of_external_events_matters(effort):
 @each_way
 def test_strides_and_tensor_sizes_are_inputs(effort):
     type = "memref<?xi8, strided<[?], offset: ?>>"
-    metadata = f"%b, %o, %n, %s = memref.extract_strided_metadata %m : {type} -> memref<i8>, index, index, index"
-    body = (
-        f"{metadata} %d = tensor.dim %t, %c0 : tensor<?xi8> %r = arith.muli %d, <<%s|%c1>> : index"
-    )
+    body = f"""%b, %o, %n, %s = memref.extract_strided_metadata %m
+            : {type} -> memref<i8>, index, index, index
+        %d = tensor.dim %t, %c0 : tensor<?xi8>  %r = arith.muli %d, <<%s|%c1>> : index"""
     assert verdict(function(f"%m: {type}, %t: tensor<?xi8>", body, "index"), effort).counterexample
 
 
@@ -269,6 +268,14 @@ NEEDS = {
 def test_an_assumption_narrows_the_inputs(assumption, effort):
     assert verdict(NEEDS[assumption], effort).counterexample
     assert verdict(NEEDS[assumption], effort, [assumption]).kind in ("proved", "bounded", "sampled")
+
+
+@each_way
+def test_no_overflow_covers_what_a_rewrite_adds(effort):
+    twice = "%twice = arith.muli %n, %c2 : index %r = arith.divsi %twice, %c2 : index"
+    source = function("%n: index", f"<<%r = arith.addi %n, %c0 : index|{twice}>>", "index")
+    assert verdict(source, effort).counterexample
+    assert verdict(source, effort, ["no-overflow"]).kind in ("proved", "sampled")
 
 
 # The two ways of checking, held against each other
@@ -306,7 +313,8 @@ def test_induction_proves_nothing_that_sampling_refutes():
 
 def test_run_takes_and_gives_python_values():
     body = """%v = memref.load %x[%c0] : memref<?xf32>  memref.store %a, %y[%c1] : memref<?xf32>
-        %w = memref.load %x[%c1] : memref<?xf32>  %r = vector.from_elements %v, %w : vector<2xf32>"""
+        %w = memref.load %x[%c1] : memref<?xf32>
+        %r = vector.from_elements %v, %w : vector<2xf32>"""
     module = parse(function("%a: f32, %x: memref<?xf32>, %y: memref<?xf32>", body, "vector<2xf32>"))
     shared, other = [1.0, 2.0], [3.0, 4.0]
     assert run(module, "f", 0.5, shared, other) == [[1.0, 2.0]]
