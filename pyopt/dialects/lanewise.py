@@ -13,7 +13,7 @@ from typing import Any, Final
 from pyopt.dialects import ub
 from pyopt.dialects.semantics import BrokenPromise, NoValue
 from pyopt.ir.attributes import Attribute
-from pyopt.ir.constants import constant_of, uniform
+from pyopt.ir.constants import constant_of, typed_constant, uniform
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.definition import OpDef
 from pyopt.ir.dialects import Interface
@@ -102,7 +102,7 @@ def evaluate(
     functions: Sequence[LaneFunction], operands: Sequence[Value], types: Sequence[Type]
 ) -> list[Attribute] | None:
     """A constant of each type, by the function for it; None if any lane has no known value."""
-    columns = [lanes_of(constant_of(operand)) for operand in operands]
+    columns = [lanes_of(typed_constant(operand)) for operand in operands]
     shaped = [type for type in types if isinstance(type, ShapedType)]
     if not all(columns) or not all(type.is_static for type in shaped):
         return None

@@ -14,17 +14,23 @@ def constant_of(value: Value) -> Attribute | None:
     return op.attrs.get("value") if op is not None and op.definition.is_constant else None
 
 
+def typed_constant(value: Value) -> Attribute | None:
+    """A constant whose attribute has the value's own type, as not every constant op demands."""
+    attr = constant_of(value)
+    return attr if getattr(attr, "type", None) is value.type else None
+
+
 def constant_int(value: Value | int) -> int | None:
     """A scalar integer constant, read as signed: `true` is -1. An int stands for itself."""
     if isinstance(value, int):
         return value
     attr = constant_of(value)
-    return attr.value if isinstance(attr, IntegerAttr) else None
+    return attr.value if isinstance(attr, IntegerAttr) and attr.type is value.type else None
 
 
 def uniform_of(value: Value) -> Attribute | None:
     """A constant, with a splat reduced to its element."""
-    attr = constant_of(value)
+    attr = typed_constant(value)
     return attr.element() if isinstance(attr, DenseElementsAttr) and attr.is_splat else attr
 
 

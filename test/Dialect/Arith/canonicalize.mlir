@@ -123,3 +123,11 @@ func.func @own_operand() {
   %0 = arith.subi %0, %two : i9
   cf.br ^never
 }
+
+// CHECK-LABEL: @attribute_of_another_type
+// CHECK: arith.addi
+func.func @attribute_of_another_type() -> i8 {
+  %wide = "test.constant"() {value = 256 : i16} : () -> i8
+  %0 = arith.addi %wide, %wide : i8
+  return %0 : i8
+}
