@@ -133,7 +133,9 @@ def _split(source: Source, marker: str) -> list[Source]:
     for index, text in enumerate(source.text.split(marker)):
         # The rest of a marker's line is a comment still.
         rest, newline, body = text.partition("\n")
-        chunks.append(Source(f"//{rest}{newline}{body}" if index else text, source.file, line))
+        if index:
+            text = f"//{rest}{newline}{body}" if rest.strip() else newline + body
+        chunks.append(Source(text, source.file, line, len(marker) + 1 if index else 1))
         line += text.count("\n")
     return chunks
 

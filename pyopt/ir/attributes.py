@@ -142,21 +142,43 @@ class DistinctAttr(Attribute):
         return None if self.referent is UNIT else "distinct"
 
 
+# Marks where a part belongs in the text of a foreign attribute or type; no input decodes to it.
+HOLE: Final = chr(0xD802)
+
+# The foreign attributes to which MLIR gives an alias, and its stem.
+_ALIASED: Final = re.compile(
+    r"#(sparse)_tensor\.encoding|#llvm\.(access_group|alias_scope\w*|(?:di|loop|tbaa)_\w+)<"
+)
+
+
 class OpaqueAttr(Attribute):
     """An attribute of a dialect that pyopt does not know, kept as written."""
 
-    __slots__ = ("text", "type")
+    __slots__ = ("text", "type", "parts")
 
-    def __init__(self, text: str, type: Attribute | None) -> None:
+    def __init__(self, text: str, type: Attribute | None, parts: tuple[Attribute, ...]) -> None:
         self.text = text
         self.type = type
+        self.parts = parts  # one for each `HOLE`
 
     @staticmethod
-    def get(text: str, type: Attribute | None = None) -> OpaqueAttr:
-        return intern(OpaqueAttr, text, type)
+    def get(
+        text: str, type: Attribute | None = None, parts: Iterable[Attribute] = ()
+    ) -> OpaqueAttr:
+        return intern(OpaqueAttr, text, type, tuple(parts))
 
     def spell(self, show: Show) -> str:
-        return self.text + (f" : {show(self.type)}" if self.type else "")
+        text = fill_holes(self.text, self.parts, show)
+        return f"{text} : {show(self.type)}" if self.type else text
+
+    def alias(self) -> str | None:
+        match = _ALIASED.match(self.text)
+        return (match[1] or match[2]) if match else None
+
+
+def fill_holes(text: str, parts: Iterable[Attribute], show: Show) -> str:
+    first, *rest = text.split(HOLE)
+    return first + "".join([show(part) + after for part, after in zip(parts, rest)])
 
 
 _BARE_NAME: Final = re.compile(r"[A-Za-z_][\w$.]*", re.ASCII)

@@ -60,6 +60,12 @@ class Constraint(Generic[A_co]):
         self.only = only
         self.convert = convert
         self.kind: type[Type] = Type  # an assembly format refuses any other class of type
+        # Whether a property can hold the attribute at all; if not, the parser refuses it.
+        self.holds: Callable[[Any], bool] = _anything
+
+
+def _anything(attr: Attribute) -> bool:
+    return True
 
 
 def instance(
@@ -68,9 +74,12 @@ def instance(
     where: Callable[[A], bool] | None = None,
     convert: Callable[[Any], Attribute] | None = None,
 ) -> Constraint[A]:
-    return Constraint(
+    constraint: Constraint[A] = Constraint(
         summary, lambda attr: isinstance(attr, kind) and (not where or where(attr)), None, convert
     )
+    if kind is not Attribute:
+        constraint.holds = lambda attr: isinstance(attr, kind)
+    return constraint
 
 
 def exactly(type: Type, summary: str) -> Constraint[Type]:
@@ -153,6 +162,7 @@ class IntegerOf(Constraint[IntegerAttr]):
             convert=lambda value: IntegerAttr.get(value, type),
         )
         self.type = type
+        self.holds = self.admits if type is types.I1 else lambda a: isinstance(a, IntegerAttr)
 
 
 class DenseArrayOf(Constraint[DenseArrayAttr]):
@@ -171,6 +181,7 @@ class DenseArrayOf(Constraint[DenseArrayAttr]):
             convert=lambda values: DenseArrayAttr.get(values, element),
         )
         self.element = element
+        self.holds = lambda a: isinstance(a, DenseArrayAttr) and a.element is element
 
 
 def array_of(item: Constraint[Any], summary: str) -> Constraint[ArrayAttr]:

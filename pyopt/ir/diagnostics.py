@@ -53,6 +53,10 @@ class DiagnosticError(Exception):
         self.diagnostics[-1].notes.append(Diagnostic("note", loc, message))
         return self
 
+    def then(self, other: DiagnosticError) -> DiagnosticError:
+        """Both errors, as MLIR reports a failure again in what contains it."""
+        return DiagnosticError(*self.diagnostics, *other.diagnostics)
+
     def __str__(self) -> str:
         return "\n".join([diagnostic.render() for diagnostic in self.diagnostics])
 

@@ -65,7 +65,8 @@ class Enum(Constraint[EnumAttr]):
     """A dialect's enum attribute, and the constraint that admits it.
 
     It is spelled `#arith.overflow<nsw>`, and `<nsw>` in an assembly format; if not `bracketed`,
-    `#gpu<dim x>` and `x`. `cpp_name` is what MLIR's parser calls it in errors.
+    `#gpu<dim x>` and `x`. MLIR's parser calls its values `cpp_name` in errors, and itself
+    `def_name`.
     """
 
     def __init__(
@@ -76,12 +77,15 @@ class Enum(Constraint[EnumAttr]):
         separator: str = "",
         bracketed: bool = True,
         cpp_name: str = "",
+        def_name: str = "",
     ) -> None:
         super().__init__(summary, self._admits, convert=self.get)
         self.name = name
         self.keywords = Keywords(cases, separator)
         self.bracketed = bracketed
         self.cpp_name = cpp_name or name
+        self.def_name = def_name or self.cpp_name.rpartition(":")[2] + "Attr"
+        self.holds = self._admits
         ENUMS[name] = self
 
     def _admits(self, attr: Attribute) -> bool:
@@ -100,6 +104,7 @@ class IntegerEnum(Constraint[IntegerAttr]):
         super().__init__(summary, self._admits, convert=self.get)
         self.keywords = Keywords(cases)
         self.type = type
+        self.holds = self._admits
 
     def _admits(self, attr: Attribute) -> bool:
         if not isinstance(attr, IntegerAttr):

@@ -120,7 +120,11 @@ class FusedLocation(Location):
         return intern(FusedLocation, distinct, metadata)
 
     def position(self) -> FileLocation | None:
-        return next(filter(None, [part.position() for part in self.parts]), None)
+        for part in self.parts:
+            position = part.position()
+            if position is not None:
+                return position
+        return None
 
     def spell_inner(self, show: Show) -> str:
         metadata = f"<{show(self.metadata)}>" if self.metadata else ""

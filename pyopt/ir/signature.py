@@ -2,11 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from pyopt.ir.attributes import Attribute
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.elements import DenseArrayAttr
-from pyopt.ir.fields import OPERAND_SEGMENTS, RESULT_SEGMENTS, Group, RegionGroup, ValueGroup
+from pyopt.ir.fields import (
+    OPERAND_SEGMENTS,
+    RESULT_SEGMENTS,
+    AttrField,
+    Group,
+    RegionGroup,
+    ValueGroup,
+)
 from pyopt.ir.traits import NO_TERMINATOR, SINGLE_BLOCK, require_inferred
 from pyopt.ir.types import I32
 
@@ -32,16 +40,22 @@ def check_inputs(op: Operation) -> None:
     schema = op.definition.schema
     if schema.has_operand_segments:
         _check_segments(op, OPERAND_SEGMENTS, schema.operands, len(op.operands), "operand")
-    fields = sorted(schema.attrs.items())
-    for key, field in fields:
+    for key, field in sorted(schema.attrs.items()):
         if field.is_required and key not in op.attrs:
             raise op.error(f"requires attribute '{key}'")
-    for key, field in fields:
-        if key in op.attrs and not field.constraint.admits(op.attrs[key]):
-            raise op.error(
-                f"attribute '{key}' failed to satisfy constraint: {field.constraint.summary}"
-            )
+    fault = attribute_fault(schema.attrs, op.attrs)
+    if fault:
+        raise op.error(fault)
     _check_values(op, schema.operands, "operand")
+
+
+def attribute_fault(fields: Mapping[str, AttrField], attrs: Mapping[str, Attribute]) -> str | None:
+    """What is wrong with the first attribute that its field does not admit."""
+    for key in sorted(attrs):
+        if key in fields and not fields[key].constraint.admits(attrs[key]):
+            summary = fields[key].constraint.summary
+            return f"attribute '{key}' failed to satisfy constraint: {summary}"
+    return None
 
 
 def check_inferred_types(op: Operation) -> None:

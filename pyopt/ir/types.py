@@ -9,7 +9,7 @@ from typing import Final
 from mypy_extensions import mypyc_attr
 
 from pyopt.ir.affine_map import AffineMap
-from pyopt.ir.attributes import Attribute, Show, intern
+from pyopt.ir.attributes import Attribute, Show, fill_holes, intern
 from pyopt.ir.float_formats import FORMATS, FloatFormat
 
 # A size, offset or stride that is known only at run time; MLIR prints this number in attributes.
@@ -135,17 +135,18 @@ class FunctionType(Type):
 class OpaqueType(Type):
     """A type of a dialect that pyopt does not know, kept as written."""
 
-    __slots__ = ("text",)
+    __slots__ = ("text", "parts")
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, parts: tuple[Attribute, ...]) -> None:
         self.text = text
+        self.parts = parts  # one for each `HOLE`
 
     @staticmethod
-    def get(text: str) -> OpaqueType:
-        return intern(OpaqueType, text)
+    def get(text: str, parts: Iterable[Attribute] = ()) -> OpaqueType:
+        return intern(OpaqueType, text, tuple(parts))
 
     def spell(self, show: Show) -> str:
-        return self.text
+        return fill_holes(self.text, self.parts, show)
 
 
 class ShapedType(Type):
@@ -277,7 +278,10 @@ class MemRefType(ShapedType):
 
     def spell(self, show: Show) -> str:
         parts = [self.spell_shape(show)]
-        parts += [part.spell_bare() or show(part) for part in (self.layout, self.space) if part]
+        # MLIR leaves out an identity even if it has symbols.
+        is_identity = isinstance(self.layout, AffineMap) and self.layout.is_identity
+        layout = None if is_identity else self.layout
+        parts += [part.spell_bare() or show(part) for part in (layout, self.space) if part]
         return f"memref<{', '.join(parts)}>"
 
 

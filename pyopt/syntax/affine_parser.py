@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pyopt.ir import affine_expr
 from pyopt.ir.affine_expr import CEILDIV, FLOORDIV, MOD, MUL, AffineExpr, combine, constant
 from pyopt.ir.affine_map import AffineMap, IntegerSet
+from pyopt.ir.diagnostics import DiagnosticError
 from pyopt.syntax.cursor import Cursor, is_integer, is_word
 from pyopt.syntax.limits import MAX_AFFINE_DEPTH
 
@@ -104,7 +105,7 @@ class AffineParser:
         token = p.peek()
         if token in ("(", "-"):
             p.descend()
-            expr = self._parenthesized() if p.take() == "(" else -self._operand(follows_operator)
+            expr = self._parenthesized() if p.take() == "(" else self._negated(follows_operator)
             p.depth -= 1
             return expr
         if token.startswith("%") or (token == "symbol" and token not in self.names):
@@ -122,6 +123,15 @@ class AffineParser:
         if token in ("+", "*"):
             raise p.syntax_error("missing left operand of binary operator")
         raise p.syntax_error("expected affine expression")
+
+    def _negated(self, follows_operator: bool) -> AffineExpr:
+        start = self.p.pos
+        try:
+            return -self._operand(follows_operator)
+        except DiagnosticError as cause:
+            if self.p.pos > start:
+                raise
+            raise cause.then(self.p.syntax_error("missing operand of negation")) from None
 
     def _parenthesized(self) -> AffineExpr:
         if self.p.peek() == ")":

@@ -68,7 +68,7 @@ class AttributeParser(TypeParser):
         else:
             attr = self._new_attribute(type)
         if type is None and isinstance(attr, OpaqueAttr) and token not in self.aliases:
-            return OpaqueAttr.get(attr.text, self._optional_type(None))
+            return OpaqueAttr.get(attr.text, self._optional_type(None), attr.parts)
         return attr
 
     def attr_dict(self) -> dict[str, Attribute]:
@@ -108,10 +108,15 @@ class AttributeParser(TypeParser):
 
     def _enum_case(self, enum: Enum) -> int:
         at, numbers = self.pos, enum.keywords.numbers
-        word = self.word_or_string()
-        if word not in numbers:
-            raise self.error(f"expected {enum.cpp_name} to be one of: {', '.join(numbers)}", at)
-        return numbers[word]
+        if self.at_string() or is_word(self.peek()):
+            word = self.word_or_string()
+            if word in numbers:
+                return numbers[word]
+            cause = self.error(f"expected {enum.cpp_name} to be one of: {', '.join(numbers)}", at)
+        else:
+            cause = self.error("expected valid keyword or string")
+        parameter = f"{enum.def_name} parameter 'value' which is to be a `{enum.cpp_name}`"
+        raise cause.then(self.error(f"failed to parse {parameter}"))
 
     def dialect_symbol(self, name: str) -> Attribute | None:
         if name[0] == "#" and name[1:] in ENUMS:
@@ -149,8 +154,7 @@ class AttributeParser(TypeParser):
 
     def _composite_attribute(self, token: str, type: Type | None) -> Attribute:
         if len(token) > 1 and token[0] == "#":
-            found = self.alias_or_dialect_symbol()
-            return OpaqueAttr.get(found) if isinstance(found, str) else found
+            return self.alias_or_dialect_symbol()
         if token == "{":
             return DictionaryAttr.get(self.attr_dict())
         if self.at_type():
@@ -159,10 +163,10 @@ class AttributeParser(TypeParser):
             raise self.wrong_token("expected attribute value")
         self.pos += 1
         if token == "[":
-            items = [] if self.peek() == "]" else self.comma_separated(self.attribute)
-            if not self.accept("]"):
-                raise self.wrong_token("expected ',' or ']'")
-            return ArrayAttr.get(items)
+            is_empty = self.accept("]")
+            return ArrayAttr.get(
+                [] if is_empty else self.comma_separated_until("]", self.attribute)
+            )
         if token == "loc":
             self.expect("(", " in inline location")
             location = parse_location(self)
@@ -177,6 +181,8 @@ class AttributeParser(TypeParser):
             return self._array()
         if token == "strided":
             return self._strided()
+        if token == "dense_resource":
+            return self._dense_resource(type)
         return self._elements(token, type)
 
     def _optional_type(self, given: Type | None) -> Type | None:
@@ -226,8 +232,14 @@ class AttributeParser(TypeParser):
         at = self.pos - 1
         self.expect("[", " after 'distinct'")
         number = self.natural("expected distinct ID")
+        if number >> 64:
+            raise self.syntax_error("expected an unsigned 64-bit integer")
         self.expect("]", " to close distinct ID")
         self.expect("<", " after distinct ID")
+        if not (self.peek() == ">" or self.at_attribute()):
+            raise self.wrong_token("expected attribute value").then(
+                self.syntax_error("expected attribute")
+            )
         referent = UNIT if self.peek() == ">" else self.attribute()
         self.expect(">", " to close distinct attribute")
         attr = self.distinct.setdefault(number, DistinctAttr(referent))
@@ -239,6 +251,10 @@ class AttributeParser(TypeParser):
 
     def _array(self) -> Attribute:
         at = self.pos
+        if not self.at_type():
+            raise self.wrong_token("expected non-function type").then(
+                self.syntax_error("expected an integer or floating point type")
+            )
         element = self.type()
         if not isinstance(element, (IntegralType, FloatType)):
             raise self.syntax_error(f"expected integer or float type, got: '{element}'", at)
@@ -254,7 +270,8 @@ class AttributeParser(TypeParser):
     def _strided(self) -> Attribute:
         strides = self.delimited("[]", self._stride)
         offset = 0
-        if self.accept(","):
+        if self.peek() != ">":
+            self.expect(",")
             if not self.accept("offset"):
                 raise self.wrong_token("expected 'offset' after comma")
             self.expect(":", " after 'offset'")
@@ -265,34 +282,41 @@ class AttributeParser(TypeParser):
     def _stride(self) -> int:
         if self.accept("?"):
             return DYNAMIC
+        message = "expected a 64-bit signed integer or '?'"
         if not self.at_integer():
-            raise self.syntax_error("expected a 64-bit signed integer or '?'")
-        return self.integer()
+            raise self.syntax_error(message)
+        return -self.unsigned(63, message) if self.accept("-") else self.unsigned(63, message)
+
+    def _dense_resource(self, given: Type | None) -> Attribute:
+        resource = self.resource(self.resource_key())
+        self.expect(">")
+        at, type = self.pos, given or self.colon_type()
+        if not isinstance(type, ShapedType):
+            raise self.syntax_error("`dense_resource` expected a shaped type", at)
+        return DenseResourceAttr.get(type, resource)
 
     def _elements(self, kind: str, given: Type | None) -> Attribute:
-        if kind == "dense_resource":
-            resource = self.resource(self.word_or_string())
-            self.expect(">")
-            return DenseResourceAttr.get(self._elements_type(given, False), resource)
-        first = second = Literal(self.pos, [], [])
+        at = self.pos - 2
+        first = second = Literal(at, [], [])
         if self.peek() != ">":
-            first = literals.skip_literal(self)
+            first = literals.skip_literal(self, at)
             if kind == "sparse":
                 self.expect(",")
-                second = literals.skip_literal(self)
+                second = literals.skip_literal(self, at)
         self.expect(">")
-        type = self._elements_type(given, True)
+        type = given or self.colon_type()
+        if not isinstance(type, ShapedType):
+            raise self.syntax_error("elements literal must be a shaped type", at)
+        if not type.is_static:
+            raise self.syntax_error("elements literal type must have static shape", at)
         if kind == "sparse":
             return literals.sparse(self, first, second, type)
         return literals.dense(self, first, type)
 
-    def _elements_type(self, given: Type | None, must_be_static: bool) -> ShapedType:
-        type = given or self.colon_type()
-        if not isinstance(type, ShapedType):
-            raise self.syntax_error("elements literal must be a shaped type", self.pos - 1)
-        if must_be_static and not type.is_static:
-            raise self.syntax_error("elements literal type must have static shape", self.pos - 1)
-        return type
+    def resource_key(self, entry: str = "resource") -> str:
+        if not (self.at_string() or is_word(self.peek())):
+            raise self.syntax_error(f"expected identifier key for '{entry}' entry")
+        return self.word_or_string()
 
     def resource(self, name: str) -> Resource:
         return self.resources.setdefault(name, Resource(name))

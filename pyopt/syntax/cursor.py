@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 _ESCAPE: Final = re.compile(rb"\\([0-9A-Fa-f]{2}|.)", re.DOTALL)
 _ESCAPED: Final = {b"n": b"\n", b"t": b"\t", b'"': b'"', b"\\": b"\\"}
+_CLOSERS: Final = {"<": ">", "(": ")", "[": "]", "{": "}"}
 _INTEGER: Final = re.compile(r"[0-9]+|0x[0-9A-Fa-f]+")
 
 
@@ -39,6 +40,7 @@ class Cursor:
         self.pos = 0
         self.depth = 0
         self.custom_op = ""  # the op whose custom form is being read
+        self.op_start = 0  # where the name of the latest op in custom form is
         self.last_name_comparison = -1  # where it last mattered whether a name was repeated
 
     def peek(self, ahead: int = 0) -> str:
@@ -71,7 +73,11 @@ class Cursor:
     def syntax_error(self, message: str, at: int | None = None) -> DiagnosticError:
         """An error at a token, by default the next."""
         malformed = malformation(self.peek())
-        return error(self.loc(), malformed) if malformed else error(self.loc(at), message)
+        if malformed:
+            return error(self.loc(), malformed)
+        if at is None and not self.peek():  # on the last line, not after it
+            return error(self.stream.locate(max(len(self.stream.text) - 1, 0)), message)
+        return error(self.loc(at), message)
 
     def error(self, message: str, at: int | None = None) -> DiagnosticError:
         """A `syntax_error` that starts `custom op 'name' `, as those of an op's own parser do."""
@@ -98,6 +104,12 @@ class Cursor:
             items.append(item())
         return items
 
+    def comma_separated_until(self, closer: str, item: Callable[[], T]) -> list[T]:
+        items = self.comma_separated(item)
+        if not self.accept(closer):
+            raise self.wrong_token(f"expected ',' or '{closer}'")
+        return items
+
     def delimited(self, brackets: str, item: Callable[[], T], context: str = "") -> list[T]:
         """Any number of items between `brackets`, which is "()", "[]", "<>" or "{}"."""
         self.expect(brackets[0], context)
@@ -121,6 +133,12 @@ class Cursor:
         self.check_literal_length()
         self.pos += 1
         return int(token, 16 if token.startswith("0x") else 10)
+
+    def unsigned(self, width: int, message: str) -> int:
+        value = self.natural(message)
+        if value >> width:
+            raise self.syntax_error(message, self.pos - 1)
+        return value
 
     def check_literal_length(self) -> None:
         if len(self.peek()) > MAX_LITERAL_LENGTH:
@@ -149,7 +167,9 @@ class Cursor:
         return self._unquote(self.take())
 
     def word_or_string(self) -> str:
-        return self.string() if self.at_string() else self.keyword()
+        if not (self.at_string() or is_word(self.peek())):
+            raise self.error("expected valid keyword or string")
+        return self.string() if self.at_string() else self.take()
 
     def at_symbol(self) -> bool:
         token = self.peek()
@@ -191,16 +211,18 @@ class Cursor:
     def balanced_text(self) -> str:
         """The text from the next `<` to its `>`, as written."""
         first = self.pos
-        closers: list[str] = []
-        while closers or self.pos == first:
+        openers: list[str] = []
+        while openers or self.pos == first:
             token = self.peek()
-            if token in ("<", "(", "[", "{"):
-                closers.append(">)]}"["<([{".index(token)])
-            elif token == ">" and self.peek(1) == "=" and closers[-1] != ">":
+            if token in _CLOSERS:
+                openers.append(token)
+            elif token == ">" and self.peek(1) == "=" and openers[-1] != "<":
                 pass
-            elif token in ("", ">", ")", "]", "}") and token != closers.pop():
-                raise self.syntax_error(
-                    f"unbalanced '{token or '<'}' character in pretty dialect name", first
-                )
+            elif token in ("", '"', ">", ")", "]", "}"):
+                opener = openers.pop()
+                if token != _CLOSERS[opener]:
+                    message = f"unbalanced '{opener}' character in pretty dialect name"
+                    raise self.syntax_error(message, first)
             self.pos += 1
+        self.stream.last_inexact = self.pos - 1
         return self.stream.text[self.stream.start(first) : self.stream.end(self.pos - 1)]

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from pyopt.ir.core import Block, Operation, Region
 from pyopt.ir.diagnostics import Diagnostic, DiagnosticError, error
-from pyopt.ir.locations import FileLocation, Location
+from pyopt.ir.locations import Location
+from pyopt.syntax.expansion import Expansion
 from pyopt.syntax.parser import Parser
-
-# The text of each entry, by section, group and key.
-Metadata = dict[str, dict[str, dict[str, str]]]
+from pyopt.syntax.resources import Metadata, parse_metadata
 
 _BYTECODE_MAGIC = b"ML\xefR".decode("utf-8", "surrogateescape")
 
@@ -23,30 +22,29 @@ class Document:
 
 def parse_document(p: Parser, implicit_module: bool = True) -> Document:
     """Read everything; this does not verify."""
-    file = p.stream.source.file
+    origin = p.stream.source.origin()
     if p.stream.text.startswith(_BYTECODE_MAGIC):
         raise error(
-            FileLocation.get(file, 0, 0),
+            origin,
             "this is MLIR bytecode; pyopt reads text, "
             "which `mlir-opt --mlir-print-op-generic` writes",
         )
     block = Block()
     metadata: Metadata = {}
+    expansion = Expansion(p.stream.text)
     while token := p.peek():
         if len(token) > 1 and token[0] in "#!":
-            _alias(p)
+            _alias(p, expansion)
         elif p.accept("{-#"):
-            if p.peek() != "#-}":
-                p.comma_separated(lambda: _section(p, metadata))
-            p.expect("#-}")
+            parse_metadata(p, metadata)
         else:
             block.insert(p.operation())
     _check_references(p)
-    return Document(_top_op(p, block, FileLocation.get(file, 0, 0), implicit_module), metadata)
+    return Document(_top_op(p, block, origin, implicit_module), metadata)
 
 
-def _alias(p: Parser) -> None:
-    name = p.peek()
+def _alias(p: Parser, expansion: Expansion) -> None:
+    at, name = p.pos, p.peek()
     noun = "type" if name[0] == "!" else "attribute"
     if name in p.aliases:
         raise p.syntax_error(f"redefinition of {noun} alias id '{name[1:]}'")
@@ -55,30 +53,9 @@ def _alias(p: Parser) -> None:
     p.pos += 1
     p.expect("=", f" in {noun} alias definition")
     p.aliases[name] = p.type() if name[0] == "!" else p.attribute()
-
-
-def _section(p: Parser, metadata: Metadata) -> None:
-    at, section = p.pos, p.keyword()
-    if section not in ("dialect_resources", "external_resources"):
-        raise p.syntax_error(f"unknown key '{section}' in file metadata dictionary", at)
-
-    def group() -> None:
-        name = p.keyword()
-        p.expect(":")
-        p.delimited("{}", lambda: entry(name))
-
-    def entry(group: str) -> None:
-        written, key = p.peek(), p.word_or_string()
-        p.expect(":")
-        if not (p.at_string() or p.peek() in ("true", "false")):
-            raise p.syntax_error(f"expected a string or a boolean for key '{key}'")
-        if (section, group) == ("dialect_resources", "builtin"):
-            p.resource(key).text = p.take()
-        else:
-            metadata.setdefault(section, {}).setdefault(group, {})[written] = p.take()
-
-    p.expect(":")
-    p.delimited("{}", group)
+    excess = expansion.add(name, p.aliases[name])
+    if excess:
+        raise p.syntax_error(excess, at)
 
 
 def _check_references(p: Parser) -> None:

@@ -84,7 +84,7 @@ class Format:
         known = _link(definition, self.operands + self.results)
         if definition.infer_types and not all(t.group.name in known for t in self.results):
             self.results = []
-        self.blank: Found = [()] * len(slots)
+        self.blank: Found = [[]] * len(slots)  # a slot is replaced, never added to
 
     def print(self, op: Operation, p: Printer) -> str:
         text = ""
@@ -101,7 +101,7 @@ class Format:
             state.attrs = found[ATTR_DICT_SLOT]
         for slot, key in self.attrs:
             if found[slot]:
-                state.attrs[key] = found[slot]
+                state.attrs.setdefault(key, found[slot])
         for typing in self.results:
             if typing.types >= 0:
                 state.types += found[typing.types]
@@ -121,8 +121,8 @@ class Format:
 
     def _resolve_operands(self, p: Parser, found: Found, state: OpState) -> None:
         if self.all_operand_types >= 0:
-            refs = [ref for typing in self.operands for ref in found[typing.values]]
-            state.operands = p.resolve_each(refs, found[self.all_operand_types], state.at)
+            every = [ref for typing in self.operands for ref in found[typing.values]]
+            state.operands = p.resolve_each(every, found[self.all_operand_types], state.at)
             return
         operands = state.operands
         for typing in self.operands:

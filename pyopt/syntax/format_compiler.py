@@ -73,7 +73,7 @@ class FormatCompiler:
             text = self.tokens.pop()[1:-1]
             return e.Whitespace(text) if text in ("", " ", "\\n") else e.Literal(text)
         if self._accept("attr-dict") or self._accept("attr-dict-with-keyword"):
-            return e.AttrDict(token != "attr-dict", self.elided)
+            return e.AttrDict(self.definition, token != "attr-dict", self.elided)
         if self._accept("("):
             return self._optional_group()
         if self._accept("oilist"):

@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 from pyopt.ir.attributes import UNIT, Attribute
 from pyopt.ir.core import Block, Operation, Region
+from pyopt.ir.definition import OpDef
 from pyopt.ir.fields import AttrField, Group, ValueGroup
+from pyopt.ir.signature import attribute_fault
 from pyopt.syntax.attribute_forms import form_of
 
 if TYPE_CHECKING:
@@ -232,16 +234,20 @@ class SuccessorsOf(Variable):
 
 
 class AttrDict(Element):
-    def __init__(self, has_keyword: bool, elided: set[str]) -> None:
+    def __init__(self, definition: OpDef[Any], has_keyword: bool, elided: set[str]) -> None:
         super().__init__()
+        self.definition = definition
         self.has_keyword = has_keyword
         self.elided = elided
 
     def parse(self, p: Parser, found: Found) -> None:
-        if self.has_keyword:
-            found[ATTR_DICT_SLOT] = p.keyword_attr_dict()
-        elif p.tokens[p.pos] == "{":
-            found[ATTR_DICT_SLOT] = p.attr_dict()
+        at = p.pos
+        if p.tokens[at] != ("attributes" if self.has_keyword else "{"):
+            return
+        attrs = found[ATTR_DICT_SLOT] = p.keyword_attr_dict() if self.has_keyword else p.attr_dict()
+        fault = attribute_fault(self.definition.schema.attrs, attrs)
+        if fault:
+            raise p.error(f"'{self.definition.name}' op {fault}", at)
 
     def print(self, op: Operation, p: Printer) -> str:
         if self.elided.issuperset(op.attrs):

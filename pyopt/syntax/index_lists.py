@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from pyopt.ir.core import Operation, Value
+from pyopt.ir.diagnostics import DiagnosticError
 from pyopt.ir.elements import DenseArrayAttr
 from pyopt.ir.types import DYNAMIC
 from pyopt.syntax.format_elements import DIRECTIVES, Directive
@@ -37,10 +38,13 @@ def parse_index_list(p: Parser, brackets: str = "[]") -> tuple[list[Ref], DenseA
             refs.append(p.operand())
             return DYNAMIC
         if not p.at_integer():
-            raise p.error("expected SSA value or integer")
+            raise p.error("expected integer value")
         return p.integer()
 
-    return refs, DenseArrayAttr.get(p.delimited(brackets, index, " in dynamic index list"))
+    try:
+        return refs, DenseArrayAttr.get(p.delimited(brackets, index, " in dynamic index list"))
+    except DiagnosticError as cause:
+        raise cause.then(p.error("expected SSA value or integer", p.op_start)) from None
 
 
 def print_index_list(

@@ -17,12 +17,13 @@ from pyopt.ir.locations import FileLocation, Location
 _SPACE: Final = r"\s*(?://[^\n]*\s*)*"
 _STRING: Final = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
 _SUFFIX: Final = r"(?:\d+|[A-Za-z$._-][\w$.-]*)"
-_INNER: Final = r'<[^<>"/\n-]*(?:(?:->|-(?!>))[^<>"/\n-]*)*>'
-_ANGLED: Final = rf'<[^<>"/\n-]*(?:(?:->|-(?!>)|{_INNER})[^<>"/\n-]*)*>'
+_INNER: Final = r'<[^<>"/\n-]*(?:(?:->|-(?!>))[^<>"/\n-]*)*>(?!=)'
+_ANGLED: Final = rf'<[^<>"/\n-]*(?:(?:->|-(?!>)|{_INNER})[^<>"/\n-]*)*>(?!=)'
 _COMPOUND: Final = rf"(?:memref|vector|tensor|affine_map|[#!][\w$.]+){_ANGLED}"
+# A stray `\"` is a token, or each one in an unclosed string would start a search for its end.
 _SIMPLE: Final = (
     rf"[A-Za-z_][\w$.]*|0x\w+|\d+(?:\.\d*(?:[eE][-+]?\d+)?)?|{_STRING}|->|\{{-#|#-\}}"
-    rf"|[\^#!]{_SUFFIX}|@(?:[A-Za-z_][\w$.]*|{_STRING})|\.\.\.|\S|\Z"
+    rf"|[\^#!]{_SUFFIX}|@(?:[A-Za-z_][\w$.]*|{_STRING})|\.\.\.|\\\x22|\S|\Z"
 )
 _TOKEN: Final = re.compile(
     rf"{_SPACE}(%{_SUFFIX}(?:#\d+)?|[,:=()\[\]}}]|{_COMPOUND}|{_SIMPLE})", re.ASCII
@@ -51,20 +52,29 @@ def is_compound(token: str) -> bool:
 
 
 class Source:
-    """A file, or a chunk of one that starts on `first_line`."""
+    """A file, or a chunk of one that starts on `first_line`, at `first_column`."""
 
-    def __init__(self, text: str, file: str = "<string>", first_line: int = 1) -> None:
+    def __init__(
+        self, text: str, file: str = "<string>", first_line: int = 1, first_column: int = 1
+    ) -> None:
         self.text = text
         self.file = file
         self.first_line = first_line
+        self.first_column = first_column
         self._line_starts: list[int] = []
+
+    def origin(self) -> FileLocation:
+        """The location of the whole: line 0 for a file, as in MLIR."""
+        start = self.first_line, self.first_column
+        return FileLocation.get(self.file, 0, 0) if start == (1, 1) else self.location(0)
 
     def location(self, offset: int) -> FileLocation:
         if not self._line_starts:
             self._line_starts = [0, *[match.end() for match in re.finditer("\n", self.text)]]
         line = bisect_right(self._line_starts, offset) - 1
         before = self.text[self._line_starts[line] : offset].encode("utf-8", "surrogateescape")
-        return FileLocation.get(self.file, self.first_line + line, len(before) + 1)
+        column = len(before) + (1 if line else self.first_column)
+        return FileLocation.get(self.file, self.first_line + line, column)
 
 
 class Tokens:
@@ -77,7 +87,8 @@ class Tokens:
         self.text: str = source.text if parent is None else parent.items[index]
         self._start = 0 if parent is None else self.text.index("<")
         self._ends: list[int] = []
-        self.last_cut = -1  # the last token whose front the parser has cut off
+        # The last token that does not tell what was read: its front is cut off, or spaces mattered.
+        self.last_inexact = -1
         self.items: list[str] = _TOKEN.findall(self.text, self._start)
         if parent is not None:
             self.items.insert(0, self.text[: self._start])

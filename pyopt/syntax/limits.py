@@ -10,7 +10,9 @@ from typing import Final
 MAX_NESTING: Final = 500  # of regions, types, attributes and parentheses together
 MAX_AFFINE_DEPTH: Final = 1000
 MAX_INTEGER_WIDTH: Final = 8192
-MAX_LITERAL_LENGTH: Final = 4000  # characters of one number
+MAX_LITERAL_LENGTH: Final = 3000  # characters of one number
+MAX_RANK: Final = 200
+MAX_EXPANSION: Final = 128 << 20  # characters that writing out aliases may add to a file
 MAX_RESULTS: Final = 1 << 20  # of an op whose results follow from a type
 
 # Python frames that the deepest legal input needs, in any pass.

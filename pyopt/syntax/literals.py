@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from binascii import unhexlify
 from typing import NamedTuple
 
 from pyopt.ir.elements import (
@@ -92,25 +93,35 @@ def scalar_at(p: Cursor, at: int, type: Type) -> int:
 
 
 def array_values(p: Cursor, element: Type) -> DenseArrayAttr:
-    def value() -> int:
-        if p.accept("true") or p.accept("false"):
-            return scalar_at(p, p.pos - 1, element)
-        noun = "integer or floating point" if isinstance(element, FloatType) else "integer"
-        return scalar_at(p, skip_number(p, f"expected {noun} literal"), element)
+    return DenseArrayAttr.get(p.comma_separated(lambda: _array_value(p, element)), element)
 
-    return DenseArrayAttr.get(p.comma_separated(value), element)
+
+def _array_value(p: Cursor, element: Type) -> int:
+    if p.accept("true") or p.accept("false"):
+        return scalar_at(p, p.pos - 1, element)
+    if isinstance(element, FloatType):
+        return float_at(p, skip_number(p, "expected floating point literal"), element)
+    assert isinstance(element, IntegralType)
+    if not p.at_integer():
+        raise p.syntax_error("expected integer literal")
+    if element.width == 1:
+        raise p.syntax_error("expected 'true' or 'false' values for i1 type")
+    at = skip_number(p, "expected integer literal")
+    value = integer_at(p, at, element)
+    if value is None:
+        raise p.syntax_error("integer constant out of range", at)
+    return wrap(value, element)
 
 
 class Literal(NamedTuple):
     """A nested list that has been skipped over: where its scalars are, and its shape."""
 
-    at: int
+    at: int  # of the attribute
     scalars: list[int]
     shape: list[int]  # empty for a splat
 
 
-def skip_literal(p: Cursor) -> Literal:
-    at = p.pos
+def skip_literal(p: Cursor, at: int) -> Literal:
     scalars: list[int] = []
     return Literal(at, scalars, _skip_nested(p, scalars))
 
@@ -160,8 +171,8 @@ def dense(p: Cursor, literal: Literal, type: ShapedType) -> DenseElementsAttr | 
     element = type.element
     if not isinstance(element, (IntegralType, FloatType, ComplexType)):
         return DenseStringsAttr.get(type, [_string_at(p, position) for position in scalars])
-    if p.tokens[at][0] == '"':
-        return _from_hex(p, at, type)
+    if scalars and not shape and p.tokens[scalars[0]][0] == '"':
+        return _from_hex(p, literal, type)
 
     parts = 2 if isinstance(element, ComplexType) else 1
     if scalars and len(scalars) != parts * (type.size if shape else 1):
@@ -183,14 +194,19 @@ def _string_at(p: Cursor, at: int) -> str:
     return string
 
 
-def _from_hex(p: Cursor, at: int, type: ShapedType) -> DenseElementsAttr:
-    token = p.tokens[at]
+def hex_bytes(token: str) -> bytes | None:
+    """What a string such as `"0x01FF"` holds."""
     try:
-        data = bytes.fromhex(token[3:-1] if token.startswith('"0x') else "?")
+        return unhexlify(token[3:-1]) if token.startswith('"0x') else None
     except ValueError:
-        raise p.syntax_error(
-            "expected string containing hex digits starting with `0x`", at
-        ) from None
+        return None
+
+
+def _from_hex(p: Cursor, literal: Literal, type: ShapedType) -> DenseElementsAttr:
+    at, string_at = literal.at, literal.scalars[0]
+    data = hex_bytes(p.tokens[string_at])
+    if data is None:
+        raise p.syntax_error("expected string containing hex digits starting with `0x`", string_at)
     size = element_bytes(type.element)
     if is_bit(type.element) and data in (b"\x00", b"\xff"):
         return DenseElementsAttr.of_scalars(type, data)

@@ -55,14 +55,15 @@ def _file_or_name(p: TypeParser, name: str) -> Location:
     if not p.accept(":"):
         return NameLocation.get(name)
 
+    no_line = "expected integer line number in FileLineColRange"
     no_column = "expected integer column number in FileLineColRange"
-    line = p.natural("expected integer line number in FileLineColRange")
+    line = p.unsigned(32, no_line)
     if not p.accept(":"):
         return FileLocation.get(name, line, 0)
-    column = p.natural(no_column)
+    column = p.unsigned(32, no_column)
     if not p.accept("to"):
         return FileLocation.get(name, line, column)
-    end_line = p.natural() if p.at_integer() else line
+    end_line = p.unsigned(32, no_line) if p.at_integer() else line
     if not p.accept(":"):
         raise p.wrong_token("expected either integer or `:` post `to` in FileLineColRange")
-    return FileLocation.get(name, line, column, (end_line, p.natural(no_column)))
+    return FileLocation.get(name, line, column, (end_line, p.unsigned(32, no_column)))

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from pyopt.ir.attributes import Attribute, spell_name
 from pyopt.ir.core import Operation
 from pyopt.syntax.aliases import AliasCollector, Speller
-from pyopt.syntax.document import Metadata
 from pyopt.syntax.names import Names
 from pyopt.syntax.printer import Printer
+from pyopt.syntax.resources import Metadata
 
 
 class Style(NamedTuple):

@@ -3,30 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, Final
+from typing import Any
 
 from mypy_extensions import mypyc_attr
 
 from pyopt.ir import dialects
-from pyopt.ir.attributes import Attribute, DictionaryAttr
+from pyopt.ir.attributes import Attribute
 from pyopt.ir.core import Block, Operation, Region, Value
 from pyopt.ir.definition import OpDef
-from pyopt.ir.diagnostics import Diagnostic, DiagnosticError, error
+from pyopt.ir.diagnostics import Diagnostic, DiagnosticError
 from pyopt.ir.locations import Location
 from pyopt.ir.signature import check_inputs
 from pyopt.ir.types import FunctionType
 from pyopt.syntax.cursor import is_word
+from pyopt.syntax.foreign import UPSTREAM_DIALECT
 from pyopt.syntax.format import compile_format
 from pyopt.syntax.lexer import Source, TokenLocation
 from pyopt.syntax.op_state import OpState
+from pyopt.syntax.properties import inherent_attrs
 from pyopt.syntax.templates import Templates
 from pyopt.syntax.type_parser import INTEGER_TYPE
 from pyopt.syntax.value_parser import Argument, Ref, ValueParser
-
-_SEGMENT_NAMES: Final = {
-    "operand_segment_sizes": "operandSegmentSizes",
-    "result_segment_sizes": "resultSegmentSizes",
-}
 
 
 class _Labels:
@@ -152,7 +149,7 @@ class Parser(ValueParser):
         tokens, start = self.tokens, self.pos
         if tokens[start][:1] != "%":
             return self._unnamed_operation()
-        if tokens[start + 1] == "=" and tokens[start] != "%":
+        if tokens[start + 1] == "=" and tokens[start] != "%" and "#" not in tokens[start]:
             self.pos = start + 2
             op = self._unnamed_operation()
             if len(op.results) == 1:
@@ -199,7 +196,7 @@ class Parser(ValueParser):
             self.pos = self._templates.end
         else:
             op = self._new_operation(loc)
-            if self.stream.last_cut < at:
+            if self.stream.last_inexact < at:
                 self._templates.learn(op, at, self.pos, self.last_name_comparison > at)
         if self.tokens[self.pos] == "loc":
             op.loc = self.trailing_location() or loc
@@ -215,7 +212,7 @@ class Parser(ValueParser):
         else:
             definition = definition or self._custom_definition()
             self.custom_op, self.default_dialect = definition.name, definition.default_dialect
-            self.pos = at + 1
+            self.op_start, self.pos = at, at + 1
             op = self._custom_operation(definition, OpState(loc, at))
         self.custom_op, self.default_dialect = outer_op, outer_dialect
         return op
@@ -227,17 +224,26 @@ class Parser(ValueParser):
         name = written if "." in written else f"{self.default_dialect}.{written}"
         definition = self.find_op(name)
         if definition is None:
-            tried = f" (tried '{name}' as well)" if name != written else ""
-            raise self.syntax_error(
-                f"custom op '{written}' is unknown{tried}; pyopt reads an unknown op only in "
-                "generic form, which `mlir-opt --mlir-print-op-generic` writes"
-            )
+            raise self._unknown_op(written, name)
         compile_format(definition)
         if definition.parse is None:
             raise self.syntax_error(f"custom op '{name}' has no custom assembly form")
         if name == written:
             self._definitions[name] = definition
         return definition
+
+    def _unknown_op(self, written: str, name: str) -> DiagnosticError:
+        tried = f" (tried '{name}' as well)" if name != written else ""
+        way_out = (
+            "pyopt reads an unknown op only in generic form, "
+            "which `mlir-opt --mlir-print-op-generic` writes"
+        )
+        dialect, known = name.partition(".")[0], dialects.COMPLETE | dialects.PARTIAL
+        if tried or dialect in known or UPSTREAM_DIALECT.fullmatch(dialect):
+            return self.syntax_error(f"custom op '{written}' is unknown{tried}; {way_out}")
+        return self.syntax_error(
+            f"Dialect `{dialect}' not found for custom op '{written}' ({way_out})"
+        ).note(self.loc(), f"Available dialects: {', '.join(sorted(known))}")
 
     def _custom_operation(self, definition: OpDef[Any], state: OpState) -> Operation:
         assert definition.parse is not None
@@ -282,8 +288,9 @@ class Parser(ValueParser):
             if definition.is_registered and not definition.is_terminator:
                 raise self.syntax_error("successors in non-terminator")
             self.pos += 1
-            successors = self.comma_separated(self.successor)
-            self.expect("]")
+            if self.peek() == "]":
+                raise self.wrong_token("expected list element")
+            successors = self.comma_separated_until("]", self.successor)
         properties: Attribute | None = None
         if self.accept("<"):
             properties = self.attribute()
@@ -300,10 +307,10 @@ class Parser(ValueParser):
         if not isinstance(type, FunctionType):
             raise self.syntax_error("expected function type", at)
         if len(type.inputs) != len(refs):
-            noun = "operand type" if len(refs) == 1 else "operand types"
+            noun = "operand type " if len(refs) == 1 else "operand types"
             raise self.syntax_error(f"expected {len(refs)} {noun} but had {len(type.inputs)}", at)
         if properties is not None:
-            attrs.update(_inherent_attrs(definition, properties, loc))
+            attrs.update(inherent_attrs(definition, properties, loc))
         operands = self.resolve_each(refs, type.inputs)
         op: Operation = definition.create(loc, operands, type.results, attrs, regions, successors)
         return op
@@ -331,17 +338,3 @@ class Parser(ValueParser):
                 "with the MLIR tool used"
             )
         return dialects.unregistered_op(name)
-
-
-def _inherent_attrs(
-    definition: OpDef[Any], properties: Attribute, loc: Location
-) -> dict[str, Attribute]:
-    if not definition.is_registered:
-        return {dialects.PROPERTIES: properties}
-    if not definition.schema.inherent or not isinstance(properties, DictionaryAttr):
-        reason = "expected DictionaryAttr to set properties"
-        if not definition.schema.inherent:
-            reason = "this operation does not support properties"
-        raise error(loc, f"invalid properties {properties} for op {definition.name}: {reason}")
-    entries = {_SEGMENT_NAMES.get(name, name): attr for name, attr in properties.entries.items()}
-    return {name: attr for name, attr in entries.items() if name in definition.schema.inherent}

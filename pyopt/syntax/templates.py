@@ -52,9 +52,8 @@ class _Layout:
     def key(self, tokens: list[str], at: int) -> tuple[object, str]:
         # The parser also looked at the next token, to see that the op ends.
         following = tokens[at + self.length]
-        return self.fixed_part(tokens[at : at + self.length]), "%" if following[
-            :1
-        ] == "%" else following
+        fixed = self.fixed_part(tokens[at : at + self.length])
+        return fixed, "%" if following[:1] == "%" else following
 
 
 class Templates:

@@ -11,9 +11,10 @@ from mypy_extensions import mypyc_attr
 
 from pyopt.ir import dialects
 from pyopt.ir.affine_map import AffineMap
-from pyopt.ir.attributes import Attribute
+from pyopt.ir.attributes import Attribute, DictionaryAttr, OpaqueAttr, StringAttr
+from pyopt.ir.enums import EnumAttr
 from pyopt.ir.float_formats import FORMATS
-from pyopt.ir.numbers import FloatAttr, IntegerAttr
+from pyopt.ir.numbers import IntegerAttr
 from pyopt.ir.types import (
     DYNAMIC,
     INDEX,
@@ -33,23 +34,19 @@ from pyopt.ir.types import (
     VectorType,
 )
 from pyopt.syntax.cursor import Cursor
+from pyopt.syntax.foreign import UPSTREAM_DIALECT, foreign_symbol, is_upstream
 from pyopt.syntax.lexer import Source, is_compound
-from pyopt.syntax.limits import MAX_INTEGER_WIDTH
+from pyopt.syntax.limits import MAX_INTEGER_WIDTH, MAX_RANK
 
 T = TypeVar("T", bound=Type)
 
 # What reads the rest of `!dialect.type` or `#dialect.attr`, by that text. Dialects fill it.
 DIALECT_PARSERS: Final[dict[str, Callable[[Any], Any]]] = {}
 
-INTEGER_TYPE: Final = re.compile(r"([su]?)i([0-9]{1,9})")
+INTEGER_TYPE: Final = re.compile(r"([su]?)i([0-9]{1,99})")
+_DIALECT_NAME: Final = re.compile(r"[A-Za-z_][\w$]*")
 _TYPE_WORDS: Final = frozenset(
     ["(", "index", "none", "complex", "tuple", "memref", "tensor", "vector", *FORMATS]
-)
-# The dialects of mlir-opt, whose types and attributes need no flag to pass through.
-_UPSTREAM_DIALECTS: Final = re.compile(
-    "acc|amdgpu|amx|arm_neon|arm_sme|arm_sve|async|bufferization|complex|dlti|emitc|gpu|irdl|linalg"
-    "|llvm|ml_program|mpi|nvgpu|nvvm|omp|pdl|pdl_interp|ptr|quant|rocdl|shape|shard|smt|test"
-    "|sparse_tensor|spirv|tosa|transform|wasmssa|x86vector|xegpu|xevm"
 )
 _KIND_NAMES: Final[dict[type, str]] = {
     FunctionType: "function",
@@ -120,7 +117,10 @@ class TypeParser(Cursor):
             return self.known_types.setdefault(self.take(), FloatType.get(token))
         if match := INTEGER_TYPE.fullmatch(token):
             if int(match[2]) > MAX_INTEGER_WIDTH:
-                raise self.syntax_error(f"integer bitwidth is limited to {MAX_INTEGER_WIDTH} bits")
+                raise self.syntax_error(
+                    "integer bitwidth is limited to 16777215 bits in MLIR, "
+                    f"and to {MAX_INTEGER_WIDTH} in pyopt"
+                )
             return self.known_types.setdefault(
                 self.take(), IntegerType.get(int(match[2]), match[1])
             )
@@ -136,8 +136,8 @@ class TypeParser(Cursor):
             return FunctionType.get(inputs, self.result_types())
         if len(token) > 1 and token[0] == "!":
             found = self.alias_or_dialect_symbol()
-            assert isinstance(found, (Type, str))
-            return OpaqueType.get(found) if isinstance(found, str) else found
+            assert isinstance(found, Type)
+            return found
         if token not in _TYPE_WORDS:
             raise self.wrong_token("expected non-function type")
         at = self.pos
@@ -169,11 +169,12 @@ class TypeParser(Cursor):
         while self.peek() == "[" or self.peek()[:1].isdigit():
             scalable.append(self.accept("["))
             shape.append(self._size())
+            self._check_rank(shape)
             if scalable[-1] and not self.accept("]"):
                 raise self.wrong_token("missing ']' closing scalable dimension")
             self.expect_x()
         element = self.type()
-        if not (_is_number(element) or element is INDEX or str(element).startswith("!")):
+        if not (_is_number(element) or element is INDEX or _is_dialect_type(element)):
             raise self.syntax_error(
                 "failed to verify 'elementType': VectorElementTypeInterface instance", at
             )
@@ -196,14 +197,14 @@ class TypeParser(Cursor):
 
     def _memref(self, at: int) -> Type:
         shape = self._shape()
-        element = self._element(
-            "invalid memref element type", lambda t: not isinstance(t, _NOT_ELEMENTS)
-        )
+        element = self._element("invalid memref element type", _is_memref_element)
         layout: AffineMap | StridedLayout | None = None
         space: Attribute | None = None
         if self.peek() not in (",", ">"):
             raise self.wrong_token("expected ',' or '>' in memref type")
         while self.accept(","):
+            if self.peek() == ">":
+                raise self.wrong_token("expected list element")
             attr = self.attribute()
             if isinstance(attr, (AffineMap, StridedLayout)):
                 if shape is None:
@@ -226,7 +227,7 @@ class TypeParser(Cursor):
                 f"memref layout mismatch between rank and affine map: {rank} != {layout.num_dims}",
                 at,
             )
-        if isinstance(space, (Type, FloatAttr)):
+        if space is not None and not _is_memory_space(space):
             raise self.syntax_error("unsupported memory space Attribute", at)
         is_default = isinstance(space, IntegerAttr) and space.value == 0
         return MemRefType.get(shape, element, layout, None if is_default else space)
@@ -242,8 +243,13 @@ class TypeParser(Cursor):
         sizes: list[int] = []
         while self.peek() == "?" or self.peek()[:1].isdigit():
             sizes.append(DYNAMIC if self.accept("?") else self._size())
+            self._check_rank(sizes)
             self.expect_x()
         return sizes
+
+    def _check_rank(self, sizes: list[int]) -> None:
+        if len(sizes) > MAX_RANK:
+            raise self.syntax_error(f"shape has more dimensions than the limit of {MAX_RANK}")
 
     def _size(self) -> int:
         """The digits that start the next token; the lexer leaves `8xf32` of `4x8xf32` whole."""
@@ -264,10 +270,10 @@ class TypeParser(Cursor):
             self.pos += 1
         else:
             self.tokens[self.pos] = self.peek()[length:]
-            self.stream.last_cut = self.pos
+            self.stream.last_inexact = self.pos
 
-    def alias_or_dialect_symbol(self) -> Attribute | str:
-        """What a `!` or `#` token starts; its text, if pyopt does not know the dialect's syntax."""
+    def alias_or_dialect_symbol(self) -> Attribute:
+        """What a `!` or `#` token starts."""
         at, name = self.pos, self.take()
         has_body = self.peek() == "<"
         if "." not in name and not has_body:
@@ -281,16 +287,21 @@ class TypeParser(Cursor):
         if known is not None:
             return known
         text = name + (self.balanced_text() if has_body else "")
-        noun = "type" if name[0] == "!" else "attribute"
+        symbol = foreign_symbol(text, self.aliases)
+        if not _DIALECT_NAME.fullmatch(dialect):
+            raise self.syntax_error(f"invalid dialect namespace '\"{dialect}\"'", at)
         if dialect in dialects.COMPLETE:
-            raise self.syntax_error(f"unknown {noun} `{name[1:]}` in dialect `{dialect}`", at)
-        if not (self.allow_unregistered or _UPSTREAM_DIALECTS.fullmatch(dialect)):
+            if name[0] == "!":
+                raise self.syntax_error(f"dialect '{dialect}' provides no type parsing hook", at)
+            mnemonic = name.partition(".")[2]
+            raise self.syntax_error(f"unknown attribute `{mnemonic}` in dialect `{dialect}`", at)
+        if not (self.allow_unregistered or UPSTREAM_DIALECT.fullmatch(dialect)):
             raise self.syntax_error(
-                f"`{text}` {noun} created with unregistered dialect. "
-                "If this is intended, use --allow-unregistered-dialect",
+                f"`{text}` {'type' if name[0] == '!' else 'attribute'} created with unregistered "
+                "dialect. If this is intended, use --allow-unregistered-dialect",
                 at,
             )
-        return _prettified(text)
+        return symbol
 
     def dialect_symbol(self, name: str) -> Attribute | None:
         parse = DIALECT_PARSERS.get(name)
@@ -302,7 +313,18 @@ def _is_number(type: Type) -> bool:
     return isinstance(type, (IntegralType, FloatType)) and type is not INDEX
 
 
-def _prettified(text: str) -> str:
-    """MLIR writes `!d<name<...>>` as `!d.name<...>`."""
-    match = re.fullmatch(r"([!#][^.<]+)<([A-Za-z][\w.]*(?:<.*>)?)>", text, re.ASCII | re.DOTALL)
-    return f"{match[1]}.{match[2]}" if match else text
+def _is_dialect_type(type: Type) -> bool:
+    """Of a registered dialect, which alone could declare it fit to be an element."""
+    return is_upstream(type) if isinstance(type, OpaqueType) else str(type).startswith("!")
+
+
+def _is_memref_element(type: Type) -> bool:
+    return (
+        is_upstream(type) if isinstance(type, OpaqueType) else not isinstance(type, _NOT_ELEMENTS)
+    )
+
+
+def _is_memory_space(attr: Attribute) -> bool:
+    if isinstance(attr, (IntegerAttr, StringAttr, DictionaryAttr, EnumAttr)):
+        return True
+    return is_upstream(attr) if isinstance(attr, OpaqueAttr) else str(attr).startswith("#")

@@ -11,6 +11,7 @@ OVERFLOW = Enum(
     {"none": 0, "nsw": 1, "nuw": 2},
     ", ",
     cpp_name="::mlir::arith::IntegerOverflowFlags",
+    def_name="Arith_IntegerOverflowAttr",
 )
 FASTMATH = Enum(
     "arith.fastmath",
@@ -19,6 +20,7 @@ FASTMATH = Enum(
     | {"afn": 64, "fast": 127},
     ",",
     cpp_name="::mlir::arith::FastMathFlags",
+    def_name="Arith_FastMathAttr",
 )
 ROUNDING_MODE = IntegerEnum(
     "Floating point rounding mode",

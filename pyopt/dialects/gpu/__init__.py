@@ -16,6 +16,7 @@ DIMENSION = Enum(
     "x y z",
     bracketed=False,
     cpp_name="::mlir::gpu::Dimension",
+    def_name="GPU_DimensionAttr",
 )
 
 

@@ -27,6 +27,7 @@ ITERATOR_TYPE = Enum(
     "Iterator type",
     "parallel reduction",
     cpp_name="::mlir::utils::IteratorType",
+    def_name="IteratorTypeEnum",
 )
 
 

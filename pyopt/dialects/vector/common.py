@@ -41,6 +41,7 @@ COMBINING_KIND: Final = Enum(
     "Kind of combining function for contractions and reductions",
     "add mul minui minsi minnumf maxui maxsi maxnumf and or xor maximumf minimumf",
     cpp_name="::mlir::vector::CombiningKind",
+    def_name="Vector_CombiningKindAttr",
 )
 ADD: Final = COMBINING_KIND.get("add")
 

@@ -17,6 +17,7 @@ PUNCTUATION: Final = Enum(
     "Punctuation for separating vectors or vector elements",
     "no_punctuation newline comma open close",
     cpp_name="::mlir::vector::PrintPunctuation",
+    def_name="Vector_PrintPunctuation",
 )
 _NEWLINE: Final = PUNCTUATION.get("newline")
 

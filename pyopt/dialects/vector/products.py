@@ -36,6 +36,7 @@ ITERATOR_TYPE: Final = Enum(
     "Iterator type",
     "parallel reduction",
     cpp_name="::mlir::vector::IteratorType",
+    def_name="Vector_IteratorTypeEnum",
 )
 _FLOAT_VECTOR: Final = c.shaped(VectorType, "vector", c.FLOAT)
 
