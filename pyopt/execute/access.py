@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from math import prod
 
-from pyopt.dialects.shapes import DimLike
+from pyopt.dialects.shapes import DimLike, shaped_type
 from pyopt.execute.machine import Machine
 from pyopt.execute.memory import CONSTANT, View
 from pyopt.execute.stops import UndefinedBehavior, Unsupported
@@ -82,7 +82,9 @@ def _address(machine: Machine, view: View, indices: Sequence[Int]) -> Int:
 
 def position_in(machine: Machine, grid: Grid, indices: Sequence[Int]) -> Shape:
     _check_bounds(machine, indices, grid.shape)
-    return tuple([settle(index, size) or 0 for index, size in zip(indices, grid.shape)])
+    position = [settle(index, size) for index, size in zip(indices, grid.shape)]
+    machine.require(None not in position, "the tensor is empty")  # on terms, only now is that plain
+    return tuple([index or 0 for index in position])
 
 
 def points(machine: Machine, sizes: Sequence[Int]) -> Iterator[list[Int]]:
@@ -109,12 +111,16 @@ def fits(actual: Sequence[Int], static: Sequence[int]) -> bool:
 
 
 def dimension(op: DimLike, machine: Machine) -> Datum:
-    """Asking for a size may be speculated, so a bad question gives only poison."""
-    if is_poisoned(op, machine):
-        return POISON
-    sizes = sizes_of(machine[op.source])
-    position = settle(machine[op.index], len(sizes))
-    return POISON if position is None else sizes[position]
+    """Asking for a dimension that the type has may be speculated, so poison gives only poison."""
+    type = shaped_type(op.source)
+    if machine[op.source] is POISON and type.has_rank:
+        sizes: Sequence[Datum] = [POISON] * type.rank
+    else:
+        sizes = sizes_of(container_of(machine, op.source))
+    position = settle(machine.number(op.index), len(sizes))
+    if position is None:
+        raise UndefinedBehavior("there is no such dimension")
+    return sizes[position]
 
 
 def rank(op: Operation, machine: Machine) -> Datum:

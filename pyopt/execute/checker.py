@@ -19,6 +19,7 @@ from pyopt.execute.sampling import Sampler
 from pyopt.execute.scopes import Scopes, functions_in
 from pyopt.execute.shrinking import shrink
 from pyopt.execute.stops import Unsupported
+from pyopt.execute.values import VSCALE
 from pyopt.execute.verdicts import (
     BOUNDED,
     COUNTEREXAMPLE,
@@ -168,6 +169,8 @@ class _Check:
     def _prove(self, deadline: float) -> Proof:
         from pyopt.execute.symbolic.proof import Proof, prove, prove_by_induction
 
+        if self.comparison.is_scalable:
+            return Proof(obstacle=f"scalable vectors run only with a vscale of {VSCALE}")
         # Induction cannot tell whether BEFORE is defined on any input at all.
         has_loops = any(isinstance(op, LoopLike) for op in self.comparison.before.ops)
         if has_loops and self.first.keys() != {Finding.UNDEFINED}:
@@ -234,6 +237,6 @@ def _budget_until(deadline: float) -> Budget:
 
 
 def _has_inputs(comparison: Comparison) -> bool:
-    programs = comparison.before, comparison.after
-    has_state = any(program.scope.variables for program in programs)
-    return bool(programs[0].function.function_type.inputs) or has_state or comparison.calls_outside
+    has_state = comparison.before.scope.variables or comparison.after.scope.variables
+    has_arguments = comparison.before.function.function_type.inputs
+    return bool(has_arguments or has_state or comparison.calls_outside or comparison.is_scalable)

@@ -8,6 +8,7 @@ from typing import Any, Final
 from pyopt.dialects import arith
 from pyopt.execute.rules import Rule, rule_like
 from pyopt.execute.values import scalar_range, wrapped
+from pyopt.ir.attributes import Attribute
 from pyopt.ir.definition import OpDef
 from pyopt.ir.types import FloatType, Type
 
@@ -35,13 +36,13 @@ _INTEGER: Final[_Kinds] = {
 }
 
 
-def combiner(kind: str, element: Type) -> tuple[Rule, int]:
+def combiner(kind: str, element: Type, **attrs: Attribute) -> tuple[Rule, int]:
     """The rule for a kind, and the scalar with which a reduction starts."""
     if kind == "assign":
         return Rule(lambda old, new: new, kind, element), 0
     table = _FLOAT if isinstance(element, FloatType) else _INTEGER
     definition, identity = next(row for kinds, row in table.items() if kind in kinds)
-    rule = rule_like(definition, element, element, element)
+    rule = rule_like(definition, element, element, element, **attrs)
     if isinstance(element, FloatType):
         return rule, element.format.from_float(identity)
     is_limit = abs(identity) == inf

@@ -19,7 +19,7 @@ from pyopt.ir.core import Operation
 from pyopt.ir.enums import EnumAttr
 from pyopt.ir.interfaces import FunctionLike
 from pyopt.ir.symbols import symbol_name
-from pyopt.ir.types import FloatType, element_type
+from pyopt.ir.types import FloatType, VectorType, element_type
 
 # How much longer than BEFORE a run of AFTER may take.
 _SLOWDOWN: Final = 16
@@ -84,6 +84,13 @@ class Comparison:
             op.is_external if isinstance(op, FunctionLike) else not op.definition.is_registered
             for op in self.before.ops
         )
+
+    @cached_property
+    def is_scalable(self) -> bool:
+        """Whether it depends on the length of vectors, of which only one is tried."""
+        types = {type for op in self.ops for type in [*op.operand_types, *op.result_types]}
+        has_scalable = any(isinstance(type, VectorType) and type.is_scalable for type in types)
+        return has_scalable or any(op.name == "vector.vscale" for op in self.ops)
 
     def try_input(self, inputs: Inputs, budget: Budget) -> Trial:
         before = execute(self.before, inputs, budget)

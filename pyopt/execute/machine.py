@@ -77,6 +77,8 @@ class Machine:
                 results = self.call(function, arguments)
             outcome.results = list(map(observed, results, function.function_type.results))
             self._escape(results)
+            views = [(i, datum) for i, datum in enumerate(arguments) if isinstance(datum, View)]
+            outcome.freed = {i for i, view in views if view.allocation.lifetime.is_over}
         except Stop as stop:
             outcome.stop = stop.at(function)
         except RecursionError:

@@ -43,6 +43,7 @@ class Outcome:
         self.trace: list[Event] = []
         self.initial: dict[str, Store] = {}
         self.memory = memory
+        self.freed: set[int] = set()  # the positions of arguments
         self.stop: Stop | None = None
         self.steps = 0
         self.escapes = 0  # how many of its own allocations the function has given away
@@ -86,6 +87,7 @@ def _candidates(before: Outcome, after: Outcome) -> Iterator[Difference]:
         yield Difference(len(after.trace) > len(before.trace), "the number of external events")
         return
     yield Difference(len(after.trace) != len(before.trace), "the number of external events")
+    yield Difference(not after.freed <= before.freed, "which arguments are freed")
     yield from _in_values(before.results, after.results, "result")
     yield from _in_memory(before.memory, after.memory, "")
 

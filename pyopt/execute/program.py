@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Final
 
 from pyopt.execute.rules import Rule, overflow_test, rules_of
 from pyopt.execute.scopes import OP_MODULES, Scope
 from pyopt.execute.stops import Unsupported
 from pyopt.execute.values import POISON, Datum, scalars_of
-from pyopt.ir import dialects
 from pyopt.ir.core import Block, Operation
 from pyopt.ir.dialects import Interface
 from pyopt.ir.interfaces import FunctionLike
@@ -22,6 +21,13 @@ if TYPE_CHECKING:
     from pyopt.execute.machine import Machine
 
 Runner = Callable[[Any, "Machine"], Datum]
+
+# Their ops have a meaning, by which another tool may have moved them, so they are not external.
+_UPSTREAM_DIALECTS: Final = frozenset(
+    """acc amdgpu amx arm_neon arm_sme arm_sve async bufferization complex emitc gpu linalg llvm
+    ml_program nvgpu nvvm omp ptr quant rocdl shape shard sparse_tensor spirv tosa transform
+    x86vector xegpu""".split()  # noqa: SIM905
+)
 
 # `(op, machine)` gives the op's result, a list of its results, or None if it has none.
 RUN: Interface[Runner] = Interface(OP_MODULES)
@@ -112,8 +118,7 @@ def _run_without_overflow(rule: Rule, test: Rule, op: Operation, machine: Machin
 
 
 def _run_unknown(op: Operation, machine: Machine) -> Datum:
-    # An op of an upstream dialect has a meaning, by which another tool may have moved it.
-    if op.regions or op.successors or op.definition.dialect in dialects.PARTIAL:
+    if op.regions or op.successors or op.definition.dialect in _UPSTREAM_DIALECTS:
         refuse(op, machine)
     return machine.call_outside(op, f'"{op.name}"', op.operands)
 

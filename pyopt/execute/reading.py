@@ -15,7 +15,7 @@ from pyopt.execute.inputs import Inputs, Window, grid_from, lay_out, misfit, own
 from pyopt.execute.memory import Store, blank_store, lanes_of
 from pyopt.execute.program import Program
 from pyopt.execute.stops import InputError, Stop
-from pyopt.execute.values import Datum, constant, constant_cells, row_major
+from pyopt.execute.values import Datum, constant, constant_cells, row_major, shape_of
 from pyopt.ir.diagnostics import DiagnosticError
 from pyopt.ir.elements import ElementsAttr
 from pyopt.ir.numbers import FloatAttr, IntegerAttr
@@ -136,7 +136,7 @@ def _contents(p: Parser, wanted: ShapedType | None) -> Store:
     """A shaped literal. Its type may be left out if `wanted` is static."""
     expected: ShapedType | None = None
     if wanted is not None:
-        blank = blank_store(wanted, wanted.shape)
+        blank = blank_store(wanted, shape_of(wanted) if wanted.is_static else wanted.shape)
         expected = TensorType.get(blank.shape if wanted.has_rank else None, blank.element)
     implied = expected if expected and expected.is_static and ":" not in p.tokens else None
     if p.accept("random"):

@@ -64,7 +64,8 @@ def literal(datum: Datum, type: Type) -> str:
     if isinstance(datum, Grid):
         assert isinstance(type, ShapedType)
         text = _dense(datum.items, datum.shape, type.element)
-        return text if type.is_static else f"{text} : {TensorType.get(datum.shape, type.element)}"
+        is_implied = type.has_rank and type.shape == datum.shape
+        return text if is_implied else f"{text} : {TensorType.get(datum.shape, type.element)}"
     return scalar(datum, type)
 
 
@@ -128,6 +129,7 @@ def outcome(ended: Outcome) -> str:
     for name, store in ended.memory.items():
         if change := _change(ended.initial.get(name), store):
             lines.append(f"{name} {change}")
+    lines += [f"argument #{position} is freed" for position in sorted(ended.freed)]
     return trace + "".join([line + "\n" for line in lines])
 
 

@@ -32,6 +32,7 @@ Scalar: TypeAlias = Any
 Shape: TypeAlias = tuple[int, ...]
 
 LARGEST_GRID: Final = 1 << 22
+VSCALE: Final = 2  # of the machine that runs scalable vectors
 
 
 class _Poison:
@@ -126,7 +127,7 @@ def settle(index: Int, size: int) -> int | None:
 def shape_of(type: Type) -> Shape:
     """The shape of a vector or static tensor; that of a scalar is empty."""
     if isinstance(type, VectorType) and type.is_scalable:
-        raise Unsupported(f"the scalable vector '{type}'")
+        return tuple([n * VSCALE if scales else n for n, scales in zip(type.shape, type.scalable)])
     if isinstance(type, ShapedType) and not type.is_static:
         raise Unsupported(f"this op on the dynamic shape '{type}'")
     return type.shape if isinstance(type, ShapedType) else ()

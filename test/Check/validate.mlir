@@ -4,7 +4,7 @@
 // RUN: pyopt %s -p 'builtin.module(func.func(cse))' --validate=60 --remarks 2>&1 | FileCheck %s
 // CHECK-NOT: @untouched:
 // CHECK:     remark: validating 'cse' on @huge: proved
-// CHECK:     warning: validating 'cse' on @scalable: undecided: cannot execute 'vector.vscale'
+// CHECK:     warning: validating 'cse' on @threaded: undecided: cannot execute 'gpu.thread_id'
 // CHECK:     module {
 
 // 32-bit indices change the meaning, but only through casts that have none: no false alarm.
@@ -33,8 +33,8 @@ func.func @huge(%m: memref<100000x100000xf32>) {
   return
 }
 
-func.func @scalable() -> (index, index) {
-  %a = vector.vscale
-  %b = vector.vscale
+func.func @threaded() -> (index, index) {
+  %a = gpu.thread_id x
+  %b = gpu.thread_id x
   return %a, %b : index, index
 }

@@ -130,8 +130,8 @@ def test_a_function_that_is_never_defined_is_undecided():
     ("source", "reason"),
     [
         (
-            function("", "%r = vector.vscale <<|%dead = arith.addi %r, %r : index>>", "index"),
-            "'vector.vscale'",
+            function("", "%r = gpu.thread_id x <<|%dead = arith.addi %r, %r : index>>", "index"),
+            "'gpu.thread_id'",
         ),
         (function("%a: <<i8|i16>>", ""), "its type has changed"),
         (function("", "<<|cf.br ^again ^again: cf.br ^again ^never:>>"), "AFTER does not"),
@@ -148,6 +148,22 @@ def test_a_function_that_is_never_defined_is_undecided():
 def test_undecided_gives_its_reason(source, reason):
     found = verdict(source, SAMPLES_ALONE)
     assert found.kind == "undecided" and reason in found.reason
+
+
+def test_scalable_vectors_are_sampled_but_not_proved():
+    body = "%s = vector.step : T  %r = arith.<<addi|subi>> %v, %s : T"
+    source = function("%v: T", body, "T").replace("T", "vector<[2]xindex>")
+    assert verdict(source).counterexample
+    assert (
+        verdict(function("", "%r = <<vector.vscale|arith.constant 2 : index>>", "index")).kind
+        == "sampled"
+    )
+
+
+def test_an_upstream_op_is_not_external_code():
+    source = function("%a: f32", '<<%unused = "tosa.abs"(%a) : (f32) -> f32|>>')
+    assert "cannot execute 'tosa.abs'" in verdict(source).reason
+    assert verdict(source.replace("tosa", "test")).counterexample
 
 
 def test_a_race_is_not_blamed_on_the_rewrite():
@@ -235,6 +251,19 @@ def test_strides_and_tensor_sizes_are_inputs(effort):
             : {type} -> memref<i8>, index, index, index
         %d = tensor.dim %t, %c0 : tensor<?xi8>  %r = arith.muli %d, <<%s|%c1>> : index"""
     assert verdict(function(f"%m: {type}, %t: tensor<?xi8>", body, "index"), effort).counterexample
+
+
+@each_way
+def test_a_rewrite_may_not_free_an_argument(effort):
+    found = verdict(function("%m: memref<i8>", "<<|memref.dealloc %m : memref<i8> >>"), effort)
+    assert found.counterexample.after == ["argument #0 is freed"]
+
+
+@each_way
+def test_an_insertion_into_a_tensor_that_may_be_empty(effort):
+    body = "%r = tensor.insert <<%c1|%c2>> into %t[%i] : tensor<?xindex>"
+    found = verdict(function("%t: tensor<?xindex>, %i: index", body, "tensor<?xindex>"), effort)
+    assert found.counterexample.place == "result #0"
 
 
 @each_way

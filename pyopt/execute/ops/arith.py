@@ -6,13 +6,12 @@ from pyopt.dialects import arith
 from pyopt.execute.machine import Machine
 from pyopt.execute.program import RUN
 from pyopt.execute.terms import Term, choose
-from pyopt.execute.values import POISON, Datum, Grid, Scalar, constant, shape_of
+from pyopt.execute.values import POISON, Datum, Grid, Scalar, constant
 from pyopt.ir.core import Operation
 
 
 @RUN.register(arith.CONSTANT)
 def run_constant(op: Operation, machine: Machine) -> Datum:
-    shape_of(op.result.type)  # refuses a scalable one
     return constant(op.attrs["value"])
 
 

@@ -20,7 +20,6 @@ from pyopt.execute.inputs import tight_layout
 from pyopt.execute.machine import Machine
 from pyopt.execute.memory import (
     HEAP,
-    OUTSIDE,
     STACK,
     Allocation,
     Lifetime,
@@ -71,10 +70,7 @@ def alloc(op: memref.AllocLike, machine: Machine) -> Datum:
 
 @RUN.register(memref.DEALLOC)
 def dealloc(op: Operation, machine: Machine) -> None:
-    lifetime = view_of(machine, op.operands[0]).allocation.lifetime
-    machine.free(lifetime)
-    if lifetime.origin == OUTSIDE:
-        machine.record(op, "dealloc", op.operands[:1])
+    machine.free(view_of(machine, op.operands[0]).allocation.lifetime)
 
 
 @RUN.register(memref.REALLOC)

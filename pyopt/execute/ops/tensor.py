@@ -113,6 +113,12 @@ def _collapsed(shape: Shape, groups: Sequence[Sequence[int]]) -> Shape:
     return tuple([prod([shape[dimension] for dimension in group]) for group in groups])
 
 
+def _as_stated(op: Operation, result: Grid, machine: Machine) -> Grid:
+    is_stated = access.fits(result.shape, tensor_type(op.result).shape)
+    machine.require(is_stated, "the result does not have the sizes of its type")
+    return result
+
+
 @RUN.register(tensor.PAD)
 def pad(op: tensor.PadOp, machine: Machine) -> Datum:
     source = grid_of(machine, op.source)
@@ -125,7 +131,7 @@ def pad(op: tensor.PadOp, machine: Machine) -> Datum:
         return machine.run_region(op.region, position)[0]
 
     result = Grid.of(_shape(list(map(sum, zip(low, source.shape, high))), machine), element)
-    return _reshaped(op, result, result.shape)
+    return _as_stated(op, result, machine)
 
 
 @RUN.register(tensor.CONCAT)
@@ -140,7 +146,7 @@ def concat(op: tensor.ConcatOp, machine: Machine) -> Datum:
         for position, scalar in zip(positions(part.shape), part.items):
             result[[*position[:dim], position[dim] + start, *position[dim + 1 :]]] = scalar
         start += part.shape[dim]
-    return _reshaped(op, result, result.shape)
+    return _as_stated(op, result, machine)
 
 
 # Slices

@@ -130,7 +130,7 @@ class _Prover:
             if trial.finding is Finding.DIFFERENT:
                 self.counterexample = trial
                 return
-        self.obstacles.append("it rests on facts about floats, external code or --assume")
+        self.obstacles.append("it rests on facts about floats or external code")
 
     def _run(self, program: Program, unknowns: Unknowns, budget: Budget) -> Outcome:
         outcome = self.machine(Symbolic(program, unknowns), budget).run()

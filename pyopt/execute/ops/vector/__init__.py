@@ -1,4 +1,4 @@
-"""Running the vector dialect, for vectors of fixed length."""
+"""Running the vector dialect."""
 
 from pyopt.execute.ops.vector import arithmetic, masks, memory, shapes
 

@@ -35,7 +35,7 @@ def fma(op: vector.FMAOp) -> Rule:
 
 @RUN.register(vector.REDUCTION)
 def reduction(op: vector.ReductionOp, machine: Machine) -> Datum:
-    rule, identity = combiner(op.kind.keyword, op.dest.type)
+    rule, identity = combiner(op.kind.keyword, op.dest.type, fastmath=op.fastmath)
     source, is_enabled = machine[op.vector], enabled_lanes(machine, op)
     scalars = [machine[op.acc]] if op.acc else []
     scalars += [source[at] for at in positions(source.shape) if is_enabled(at)]

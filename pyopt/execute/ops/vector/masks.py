@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from pyopt.dialects import vector
+from pyopt.dialects.vector.common import vector_type
 from pyopt.execute import access
 from pyopt.execute.machine import Machine
 from pyopt.execute.program import RUN
 from pyopt.execute.terms import Int, all_of
-from pyopt.execute.values import Datum, Grid, defined, poison_of, shape_of
+from pyopt.execute.values import VSCALE, Datum, Grid, defined, poison_of, shape_of
 from pyopt.ir.core import Operation, Value
 
 LaneTest = Callable[[Sequence[int]], bool]
@@ -31,7 +32,9 @@ def _box(op: Operation, sizes: Sequence[Int]) -> Grid:
 
 @RUN.register(vector.CONSTANT_MASK)
 def constant_mask(op: vector.ConstantMaskOp, machine: Machine) -> Datum:
-    return _box(op, op.mask_dim_sizes.values)
+    scalable = vector_type(op.result).scalable or [False]
+    sizes = zip(op.mask_dim_sizes.values, scalable)
+    return _box(op, [size * VSCALE if scales else size for size, scales in sizes])
 
 
 @RUN.register(vector.CREATE_MASK)

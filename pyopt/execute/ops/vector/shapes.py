@@ -13,6 +13,7 @@ from pyopt.execute.program import RUN
 from pyopt.execute.stops import Unsupported
 from pyopt.execute.values import (
     POISON,
+    VSCALE,
     Datum,
     Grid,
     Scalar,
@@ -98,6 +99,11 @@ def step(op: vector.StepOp, machine: Machine) -> Datum:
     return Grid.of(shape_of(op.result.type), lambda at: at[0])
 
 
+@RUN.register(vector.VSCALE)
+def vscale(op: vector.VectorScaleOp, machine: Machine) -> Datum:
+    return VSCALE
+
+
 @RUN.register(vector.FROM_ELEMENTS)
 def from_elements(op: vector.FromElementsOp, machine: Machine) -> Datum:
     return _result(op, machine.all(op.elements))
@@ -151,7 +157,9 @@ def extract_strided_slice(op: vector.ExtractStridedSliceOp, machine: Machine) ->
 @RUN.register(vector.INSERT_STRIDED_SLICE)
 def insert_strided_slice(op: vector.InsertStridedSliceOp, machine: Machine) -> Datum:
     result, corner = machine[op.dest].copy(), op.corner
-    for position, scalar in zip(positions(op.extents), machine[op.value_to_store].items):
+    part = machine[op.value_to_store]
+    extents = (1,) * (len(result.shape) - len(part.shape)) + part.shape
+    for position, scalar in zip(positions(extents), part.items):
         result[_moved(position, corner)] = scalar
     return result
 
