@@ -11,7 +11,7 @@ A read of memory that the loop does not write moves out alone.
 
 from __future__ import annotations
 
-from pyopt.analysis.aliasing import Aliasing, Place
+from pyopt.analysis.aliasing import Aliasing, Place, PlaceIndex
 from pyopt.analysis.bounds import Bounds
 from pyopt.analysis.iterations import SequentialLoop, surely_runs
 from pyopt.analysis.slices import BoxIndex, box_of, stays_inside
@@ -57,8 +57,7 @@ def hoist_transfers(root: Operation, context: Context, zero_trip: ZeroTrip) -> N
             for read, write in leaving.items():
                 context.remark(read.loc, "read and write hoisted" if write else "read hoisted")
                 rewriter.before(loop).move(read)
-                if write:
-                    _carry(loop, read, write, rewriter)
+            _carry(loop, {read: write for read, write in leaving.items() if write}, rewriter)
         for read, reason in verdicts.items() if context.wants_remarks else ():
             context.remark(read.loc, f"transfer not hoisted: {reason}{judge.advice(read)}")
 
@@ -78,14 +77,16 @@ def _clear_the_way(loop: SequentialLoop, guards: set[Operation], rewriter: Rewri
 
 
 def _carry(
-    loop: SequentialLoop, read: TransferReadOp, write: TransferWriteOp, rewriter: Rewriter
+    loop: SequentialLoop, pairs: dict[TransferReadOp, TransferWriteOp], rewriter: Rewriter
 ) -> None:
-    first, end = read.vector, loop.body.terminator
-    rewriter.replace_uses(first, loop.body.add_argument(first.type, read.loc))
-    set_inits(loop, [*inits_of(loop), first], rewriter)
-    rewriter.set_operands(end, [*end.operands, write.vector])
-    rewriter.after(loop).move(write)
-    rewriter.update(write, vector=loop.add_result(first.type))
+    for read in pairs:
+        rewriter.replace_uses(read.vector, loop.body.add_argument(read.vector.type, read.loc))
+    set_inits(loop, inits_of(loop) + [read.vector for read in pairs], rewriter)
+    end = loop.body.terminator
+    rewriter.set_operands(end, end.operands + [write.vector for write in pairs.values()])
+    for write in pairs.values():
+        rewriter.after(loop).move(write)
+        rewriter.update(write, vector=loop.add_result(write.vector.type))
 
 
 class _Judge:
@@ -108,6 +109,12 @@ class _Judge:
         self.writes = {_slice(op): op for op in body if isinstance(op, TransferWriteOp)}
         self.runs = bool(self.reads) and surely_runs(loop, self.bounds)
         self._accesses = _accesses_in(loop) if self.reads else []
+        self._touching: dict[Place, list[int]] = {}  # positions in `_accesses`
+        for position, op in enumerate(self._accesses):
+            reads, writes = aliasing.footprint(op)
+            for place in reads | writes:
+                self._touching.setdefault(place, []).append(position)
+        self._places = PlaceIndex(self._touching)
         self._rivals: dict[tuple[Place, bool], BoxIndex] = {}
         self._bolder: dict[tuple[str, ...], _Judge] = {}
 
@@ -172,11 +179,13 @@ class _Judge:
 
     def _rivals_on(self, base: Value, only_writers: bool) -> BoxIndex:
         """The ops in the loop that may touch `base`."""
-        key = self.aliasing.place(base), only_writers
+        own = self.aliasing.place(base)
+        key = own, only_writers
         if key not in self._rivals:
             self._rivals[key] = BoxIndex(self.bounds)
             touches = self.aliasing.may_write if only_writers else self.aliasing.may_access
-            for op in self._accesses:
+            near = {at for place in self._places.near(own) for at in self._touching[place]}
+            for op in [self._accesses[at] for at in sorted(near)]:
                 if touches(op, base):
                     self._rivals[key].add(op)
         return self._rivals[key]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from pyopt.analysis.bounds import Bounds, Dim, Linear, Quantity
 from pyopt.analysis.bounds.linear import to_affine
 from pyopt.dialects import affine, arith, memref, tensor
@@ -9,10 +11,11 @@ from pyopt.ir import affine_expr
 from pyopt.ir.affine_expr import AffineBinary, AffineConstant, AffineExpr, AffineSymbol
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Value
+from pyopt.ir.definition import OpDef
 from pyopt.ir.types import INDEX, TensorType
 from pyopt.rewrite.builder import Builder
 
-_ARITH_OPS = {
+_ARITH_OPS: dict[str, OpDef[Any]] = {
     affine_expr.ADD: arith.ADDI,
     affine_expr.MUL: arith.MULI,
     affine_expr.FLOORDIV: arith.FLOORDIVSI,

@@ -51,7 +51,7 @@ FACTS: Interface[Callable[[Any, Any, Bounds], Knowledge]]
 FACTS = Interface("pyopt.analysis.bounds.facts.{}")
 
 # Past these, a value is an unknown without facts; they keep every question's cost constant.
-_DEEPEST = 48
+_DEEPEST = 16
 _MOST_FACTS = 48
 _MOST_TERMS = 24
 _MOST_NESTED_QUOTIENTS = 6

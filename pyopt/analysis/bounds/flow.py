@@ -44,11 +44,11 @@ def carried_facts(
     body = bounds.in_iteration(loop, loop.iter_args)
     change = body.of(after) - body.of(before)
     least, greatest = body.least(change), body.greatest(change)
-    start = bounds.of(same_part(quantity, inits[k]))
     if least == greatest == 0:
-        return start
+        return bounds.of(same_part(quantity, inits[k]))
     if trips is None or value.op is not loop:
         return None
+    start = bounds.of(same_part(quantity, inits[k]))
     facts = [] if least is None else [Linear.of(quantity) >= start + trips * least]
     return facts if greatest is None else [*facts, Linear.of(quantity) <= start + trips * greatest]
 

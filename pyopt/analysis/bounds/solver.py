@@ -31,7 +31,15 @@ def eliminate(rows: Iterable[Row], columns: Iterable[int]) -> tuple[list[Row], b
     pending = set(columns)
     is_exact = True
     while pending and system:
-        column = min(pending, key=lambda column: _cost(system, column))
+        coefficients = list(zip(*system))
+        costs = {column: _cost(coefficients[column]) for column in pending}
+        # Rows that bound a column from one side only can always be met, so all those go at once.
+        free = [column for column, (_, pairs) in costs.items() if not pairs]
+        if free:
+            pending.difference_update(free)
+            system = [row for row in system if not any(row[column] for column in free)]
+            continue
+        column = min(costs, key=costs.__getitem__)
         pending.remove(column)
         lower = [row for row in system if row[column] > 0]
         upper = [row for row in system if row[column] < 0]
@@ -45,10 +53,10 @@ def eliminate(rows: Iterable[Row], columns: Iterable[int]) -> tuple[list[Row], b
     return system, is_exact
 
 
-def _cost(system: list[Row], column: int) -> tuple[bool, int]:
+def _cost(column: tuple[int, ...]) -> tuple[bool, int]:
     """Prefer a column that can go exactly, and then one that adds few rows."""
-    lower = [row[column] for row in system if row[column] > 0]
-    upper = [-row[column] for row in system if row[column] < 0]
+    lower = [n for n in column if n > 0]
+    upper = [-n for n in column if n < 0]
     return max(lower, default=1) > 1 and max(upper, default=1) > 1, len(lower) * len(upper)
 
 
