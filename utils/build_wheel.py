@@ -19,8 +19,9 @@ HOT = [
     "analysis/bounds/solver.py",
     "transforms/cse.py",
 ]
-# Op classes hold their fields as descriptors and copy them, which compiled classes do not allow.
-INTERPRETED = {"__init__.py", "fields.py", "interfaces.py"}
+# Compiled classes cannot be copied as fields are, hold descriptors as op classes do, or be
+# exceptions that plain Python extends.
+INTERPRETED = {"__init__.py", "fields.py", "interfaces.py", "diagnostics.py", "context.py"}
 
 SETUP = """\
 from mypyc.build import mypycify

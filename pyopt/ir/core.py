@@ -18,6 +18,7 @@ from pyopt.ir.types import Type
 
 if TYPE_CHECKING:
     from pyopt.ir.definition import OpDef
+    from pyopt.ir.signature import Signature
     from pyopt.ir.traits import Trait
 
 O = TypeVar("O", bound="Operation")  # noqa: E741
@@ -118,6 +119,7 @@ class Operation:
         "prev",
         "next",
         "order",
+        "last_signature",
     )
 
     def __init__(
@@ -140,6 +142,7 @@ class Operation:
         self.prev: Operation | None = None
         self.next: Operation | None = None
         self.order = 0
+        self.last_signature: Signature | None = None
         results: list[Value] = []
         for type in types:
             results.append(Value(type, self, len(results)))
@@ -177,18 +180,6 @@ class Operation:
             if result.users:
                 return True
         return False
-
-    def signature(self) -> tuple[object, ...]:
-        """The op's types and attributes, as a key. A program has few distinct ones."""
-        parts: list[object] = [len(self.operands), len(self.regions), len(self.successors)]
-        for operand in self.operands:
-            parts.append(operand.type)
-        for result in self.results:
-            parts.append(result.type)
-        if self.attrs:
-            parts += self.attrs
-            parts += self.attrs.values()
-        return tuple(parts)
 
     def discardable_attrs(self) -> dict[str, Attribute]:
         inherent = self.definition.schema.inherent
@@ -536,6 +527,7 @@ class Cloner:
         copy: Operation = definition.kind(
             definition, op.loc, [], op.result_types, op.attrs, regions
         )
+        copy.last_signature = op.last_signature
         self._learn(op.results, copy.results)
         self.copies.append((op, copy))
         return copy

@@ -27,6 +27,7 @@ from pyopt.ir.fields import (
     Schema,
 )
 from pyopt.ir.locations import Location
+from pyopt.ir.signature import Signature
 from pyopt.ir.traits import Check, Trait, TypeLink
 from pyopt.ir.types import I32, Type
 
@@ -52,6 +53,7 @@ class OpDef(Generic[O]):
     ) -> None:
         self.name = name
         self.dialect = name.partition(".")[0]
+        self.short_name = name.partition(".")[2] if name.count(".") == 1 else name
         self.kind = kind
         self.format = format
         self.is_registered = is_registered
@@ -81,7 +83,7 @@ class OpDef(Generic[O]):
         self.checks: list[Check] = [t.check for t in ordered if t.check]
         self.region_checks: list[Check] = [t.check_regions for t in ordered if t.check_regions]
         self.symbol_checks: list[Callable[[Any, Any], None]] = []
-        self.valid_signatures: set[tuple[object, ...]] = set()
+        self.signatures: dict[tuple[object, ...], Signature] = {}
 
         self.parse: Callable[[Any, Any], None] | None = None
         self.print: Callable[[Any, Any], str] | None = None

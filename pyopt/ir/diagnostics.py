@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Final
 
-from mypy_extensions import mypyc_attr
-
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.locations import UNKNOWN_LOCATION, Location
 
@@ -40,7 +38,6 @@ class Diagnostic:
         return self.render()
 
 
-@mypyc_attr(native_class=False)
 class DiagnosticError(Exception):
     """Bad input or a failed pass. `diagnostics` says what and where."""
 
@@ -88,5 +85,10 @@ def _excerpt(source: str, line: int, column: int) -> list[str]:
         half = _LONGEST_LINE // 2
         before = b"..." + before[-half:] if len(before) > half else before
         after = after[:half] + b"..." if len(after) > half else after
-    indent = len(before.decode("utf-8", "replace").expandtabs())
-    return [(before + after).decode("utf-8", "replace").expandtabs(), " " * indent + "^"]
+    return [_readable(before + after), " " * len(_readable(before)) + "^"]
+
+
+def _readable(data: bytes) -> str:
+    """Without the control characters of a binary file, which a terminal would obey."""
+    text = data.decode("utf-8", "replace").removesuffix("\r").expandtabs()
+    return "".join([char if char.isprintable() else "\ufffd" for char in text])

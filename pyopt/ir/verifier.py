@@ -9,7 +9,8 @@ from pyopt.ir import traits
 from pyopt.ir.core import Block, Operation, Region, Value
 from pyopt.ir.diagnostics import Diagnostic, DiagnosticError, error
 from pyopt.ir.dominance import Dominance
-from pyopt.ir.signature import check_block_counts, check_inferred_types, check_signature
+from pyopt.ir.field_checks import check_block_counts, check_inferred_types, check_signature
+from pyopt.ir.signature import signature_of
 
 T = TypeVar("T")
 
@@ -118,8 +119,8 @@ def _check_op(op: Operation) -> None:
     definition = op.definition
     if not definition.is_registered:
         return
-    signature = op.signature()
-    is_new = signature not in definition.valid_signatures
+    signature = signature_of(op)
+    is_new = not signature.is_verified
     if is_new:
         check_signature(op)
     if op.regions:
@@ -128,7 +129,7 @@ def _check_op(op: Operation) -> None:
         check(op)
     if is_new:
         check_inferred_types(op)
-        definition.valid_signatures.add(signature)
+        signature.is_verified = True
 
 
 def _check_isolation(user: Operation, isolated: Operation) -> None:

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Final, TypeVar
 
-from mypy_extensions import mypyc_attr
-
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import Diagnostic
 from pyopt.ir.locations import Location
@@ -20,12 +18,10 @@ NO_OVERFLOW: Final = "no-overflow"
 ASSUMPTIONS: Final = (NO_ALIAS, IN_BOUNDS, NON_EMPTY, NO_OVERFLOW)
 
 
-@mypyc_attr(native_class=False)
 class NotApplicable(Exception):
     """A transform refuses, before it has changed anything. The message is the reason."""
 
 
-@mypyc_attr(native_class=False)
 class NothingToDo(NotApplicable):
     """The IR is already as the transform would leave it, which a script takes as success."""
 

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any, Final, NamedTuple
 from pyopt.ir.attributes import UNIT, Attribute
 from pyopt.ir.core import Block, Operation, Region
 from pyopt.ir.definition import OpDef
+from pyopt.ir.field_checks import attribute_fault
 from pyopt.ir.fields import AttrField, Group, ValueGroup
-from pyopt.ir.signature import attribute_fault
 from pyopt.syntax.attribute_forms import form_of
 
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""Cuts text into tokens in one regex pass. A token is a plain string, and "" ends the input.
+"""Cuts text into tokens with one regex. A token is a plain string, and "" ends the input.
 
 A one-line `memref<...>`, `affine_map<...>`, `#dialect.attr<...>` and the like is a single
 *compound* token, by which the parser remembers what it means; it is cut further only when it is
@@ -9,6 +9,8 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from functools import lru_cache
+from itertools import chain
 from typing import Final
 
 from pyopt.ir.attributes import Show
@@ -28,6 +30,7 @@ _SIMPLE: Final = (
 _TOKEN: Final = re.compile(
     rf"{_SPACE}(%{_SUFFIX}(?:#\d+)?|[,:=()\[\]}}]|{_COMPOUND}|{_SIMPLE})", re.ASCII
 )
+_REMEMBERED_LINES: Final = 4096
 
 _MALFORMED: Final = {
     ".": "expected three consecutive dots for an ellipsis",
@@ -38,6 +41,13 @@ _MALFORMED: Final = {
     "#": "invalid attribute name",
     "!": "invalid type identifier",
 }
+
+
+def _tokens_of(line: str) -> list[str]:
+    tokens: list[str] = _TOKEN.findall(line)
+    while tokens and not tokens[-1]:
+        tokens.pop()
+    return tokens
 
 
 def malformation(token: str) -> str | None:
@@ -89,10 +99,11 @@ class Tokens:
         self._ends: list[int] = []
         # The last token that does not tell what was read: its front is cut off, or spaces mattered.
         self.last_inexact = -1
-        self.items: list[str] = _TOKEN.findall(self.text, self._start)
-        if parent is not None:
-            self.items.insert(0, self.text[: self._start])
-        self.items += ["", ""]  # so that looking ahead is always safe
+        self.items = [] if parent is None else [self.text[: self._start]]
+        # No token spans lines. Lines recur, and so their tokens are found and stored only once.
+        lines = self.text[self._start :].split("\n")
+        self.items += chain.from_iterable(map(lru_cache(_REMEMBERED_LINES)(_tokens_of), lines))
+        self.items += ["", "", ""]  # so that looking ahead is always safe
 
     def end(self, index: int) -> int:
         """The offset in `text` just past a token."""

@@ -12,8 +12,8 @@ from pyopt.ir.attributes import Attribute
 from pyopt.ir.core import Block, Operation, Region, Value
 from pyopt.ir.definition import OpDef
 from pyopt.ir.diagnostics import Diagnostic, DiagnosticError
+from pyopt.ir.field_checks import check_inputs
 from pyopt.ir.locations import Location
-from pyopt.ir.signature import check_inputs
 from pyopt.ir.types import FunctionType
 from pyopt.syntax.cursor import is_word
 from pyopt.syntax.foreign import UPSTREAM_DIALECT
@@ -276,7 +276,8 @@ class Parser(ValueParser):
             if last is None or not last.definition.is_terminator:
                 terminator = self.find_op(name)
                 assert terminator is not None
-                region.blocks[-1].insert(terminator.build(loc))
+                make = terminator.build if terminator.schema.regions else terminator.create
+                region.blocks[-1].insert(make(loc))
 
     def _generic_operation(self, loc: Location) -> Operation:
         definition = self._generic_definition()

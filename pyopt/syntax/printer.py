@@ -13,6 +13,7 @@ from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import Attribute, DictionaryAttr, quote, spell_entries
 from pyopt.ir.core import Block, Operation, Region, Value
 from pyopt.ir.dialects import PROPERTIES
+from pyopt.ir.signature import Signature, signature_of
 from pyopt.ir.types import Type, spell_results, spell_types
 from pyopt.syntax.aliases import Speller
 from pyopt.syntax.format import compile_format
@@ -33,7 +34,7 @@ class Printer:
         self.debug_info = debug_info
         self.default_dialect = "builtin"
         self.newline = "\n"  # with the indentation of the op being printed
-        self._templates: dict[object, str] = {}
+        self._templates: dict[Signature, str] = {}
 
     # For an op's own printer
 
@@ -158,9 +159,9 @@ class Printer:
             compile_format(definition)
         if self.generic or definition.print is None:
             return self.generic_form(op)
-        name = definition.name
-        if definition.dialect == self.default_dialect and name.count(".") == 1:
-            name = name[len(definition.dialect) + 1 :]
+        name = (
+            definition.short_name if definition.dialect == self.default_dialect else definition.name
+        )
         if op.regions or op.successors:
             return name + definition.print(op, self)
         return name + self._from_template(op, definition.print)
@@ -170,7 +171,7 @@ class Printer:
 
         This takes a third off the time to print a large file.
         """
-        key = (op.definition, op.signature())
+        key = signature_of(op)
         template = self._templates.get(key)
         if template is None:
             if len(set(op.operands)) < len(op.operands):

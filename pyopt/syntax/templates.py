@@ -11,6 +11,7 @@ from typing import Any, Final
 
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.locations import Location
+from pyopt.ir.signature import signature_of
 
 _MOST_LAYOUTS: Final = 12  # for one op name, so that a miss stays cheap
 _LONGEST: Final = 100  # tokens
@@ -20,8 +21,7 @@ class _Template:
     def __init__(self, op: Operation, offsets: list[int], needs_distinct: bool) -> None:
         self.definition = op.definition
         self.operands = list(zip(offsets, op.operand_types))
-        self.types = op.result_types
-        self.attrs = op.attrs
+        self.signature = signature_of(op)
         self.needs_distinct = needs_distinct
 
     def make(
@@ -36,7 +36,11 @@ class _Template:
             operands.append(value)
         if self.needs_distinct and len(set(operands)) < len(operands):
             return None
-        op: Operation = self.definition.kind(self.definition, loc, operands, self.types, self.attrs)
+        definition, signature = self.definition, self.signature
+        op: Operation = definition.kind(
+            definition, loc, operands, signature.result_types, signature.attrs
+        )
+        op.last_signature = signature
         return op
 
 

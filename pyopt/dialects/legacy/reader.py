@@ -13,10 +13,10 @@ from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import ArrayAttr, Attribute, StringAttr
 from pyopt.ir.core import Block, Operation
 from pyopt.ir.elements import DenseArrayAttr, DenseElementsAttr
+from pyopt.ir.field_checks import check_signature
 from pyopt.ir.fields import OPERAND_SEGMENTS
 from pyopt.ir.layouts import strides_and_offset
 from pyopt.ir.numbers import bool_attr, raw_scalar
-from pyopt.ir.signature import check_signature
 from pyopt.ir.types import DYNAMIC, I32, MemRefType, StridedLayout, Type, VectorType
 from pyopt.ir.verifier import verify
 from pyopt.rewrite.builder import Builder

@@ -8,8 +8,8 @@ from pyopt.ir import traits
 from pyopt.ir.core import Block, Operation
 from pyopt.ir.definition import define
 from pyopt.ir.diagnostics import error
+from pyopt.ir.field_checks import check_signature
 from pyopt.ir.fields import ONE_BLOCK, Attr, Body, Operands, OptionalOperand, Result, Results
-from pyopt.ir.signature import check_signature
 from pyopt.syntax.op_state import OpState
 from pyopt.syntax.parser import Parser
 from pyopt.syntax.printer import Printer
