@@ -27,6 +27,7 @@ from pyopt.dialects.scf.tensors import inline_only_thread
 from pyopt.ir.core import Operation, Value, remap
 from pyopt.rewrite.context import NotApplicable, NothingToDo
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.zero_trip import keep_non_empty
 
 MAX_UNROLLED_OPS: Final = 100_000
 
@@ -136,9 +137,10 @@ def _unroll_counted_at_run_time(
         fits = rewriter.value(arith.CMPI, loop.step, limit, predicate="ule")
         split = rewriter.value(arith.SELECT, fits, split, loop.lower_bound)
         long_step = rewriter.value(arith.SELECT, fits, long_step, loop.step)
-    split_at(loop, split, split, rewriter)
+    epilogue = split_at(loop, split, split, rewriter)
     _repeat_body(loop, rewriter, factor, annotate)
     rewriter.update(loop, step=long_step)
+    keep_non_empty([loop, epilogue], rewriter)
 
 
 def _repeat_body(loop: ForOp, rewriter: Rewriter, copies: int, annotate: Annotate | None) -> None:

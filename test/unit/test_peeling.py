@@ -112,10 +112,11 @@ def test_triangular_nest(passes, loops):
 
 def test_no_overflow_says_nothing_of_the_sum_that_peeling_adds():
     source = observed_loop("index", "", step=4)
-    assert_preserved(source, FRONT, ["no-overflow"], grid=[EDGES, [MIN + 9, 0, MAX], [0]])
+    text = assert_preserved(source, FRONT, ["no-overflow"], grid=[EDGES, EDGES, [0]])
+    assert "arith.select" in text  # without it an empty loop would run too long to compare
 
 
-@each_end
+@pytest.mark.parametrize("passes", [BACK, FRONT, "--unroll-loops"])
 def test_later_passes_may_still_assume_that_every_loop_runs(passes):
     source = """
     func.func @f(%v: vector<2xi8>, %n: index) -> vector<2xi8> {
