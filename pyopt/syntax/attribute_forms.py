@@ -77,7 +77,7 @@ def _enum_form(enum: Enum) -> Form:
     return Form(
         starts,
         lambda p: p.attribute() if p.peek()[:1] == "#" else p.enum(enum),
-        lambda attr, p: f"<{attr.keyword}>" if enum.bracketed else attr.keyword,
+        lambda attr, p: f"<{attr.keyword}>" if enum.bracketed else f" {attr.keyword}",
     )
 
 

@@ -99,7 +99,7 @@ class Tokens:
         self._ends: list[int] = []
         # The last token that does not tell what was read: its front is cut off, or spaces mattered.
         self.last_inexact = -1
-        self.items = [] if parent is None else [self.text[: self._start]]
+        self.items: list[str] = [] if parent is None else [self.text[: self._start]]
         # No token spans lines. Lines recur, and so their tokens are found and stored only once.
         lines = self.text[self._start :].split("\n")
         self.items += chain.from_iterable(map(lru_cache(_REMEMBERED_LINES)(_tokens_of), lines))

@@ -88,7 +88,7 @@ class CmpOp(BinaryOp):
     result = Result(c.I1)
 
 
-CMP = define("index.cmp", CmpOp, "$pred `` `(` $lhs `,` $rhs `)` attr-dict", PURE)
+CMP = define("index.cmp", CmpOp, "`` $pred `` `(` $lhs `,` $rhs `)` attr-dict", PURE)
 
 
 class CastOp(Operation):
