@@ -8,7 +8,7 @@ from time import monotonic
 
 import click
 
-from pyopt.cli.common import Command, assume_option, encode, read_source, write_output
+from pyopt.cli.common import Command, Seconds, assume_option, encode, read_source, write_output
 from pyopt.dialects.loading import load
 from pyopt.execute import Effort, Verdict, check
 from pyopt.execute.scopes import functions_in
@@ -61,7 +61,7 @@ class ProgressBar:
     default=_DEFAULT.timeout,
     show_default=True,
     metavar="SECONDS",
-    type=click.FloatRange(0, 1e9, min_open=True),
+    type=Seconds(),
     help="For all functions together.",
 )
 @click.option(

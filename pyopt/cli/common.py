@@ -175,6 +175,15 @@ def write_output(path: str, data: bytes) -> None:
             os.remove(draft)
 
 
+class Seconds(click.FloatRange):
+    def __init__(self) -> None:
+        super().__init__(0, 1e9, min_open=True)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        seconds = super().convert(value, param, ctx)
+        return seconds if seconds > 0 else self.fail(f"{value} is not a time.", param, ctx)
+
+
 def _read_assumptions(
     ctx: click.Context, option: click.Parameter, given: Sequence[str]
 ) -> list[str]:

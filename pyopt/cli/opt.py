@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
-from pyopt.cli.common import Command, assume_option, encode, read_source, write_output
+from pyopt.cli.common import Command, Seconds, assume_option, encode, read_source, write_output
 from pyopt.cli.job import Job
 from pyopt.ir import dialects
 from pyopt.passes import registry
@@ -59,7 +59,7 @@ def switch(name: str, help: str) -> Callable[[F], F]:
     "--validate",
     is_flag=False,
     flag_value="3",
-    type=click.FloatRange(0, 1e9, min_open=True),
+    type=Seconds(),
     metavar="[=SECONDS]",
     help="Check each pass's output against its input, for up to 3 seconds a pass.",
 )

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from math import inf
 from time import monotonic
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypeVar
 
 from pyopt.dialects.semantics import Poison, Undefined
 from pyopt.dialects.trip_count import trip_count
@@ -24,6 +24,8 @@ from pyopt.ir.interfaces import BranchLike, CallLike, FunctionLike
 from pyopt.ir.types import INDEX
 from pyopt.rewrite.context import NO_ALIAS, NO_OVERFLOW, NON_EMPTY
 from pyopt.syntax.limits import room_to_recurse
+
+T = TypeVar("T")
 
 _STEPS_BETWEEN_CLOCKS: Final = 2000
 
@@ -80,7 +82,7 @@ class Machine:
             views = [(i, datum) for i, datum in enumerate(arguments) if isinstance(datum, View)]
             outcome.freed = {i for i, view in views if view.allocation.lifetime.is_over}
         except Stop as stop:
-            outcome.stop = stop.at(function)
+            outcome.stop = stop.at(function).with_traceback(None)  # which would keep the run alive
         except RecursionError:
             outcome.stop = OutOfBudget("calls nest too deeply").at(function)
         outcome.steps = self.steps
@@ -134,8 +136,7 @@ class Machine:
         if not all(isinstance(operand, Grid) for operand in operands):
             return self.apply(rule, *operands)
         self.require(all(grid.shape == first.shape for grid in operands), "the shapes differ")
-        self.spend(len(first.items))
-        lanes = zip(*[grid.items for grid in operands])
+        lanes = self.paced(zip(*[grid.items for grid in operands]))
         return Grid(first.shape, [self.apply(rule, *scalars) for scalars in lanes])
 
     # Control
@@ -148,6 +149,12 @@ class Machine:
             if monotonic() > self.budget.deadline:
                 raise OutOfBudget("the time is up")
             self.checkpoint = min(self.steps + _STEPS_BETWEEN_CLOCKS, self.budget.steps)
+
+    def paced(self, items: Iterable[T]) -> Iterator[T]:
+        """At a step each, so that even one huge op keeps to the budget."""
+        for item in items:
+            self.spend(1)
+            yield item
 
     def _out_of_steps(self) -> OutOfBudget:
         return OutOfBudget(f"the run takes more than {self.budget.steps} steps")

@@ -108,7 +108,8 @@ def _in_values(before: Sequence[Typed], after: Sequence[Typed], noun: str) -> It
         else:
             element = element_type(type)
             for a, b in zip(scalars_of(old), scalars_of(new)):
-                yield Difference(differs(a, b, element), place, element)
+                if a is not b:
+                    yield Difference(differs(a, b, element), place, element)
 
 
 def _shape(datum: Datum) -> tuple[int, ...] | None:

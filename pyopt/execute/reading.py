@@ -80,6 +80,8 @@ class _Reader:
         name = p.take()
         p.expect("=")
         variable = self.program.scope.variables.get(name)
+        if variable is None and name.startswith("@"):
+            raise InputError(f"there is no mutable global {name}")
         self.buffers[name] = _contents(p, variable.type if variable else None)
 
     def argument(self, p: Parser, type: Type, position: int) -> Datum:

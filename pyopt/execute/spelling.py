@@ -121,16 +121,24 @@ def _printed(datum: Datum, type: Any) -> str:
 
 
 def outcome(ended: Outcome) -> str:
-    """The trace, then the results, then each buffer that has changed."""
-    trace = "".join([event(seen) for seen in ended.trace])
+    """The trace, then the results, then each buffer that has changed.
+
+    Under an external event stands the memory that has changed since the one before it.
+    """
+    trace, last_seen = "", dict(ended.initial)
+    for seen in ended.trace:
+        trace += event(seen) + "".join([f"  {line}\n" for line in _changes(last_seen, seen.memory)])
+        last_seen |= seen.memory
     if ended.stop is not None:
         return trace
-    lines = [value(result) for result in ended.results]
-    for name, store in ended.memory.items():
-        if change := _change(ended.initial.get(name), store):
-            lines.append(f"{name} {change}")
+    lines = [value(result) for result in ended.results] + _changes(ended.initial, ended.memory)
     lines += [f"argument #{position} is freed" for position in sorted(ended.freed)]
     return trace + "".join([line + "\n" for line in lines])
+
+
+def _changes(old: dict[str, Store], new: dict[str, Store]) -> list[str]:
+    changes = {name: _change(old.get(name), store) for name, store in new.items()}
+    return [f"{name} {change}" for name, change in changes.items() if change]
 
 
 def _change(initial: Store | None, store: Store) -> str:

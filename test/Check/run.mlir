@@ -103,6 +103,8 @@ func.func @shader(%v: vector<2xi32>, %x: f32) -> (vector<2xi32>, vector<2xi32>, 
 // RUN: not pyopt-run %s --entry count 1 2 300 2>&1 | FileCheck %s --check-prefix=RANGE
 // RUN: not pyopt-run %s --entry add 'dense<0> : tensor<3xi32>' @table 2>&1 | FileCheck %s --check-prefix=SHAPE
 // RUN: not pyopt-run %s --entry add 'dense<0>' '@table[2][2][1]' 2>&1 | FileCheck %s --check-prefix=WINDOW
+// RUN: not pyopt-run %s --buffer '@tabel=dense<0>' 2>&1 | FileCheck %s --check-prefix=BUFFER
+// BUFFER: pyopt-run: error: buffer {{.*}}: there is no mutable global @tabel
 // NAME:   pyopt-run: error: there is no function 'cuont'; the choices are: main, echo
 // COUNT:  pyopt-run: error: expected 3 arguments (i8, i8, i8), got 1
 // RANGE:  pyopt-run: error: argument #2 '300': integer constant out of range

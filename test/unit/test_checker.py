@@ -225,7 +225,8 @@ def test_external_code_reads_and_writes_what_it_can_reach(effort, outside, acces
     body = swapped(f"{access} : memref<index>", outside) + " %r = arith.addi %c0, "
     body += "%x : index" if "%x" in access else "%c0 : index"
     source = function("%m: memref<index>", body, "index", "func.func private @g()")
-    assert verdict(source, effort).counterexample
+    found = verdict(source, effort).counterexample
+    assert found.before != found.after
     assert bool(verdict(source, effort, ["no-alias"]).counterexample) == ("call" in outside)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from math import prod
+from typing import Final
 
 from pyopt.dialects import arith, tensor
 from pyopt.dialects.shapes import tensor_type
@@ -17,19 +18,21 @@ from pyopt.execute.terms import Int
 from pyopt.execute.values import POISON, Datum, Grid, Scalar, Shape, defined, poison_of, positions
 from pyopt.ir.core import Operation, Value
 
+_COPIES_A_STEP: Final = 256
+
 RUN.register(tensor.DIM)(access.dimension)
 RUN.register(tensor.RANK)(access.rank)
 
 
 def _shape(sizes: Sequence[Value | int], machine: Machine) -> Shape:
     shape = known_shape(machine, machine.numbers(sizes, "a size"))
-    machine.spend(prod(shape))
+    machine.spend(prod(shape) // _COPIES_A_STEP)
     return shape
 
 
 def _changeable(value: Value, machine: Machine) -> Grid:
     grid = grid_of(machine, value).copy()
-    machine.spend(len(grid.items) // 256)
+    machine.spend(len(grid.items) // _COPIES_A_STEP)
     return grid
 
 
@@ -125,6 +128,7 @@ def pad(op: tensor.PadOp, machine: Machine) -> Datum:
     low, high = (known_shape(machine, machine.numbers(n)) for n in (op.mixed_low, op.mixed_high))
 
     def element(position: Shape) -> Scalar:
+        machine.spend(1)
         inner = [index - before for index, before in zip(position, low)]
         if all(0 <= index < size for index, size in zip(inner, source.shape)):
             return source[inner]
@@ -143,7 +147,7 @@ def concat(op: tensor.ConcatOp, machine: Machine) -> Datum:
     shape[dim] = sum([part.shape[dim] for part in parts])
     result, start = Grid.filled(_shape(shape, machine), POISON), 0
     for part in parts:
-        for position, scalar in zip(positions(part.shape), part.items):
+        for position, scalar in machine.paced(zip(positions(part.shape), part.items)):
             result[[*position[:dim], position[dim] + start, *position[dim + 1 :]]] = scalar
         start += part.shape[dim]
     return _as_stated(op, result, machine)
@@ -154,7 +158,7 @@ def concat(op: tensor.ConcatOp, machine: Machine) -> Datum:
 
 def _slice_indices(op: Sliced, shape: Shape, machine: Machine) -> Iterator[list[Int]]:
     offsets, strides = machine.numbers(op.mixed_offsets), machine.numbers(op.mixed_strides)
-    for position in positions(shape):
+    for position in machine.paced(positions(shape)):
         yield [offset + index * stride for offset, index, stride in zip(offsets, position, strides)]
 
 

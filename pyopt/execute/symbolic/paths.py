@@ -10,7 +10,7 @@ from collections import deque
 from typing import Final, NamedTuple
 
 from pyopt.execute.symbolic.solver import Solver, Unsettled
-from pyopt.execute.terms import Int, Table, Term, negation
+from pyopt.execute.terms import VARIABLE, Int, Table, Term, negation
 
 _CHOICES_IN_A_TURN: Final = 32
 _MOST_FORCED_ITERATIONS: Final = 128
@@ -85,9 +85,10 @@ class Explorer:
         if len(self.choices) > 2 * len(self.prefix) + _CHOICES_IN_A_TURN:
             self.pending.append(tuple(self.choices))  # or an endless loop would starve the rest
             raise Postponed
-        if not self._is_possible(negation(condition)):
+        is_free = condition.kind == VARIABLE  # at worst, a path is followed for nothing
+        if not (is_free or self._is_possible(negation(condition))):
             return Choice(True, False)
-        if not self._is_possible(condition):
+        if not (is_free or self._is_possible(condition)):
             return Choice(False, False)
         self.pending.append((*self.choices, Choice(True, True)))
         return Choice(False, True)  # which is what leaves a loop, or breaks a requirement

@@ -23,6 +23,7 @@ from pyopt.rewrite.context import NO_ALIAS
 
 _GREATEST: Final = scalar_range(INDEX)[1]
 _SMALL: Final = 16
+_MOST_UNKNOWNS: Final = 1 << 16
 
 
 class Placement(NamedTuple):
@@ -171,6 +172,8 @@ def unknown(table: Table, name: str, type: Type) -> Datum:
     low, high = scalar_range(element_type(type))
     if not isinstance(type, ShapedType):
         return table.variable(name, low, high)
+    if type.is_static and type.size > _MOST_UNKNOWNS:
+        raise Unsupported(f"so large a value as a '{type}' on unknown inputs")
     return Grid.of(shape_of(type), lambda at: table.variable(f"{name}{at}", low, high))
 
 

@@ -50,8 +50,7 @@ def reduction(op: vector.ReductionOp, machine: Machine) -> Datum:
 def multi_reduction(op: vector.MultiDimReductionOp, machine: Machine) -> Datum:
     rule, _ = combiner(op.kind.keyword, element_type(op.dest.type))
     source, totals = machine[op.source], _accumulator(op.acc, machine)
-    machine.spend(len(source.items))
-    for position in filter(enabled_lanes(machine, op), positions(source.shape)):
+    for position in filter(enabled_lanes(machine, op), machine.paced(positions(source.shape))):
         at = without(position, op.reduction_dims.values)
         totals[at] = machine.apply(rule, totals[at], source[position])
     return _as_result(totals, op.dest)
@@ -89,8 +88,7 @@ def contract(op: vector.ContractionOp, machine: Machine) -> Datum:
     lhs, rhs = _promoted(op.lhs, element, machine), _promoted(op.rhs, element, machine)
     totals, loops = _accumulator(op.acc, machine), [op.loops_of(operand) for operand in range(3)]
     space = shape_of(op.expected_mask_type())
-    machine.spend(2 * prod(space))
-    for point in filter(enabled_lanes(machine, op), positions(space)):
+    for point in filter(enabled_lanes(machine, op), machine.paced(positions(space))):
         left, right, at = ([point[loop] for loop in used] for used in loops)
         product = machine.apply(multiply, lhs[left], rhs[right])
         totals[at] = machine.apply(combine, totals[at], product)

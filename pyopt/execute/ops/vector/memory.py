@@ -35,9 +35,8 @@ Lanes = Iterator[Sequence[Int] | None]
 def _read(machine: Machine, base: Value, lanes: Lanes, otherwise: Grid) -> Grid:
     source = container_of(machine, base)
     width = source.lanes if isinstance(source, View) else 1
-    machine.spend(len(otherwise.items))
     result = otherwise.copy()
-    for lane, at in enumerate(lanes):
+    for lane, at in enumerate(machine.paced(lanes)):
         if at is not None:
             element = access.load(machine, source, at)
             result.items[lane * width : (lane + 1) * width] = scalars_of(element)
@@ -48,8 +47,7 @@ def _write(machine: Machine, base: Value, lanes: Lanes, written: Grid) -> Grid |
     """Returns the new tensor, if `base` is one."""
     target = container_of(machine, base)
     target, width = (target.copy(), 1) if isinstance(target, Grid) else (target, target.lanes)
-    machine.spend(len(written.items))
-    for lane, at in enumerate(lanes):
+    for lane, at in enumerate(machine.paced(lanes)):
         if at is not None:
             items = written.items[lane * width : (lane + 1) * width]
             access.store(machine, target, at, items[0] if width == 1 else Grid([width], items))
