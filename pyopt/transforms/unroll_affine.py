@@ -30,6 +30,7 @@ from pyopt.transforms.affine_loops import (
     spans_fit,
 )
 from pyopt.transforms.unroll import require_room
+from pyopt.transforms.zero_trip import keep_non_empty
 
 
 def unroll_fully(loop: affine.ForOp, rewriter: Rewriter) -> None:
@@ -55,7 +56,8 @@ def unroll_by_factor(loop: affine.ForOp, rewriter: Rewriter, factor: int) -> Non
     require_room(loop, factor)
     if not fits_index(step * factor):
         raise NotApplicable("the step times the factor overflows")
-    if not _divides_trip_count(loop, factor):
+    is_even = _divides_trip_count(loop, factor)
+    if not is_even:
         _split_off_remainder(loop, rewriter, factor)
 
     _repeat_body(loop, rewriter, factor)
@@ -63,6 +65,8 @@ def unroll_by_factor(loop: affine.ForOp, rewriter: Rewriter, factor: int) -> Non
         inline_first_iteration(loop, rewriter)
     else:
         rewriter.update(loop, step=step * factor)
+        if not is_even:
+            keep_non_empty([loop], rewriter)
 
 
 def _divides_trip_count(loop: affine.ForOp, factor: int) -> bool:
@@ -90,6 +94,8 @@ def _split_off_remainder(loop: affine.ForOp, rewriter: Rewriter, factor: int) ->
     loop.set_maps([lower, composed(main_end)])
     if known_trip_count(rest) == 1:
         inline_first_iteration(rest, rewriter)
+    else:
+        keep_non_empty([rest], rewriter)
 
 
 def _split_point(loop: affine.ForOp, factor: int) -> ValueMap:

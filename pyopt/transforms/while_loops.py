@@ -17,6 +17,7 @@ from pyopt.ir.constants import constant_of
 from pyopt.ir.core import Value, types_of
 from pyopt.rewrite.context import NotApplicable, NothingToDo
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.zero_trip import keep_non_empty
 
 
 def for_to_while(loop: ForOp, rewriter: Rewriter) -> WhileOp:
@@ -59,6 +60,7 @@ def uplift_while(loop: WhileOp, rewriter: Rewriter) -> ForOp:
         final = build_counter(range, build_trip_count(range, rewriter.before(loop)), rewriter)
     results = _with(uplifted.results, counter.index, final)
     rewriter.replace(loop, [results[i] for i in order])
+    keep_non_empty([uplifted], rewriter)
     return uplifted
 
 

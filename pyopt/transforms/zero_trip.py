@@ -48,10 +48,10 @@ def guard(loop: SequentialLoop, rewriter: Rewriter) -> scf.IfOp:
     return branch
 
 
-def keep_non_empty(pieces: list[SequentialLoop], rewriter: Rewriter) -> None:
-    """Later passes trust a promise that every loop runs, so a split loop's pieces must keep it."""
+def keep_non_empty(loops: list[SequentialLoop], rewriter: Rewriter) -> None:
+    """Later passes trust a promise that every loop runs, so new loops must keep it too."""
     if rewriter.context.assumes(NON_EMPTY):
-        for loop in pieces:
+        for loop in loops:
             if not surely_runs(loop, Bounds(rewriter.context.assumptions - {NON_EMPTY})):
                 guard(loop, rewriter)
 

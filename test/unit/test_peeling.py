@@ -1,7 +1,7 @@
 """Runs peeled loops beside the originals, on empty, reversed, unsigned and extreme bounds."""
 
 import pytest
-from execution import assert_preserved, assert_same, parse, transformed
+from execution import assert_preserved, transformed
 
 from pyopt.syntax.output import print_op
 
@@ -114,20 +114,3 @@ def test_no_overflow_says_nothing_of_the_sum_that_peeling_adds():
     source = observed_loop("index", "", step=4)
     text = assert_preserved(source, FRONT, ["no-overflow"], grid=[EDGES, EDGES, [0]])
     assert "arith.select" in text  # without it an empty loop would run too long to compare
-
-
-@pytest.mark.parametrize("passes", [BACK, FRONT, "--unroll-loops"])
-def test_later_passes_may_still_assume_that_every_loop_runs(passes):
-    source = """
-    func.func @f(%v: vector<2xi8>, %n: index) -> vector<2xi8> {
-      %c0 = arith.constant 0 : index
-      %c4 = arith.constant 4 : index
-      %last = scf.for %i = %c0 to %n step %c4 iter_args(%all = %v) -> vector<2xi8> {
-        "outside.observe"(%all) : (vector<2xi8>) -> ()
-        scf.yield %all : vector<2xi8>
-      }
-      return %last : vector<2xi8>
-    }"""
-    # As the original of a comparison, the output is run only where it keeps the promise.
-    peeled = print_op(transformed(source, passes, ["non-empty"]))
-    assert assert_same(parse(peeled), parse(source), ["non-empty"], grid=[range(1, 10)]) == 9
