@@ -8,19 +8,13 @@ from pyopt.analysis.aliasing import Aliasing
 from pyopt.dialects import affine
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import error
-from pyopt.passes.scf_loops import inner_first
+from pyopt.passes.each_loop import inner_first, innermost
 from pyopt.rewrite.context import Context
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.affine_loops import inline_first_iteration, known_trip_count
 from pyopt.transforms.licm_affine import hoist_from_affine_loop
 from pyopt.transforms.normalize_affine import normalize_for, normalize_parallel
 from pyopt.transforms.unroll_affine import unroll_by_factor, unroll_fully
-
-
-def _innermost_loops(op: Operation) -> list[affine.ForOp]:
-    loops = inner_first(op, affine.ForOp)
-    outer = {loop.enclosing(affine.ForOp) for loop in loops}
-    return [loop for loop in loops if loop not in outer]
 
 
 def move_invariant_code(op: Operation, context: Context) -> None:
@@ -75,7 +69,7 @@ def unroll(
                 attempt(loop)
         return
     for _ in range(unroll_num_reps):
-        outcomes = [attempt(loop) for loop in _innermost_loops(op)]
+        outcomes = [attempt(loop) for loop in innermost(op.find(affine.ForOp))]
         if not any(outcomes):
             break
 

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TypeVar
 
 from pyopt.dialects import scf
 from pyopt.dialects.scf.ranges import constant_trip_count
@@ -12,6 +10,7 @@ from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import error
 from pyopt.ir.numbers import IntegerAttr
 from pyopt.ir.types import IntegerType
+from pyopt.passes.each_loop import apply_each, inner_first, innermost
 from pyopt.rewrite.context import Context
 from pyopt.rewrite.greedy import rewrite_greedily
 from pyopt.rewrite.rewriter import Rewriter
@@ -22,24 +21,9 @@ from pyopt.transforms.tile_parallel import tile_parallel
 from pyopt.transforms.unroll import unroll, unroll_fully
 from pyopt.transforms.while_loops import for_to_while, rotate_while, uplift_while
 
-O = TypeVar("O", bound=Operation)  # noqa: E741
-
-
-def inner_first(root: Operation, kind: type[O]) -> list[O]:
-    return [op for op in root.walk_post_order() if isinstance(op, kind)]
-
-
-def apply_each(
-    loops: Iterable[O], context: Context, done: str, transform: Callable[[O, Rewriter], object]
-) -> None:
-    """Try `transform` on each loop, with a remark on how that went."""
-    rewriter = Rewriter(context)
-    for loop in loops:
-        context.attempt(loop, done, partial(transform, loop, rewriter))
-
 
 def _tidy(op: Operation, context: Context) -> None:
-    """Fold and remove dead code, as those of MLIR's passes do that are written as patterns."""
+    """Fold and remove dead code, as MLIR does along the way in a pass made of patterns."""
     rewrite_greedily(op, context, {})
 
 
@@ -137,10 +121,8 @@ def tile_parallel_loops(
     for size in parallel_loop_tile_sizes:
         if size <= 0:
             raise error(op.loc, f"tile size cannot be {size}")
-    loops = op.find(scf.ParallelOp)
-    outer = {loop.enclosing(scf.ParallelOp) for loop in loops}
     tile = partial(tile_parallel, sizes=parallel_loop_tile_sizes, guard_body=no_min_max_bounds)
-    apply_each([loop for loop in loops if loop not in outer], context, "tiled", tile)
+    apply_each(innermost(op.find(scf.ParallelOp)), context, "tiled", tile)
 
 
 def convert_forall_to_for(op: Operation, context: Context) -> None:

@@ -7,7 +7,7 @@ from functools import partial
 from pyopt.analysis.iterations import SequentialLoop
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import error
-from pyopt.passes.scf_loops import apply_each
+from pyopt.passes.each_loop import apply_each, innermost
 from pyopt.rewrite.context import Context
 from pyopt.transforms.sequential_loops import coalesce_nest, perfect_nest, unroll_loop
 
@@ -22,8 +22,7 @@ def unroll_loops(op: Operation, context: Context, *, factor: int = 4, full: bool
         raise error(op.loc, f"the factor of --unroll-loops must be positive, not {factor}")
     loops = [loop for loop in op.walk_post_order() if isinstance(loop, SequentialLoop)]
     if not full:
-        outer = {around for loop in loops for around in loop.ancestors()}
-        loops = [loop for loop in loops if loop not in outer]
+        loops = innermost(loops)
     apply_each(loops, context, "unrolled", partial(unroll_loop, factor=None if full else factor))
 
 
