@@ -1,4 +1,4 @@
-"""Passes over the value bounds analysis."""
+"""The pass that puts a test's questions to the value bounds analysis."""
 
 from __future__ import annotations
 
@@ -14,15 +14,10 @@ from pyopt.ir.interfaces import FunctionLike
 from pyopt.ir.numbers import IntegerAttr
 from pyopt.ir.types import INDEX, ShapedType
 from pyopt.rewrite.context import NO_OVERFLOW, Context
-from pyopt.rewrite.greedy import rewrite_greedily
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.loop_patterns import LOOP_PATTERNS
 from pyopt.transforms.reify_bounds import reify
 
-
-def canonicalize_loops(op: Operation, context: Context) -> None:
-    """Simplify affine.min, affine.max and tensor.dim from what is known of scf loops."""
-    rewrite_greedily(op, context, LOOP_PATTERNS)
+_UNDETERMINED = "could not determine equality"
 
 
 def answer_queries(
@@ -52,9 +47,6 @@ def answer_queries(
             else:
                 rewriter = Rewriter(context).after(query)
                 rewriter.replace(query, reify(bound, bounds, rewriter, use_arith_ops))
-
-
-_UNDETERMINED = "could not determine equality"
 
 
 def _word(query: Operation, name: str) -> str:

@@ -15,6 +15,7 @@ from pyopt.rewrite.context import Context
 from pyopt.rewrite.greedy import rewrite_greedily
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.fold_range import fold_range
+from pyopt.transforms.loop_patterns import LOOP_PATTERNS
 from pyopt.transforms.parallel_loops import forall_to_for, forall_to_parallel, parallel_to_for
 from pyopt.transforms.specialize import specialize
 from pyopt.transforms.tile_parallel import tile_parallel
@@ -61,6 +62,11 @@ def unroll_at_depth(
 
     loops = [loop for loop in op.find(scf.ForOp) if depth(loop) == loop_depth]
     apply_each(loops, context, "unrolled", unroll_one)
+
+
+def canonicalize_loops(op: Operation, context: Context) -> None:
+    """Simplify affine.min, affine.max and tensor.dim from what is known of scf loops."""
+    rewrite_greedily(op, context, LOOP_PATTERNS)
 
 
 def specialize_for_loops(op: Operation, context: Context) -> None:
