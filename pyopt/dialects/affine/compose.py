@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any, Final
 
-from pyopt.dialects.affine.arithmetic import APPLY, DELINEARIZE_INDEX, MAX, MIN, DelinearizeIndexOp
+from pyopt.dialects.affine.arithmetic import APPLY, DELINEARIZE_INDEX, MAX, DelinearizeIndexOp
 from pyopt.dialects.affine.common import ValueMap, inputs_of
 from pyopt.dialects.affine.scope import Roles, is_top_level
 from pyopt.ir.affine_expr import (
@@ -256,11 +256,3 @@ def sole_operand(applied: ValueMap) -> Value | None:
 def folded_apply(builder: Builder, map: AffineMap, operands: Sequence[Value | int]) -> Value | int:
     """MLIR's `makeComposedFoldedAffineApply`. `builder.index` makes a value of the answer."""
     return emit_folded(builder, bind(map, operands), APPLY)
-
-
-def folded_min(builder: Builder, map: AffineMap, operands: Sequence[Value | int]) -> Value | int:
-    return emit_folded(builder, bind(map, operands), MIN)
-
-
-def folded_max(builder: Builder, map: AffineMap, operands: Sequence[Value | int]) -> Value | int:
-    return emit_folded(builder, bind(map, operands), MAX)
