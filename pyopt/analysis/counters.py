@@ -8,7 +8,7 @@ from pyopt.dialects.scf.ranges import constant_trip_count
 from pyopt.dialects.trip_count import trip_count
 from pyopt.ir.core import Value
 from pyopt.ir.types import INDEX
-from pyopt.rewrite.context import NO_OVERFLOW
+from pyopt.rewrite.context import NO_OVERFLOW, allowed_by
 
 
 class Counting:
@@ -61,4 +61,4 @@ class Counting:
     @property
     def remedy(self) -> str:
         """How a user could rule out overflow, to end a reason for declining."""
-        return f"; --assume={NO_OVERFLOW} would allow it" if self.range.type is INDEX else ""
+        return allowed_by(NO_OVERFLOW) if self.range.type is INDEX else ""

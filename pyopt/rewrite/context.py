@@ -18,6 +18,11 @@ NO_OVERFLOW: Final = "no-overflow"
 ASSUMPTIONS: Final = (NO_ALIAS, IN_BOUNDS, NON_EMPTY, NO_OVERFLOW)
 
 
+def allowed_by(*assumptions: str) -> str:
+    """Ends a reason for declining with the promises that would remove it."""
+    return f"; --assume={','.join(assumptions)} would allow it"
+
+
 class NotApplicable(Exception):
     """A transform refuses, before it has changed anything. The message is the reason."""
 

@@ -19,7 +19,7 @@ from pyopt.dialects.affine.scope import Roles
 from pyopt.ir.affine_expr import dim, fits_index, symbol
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Value
-from pyopt.rewrite.context import NO_OVERFLOW, NON_EMPTY, NotApplicable
+from pyopt.rewrite.context import NO_OVERFLOW, NON_EMPTY, NotApplicable, allowed_by
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.normalize_affine import is_normalized
 
@@ -108,9 +108,7 @@ def _check_extents(band: Sequence[affine.ForOp], rewriter: Rewriter) -> list[boo
     limits = [[n for end in ends if (n := bounds.greatest(end)) is not None] for ends in uppers]
     fits = all(limits) and fits_index(prod([max(min(limit), 1) for limit in limits]))
     if not fits and not context.assumes(NO_OVERFLOW):
-        raise NotApplicable(
-            f"the product of its extents may overflow; --assume={NO_OVERFLOW} would allow it"
-        )
+        raise NotApplicable(f"the product of its extents may overflow{allowed_by(NO_OVERFLOW)}")
     return [
         not context.assumes(NON_EMPTY) and not all(bounds.proves(end >= 0) for end in ends)
         for ends in uppers

@@ -15,7 +15,7 @@ from pyopt.analysis.bounds import Bounds
 from pyopt.analysis.iterations import SequentialLoop, surely_runs
 from pyopt.dialects import vector
 from pyopt.ir.core import Operation
-from pyopt.rewrite.context import NON_EMPTY, Context
+from pyopt.rewrite.context import NON_EMPTY, Context, allowed_by
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.licm import hoist_invariant_code
 from pyopt.transforms.zero_trip import MAY_BE_EMPTY, ZeroTrip, guard, inits_of, set_inits
@@ -32,7 +32,7 @@ def hoist_broadcasts(root: Operation, context: Context, zero_trip: ZeroTrip) -> 
         ]
         if pairs and not surely_runs(loop, Bounds(context.assumptions)):
             if zero_trip is not ZeroTrip.GUARD:
-                reason = f"{MAY_BE_EMPTY}; --assume={NON_EMPTY} would allow it"
+                reason = MAY_BE_EMPTY + allowed_by(NON_EMPTY)
                 context.remark(loop.loc, f"broadcast not hoisted: {reason}")
                 continue
             guard(loop, rewriter)

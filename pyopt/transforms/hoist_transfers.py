@@ -22,7 +22,7 @@ from pyopt.ir import traits
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.effects import own_effects
 from pyopt.ir.types import MemRefType
-from pyopt.rewrite.context import ASSUMPTIONS, IN_BOUNDS, Context, NotApplicable
+from pyopt.rewrite.context import ASSUMPTIONS, IN_BOUNDS, Context, NotApplicable, allowed_by
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.licm import hoist_invariant_code
 from pyopt.transforms.zero_trip import (
@@ -137,7 +137,7 @@ class _Judge:
         for assumption in ASSUMPTIONS:
             fewer = [other for other in needed if other != assumption]
             needed = fewer if suffices(fewer) else needed
-        return f"; --assume={','.join(needed)} would allow it"
+        return allowed_by(*needed)
 
     def _assuming(self, *more: str) -> _Judge:
         if more not in self._bolder:

@@ -17,7 +17,7 @@ from pyopt.dialects.affine.ranges import constant_bound
 from pyopt.dialects.affine.scope import Roles
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Value
-from pyopt.rewrite.context import NO_OVERFLOW, NotApplicable, NothingToDo
+from pyopt.rewrite.context import NO_OVERFLOW, NotApplicable, NothingToDo, allowed_by
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.affine_loops import require_plain_start, spans, spans_fit
 
@@ -65,9 +65,7 @@ def _needs_clamping(lower: ValueMap, upper: ValueMap, step: int, rewriter: Rewri
     are_symbols = all(map(Roles().is_symbol, composed(joined(lower, upper)).operands))
     if are_symbols and bounds.proves(bounds.of_map(*lower)[0] >= 0):
         return True
-    raise NotApplicable(
-        f"the difference of its bounds may overflow; --assume={NO_OVERFLOW} would allow it"
-    )
+    raise NotApplicable(f"the difference of its bounds may overflow{allowed_by(NO_OVERFLOW)}")
 
 
 def _trip_counts(

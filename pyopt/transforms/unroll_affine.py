@@ -20,7 +20,7 @@ from pyopt.dialects.affine.compose import composed, emit, joined
 from pyopt.dialects.scf.build import clone_body
 from pyopt.ir.affine_expr import constant, dim, fits_index
 from pyopt.ir.affine_map import AffineMap
-from pyopt.rewrite.context import NO_OVERFLOW, NON_EMPTY, NotApplicable, NothingToDo
+from pyopt.rewrite.context import NO_OVERFLOW, NON_EMPTY, NotApplicable, NothingToDo, allowed_by
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.affine_loops import (
     inline_first_iteration,
@@ -116,9 +116,7 @@ def _has_ordered_bounds(loop: affine.ForOp, rewriter: Rewriter, factor: int) -> 
     fits = spans_fit(loop.lower_bound, loop.upper_bound, bounds)
     # A span that wraps keeps its remainder by a power of two, and the split depends on no more.
     if not (fits or (loop.step.value * factor).bit_count() == 1 or bounds.proves(start >= 0)):
-        raise NotApplicable(
-            f"the difference of its bounds may overflow; --assume={NO_OVERFLOW} would allow it"
-        )
+        raise NotApplicable(f"the difference of its bounds may overflow{allowed_by(NO_OVERFLOW)}")
     return rewriter.context.assumes(NON_EMPTY) or bounds.proves(start <= end)
 
 
