@@ -43,22 +43,35 @@ def hoist_transfers(root: Operation, context: Context, zero_trip: ZeroTrip) -> N
         hoist_invariant_code(loop, rewriter)
     guards: set[Operation] = set()
     for loop in loops:
-        is_guarded = False
-        while True:  # a hoisted read may make other ops invariant
-            _clear_the_way(loop, guards, rewriter)
-            judge = _Judge(loop, context, aliasing, zero_trip)
-            verdicts = {read: judge.verdict(read) for read in judge.reads}
-            leaving = {r: v for r, v in verdicts.items() if not isinstance(v, NotApplicable)}
-            if not leaving:
-                break
-            if zero_trip is ZeroTrip.GUARD and not judge.runs and not is_guarded:
-                guards.add(guard(loop, rewriter))
-                is_guarded = True
-            for read, write in leaving.items():
-                context.remark(read.loc, "read and write hoisted" if write else "read hoisted")
-                rewriter.before(loop).move(read)
-            _carry(loop, {read: write for read, write in leaving.items() if write}, rewriter)
-        for read, reason in verdicts.items() if context.wants_remarks else ():
+        _hoist_from(loop, guards, rewriter, aliasing, zero_trip)
+
+
+def _hoist_from(
+    loop: SequentialLoop,
+    guards: set[Operation],
+    rewriter: Rewriter,
+    aliasing: Aliasing,
+    zero_trip: ZeroTrip,
+) -> None:
+    """Goes in rounds, since a hoisted read may make other ops invariant. Adds to `guards`."""
+    context = rewriter.context
+    wants_guard = zero_trip is ZeroTrip.GUARD
+    while True:
+        _clear_the_way(loop, guards, rewriter)
+        judge = _Judge(loop, context, aliasing, zero_trip)
+        verdicts = {read: judge.verdict(read) for read in judge.reads}
+        leaving = {r: v for r, v in verdicts.items() if not isinstance(v, NotApplicable)}
+        if not leaving:
+            break
+        if wants_guard and not judge.runs:
+            guards.add(guard(loop, rewriter))
+            wants_guard = False
+        for read, write in leaving.items():
+            context.remark(read.loc, "read and write hoisted" if write else "read hoisted")
+            rewriter.before(loop).move(read)
+        _carry(loop, {read: write for read, write in leaving.items() if write}, rewriter)
+    if context.wants_remarks:
+        for read, reason in verdicts.items():
             context.remark(read.loc, f"transfer not hoisted: {reason}{judge.advice(read)}")
 
 
