@@ -24,6 +24,12 @@ PassFunction = Callable[..., None]
 _TARGETS = {name: target for target, names in BUILT_IN.items() for name in names.split()}
 _BOOLEANS = {"": True, "true": True, "1": True, "false": False, "0": False}
 _OPTION = re.compile(r"""([^\s=]+)(?:=(\{[^}]*\}|"[^"]*"|'[^']*'|\S*))?""")
+# The type of an option's default, its name in a message, and how to read it. A bool is an int too.
+_READERS: list[tuple[type, str, Callable[[str], object]]] = [
+    (bool, "true or false", lambda text: _BOOLEANS[text.lower()]),
+    (int, "an integer", int),
+    (tuple, "a list of integers", lambda text: tuple([int(n) for n in text.split(",") if n])),
+]
 
 _plugins: dict[str, PassFunction] = {}
 
@@ -62,22 +68,21 @@ class Pass:
     def _read_value(self, option: str, text: str) -> object:
         default = self.defaults[option]
         choices = re.search(r"\(one of: (.*)\)", self.option_help(option))
-        wanted = "true or false"
-        try:
-            if isinstance(default, bool):
-                return _BOOLEANS[text.lower()]
-            wanted = "an integer"
-            if isinstance(default, int):
-                return int(text)
-            wanted = "a list of integers"
-            if isinstance(default, tuple):
-                return tuple([int(item) for item in text.split(",") if item])
-            if not choices or text in choices[1].split(", "):
-                return text
-            wanted = f"one of {choices[1]}"
-        except (KeyError, ValueError):
-            pass
-        raise PipelineError(f"option '{option}' of pass '{self.name}' takes {wanted}, not '{text}'")
+
+        def refusal(wanted: str) -> PipelineError:
+            return PipelineError(
+                f"option '{option}' of pass '{self.name}' takes {wanted}, not '{text}'"
+            )
+
+        for kind, wanted, read in _READERS:
+            if isinstance(default, kind):
+                try:
+                    return read(text)
+                except (KeyError, ValueError):
+                    raise refusal(wanted) from None
+        if choices and text not in choices[1].split(", "):
+            raise refusal(f"one of {choices[1]}")
+        return text
 
 
 def register_pass(name: str) -> Callable[[PassFunction], PassFunction]:
