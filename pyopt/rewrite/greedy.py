@@ -8,7 +8,7 @@ returns None or False if it does not apply, and must then have changed nothing; 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.definition import OpDef
@@ -22,6 +22,10 @@ from pyopt.rewrite.rewriter import Replacement, Rewriter
 PatternResult = Replacement | bool | None
 Pattern = Callable[[Any, Rewriter], PatternResult]
 Patterns = Mapping[OpDef[Any], Sequence[Pattern]]
+
+# Each change inside an op queues the op again, and a visit may look at all that it holds or
+# carries. After this many visits it waits for the other ops, which keeps a long body linear.
+_MOST_EAGER_VISITS: Final = 32
 
 
 class Strategy(NamedTuple):
@@ -103,10 +107,21 @@ class _Driver(Rewriter):
         changed = False
         rewrites = 0
         worklist = self.worklist
-        while worklist and rewrites != self.strategy.max_rewrites:
+        visits: dict[Operation, int] = {}
+        waiting: dict[Operation, None] = {}
+        while (worklist or waiting) and rewrites != self.strategy.max_rewrites:
+            if not worklist:
+                worklist.update(waiting)
+                waiting.clear()
+                visits.clear()
             op = worklist.popitem()[0]
             if op.parent is None:
                 continue
+            if op.regions:
+                visits[op] = visits.get(op, 0) + 1
+                if visits[op] > _MOST_EAGER_VISITS:
+                    waiting[op] = None
+                    continue
             if is_dead(op):
                 self.erase(op)
                 changed = True
