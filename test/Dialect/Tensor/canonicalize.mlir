@@ -419,3 +419,20 @@ func.func @poison_element() -> tensor<1xi8> {
   %0 = tensor.from_elements %poison : tensor<1xi8>
   return %0 : tensor<1xi8>
 }
+
+// CHECK-LABEL: @sizes_along_a_chain_of_updates(
+// CHECK-NEXT: %c0 = arith.constant 0 : index
+// CHECK-NEXT: %dim = tensor.dim %arg0, %c0
+// CHECK-NEXT: %dim_0 = tensor.dim %arg0, %c0
+// CHECK-NEXT: %dim_1 = tensor.dim %arg1, %c0
+// CHECK-NEXT: return %dim, %dim_0, %dim_1
+func.func @sizes_along_a_chain_of_updates(%t: tensor<?xf32>, %other: tensor<?xf32>, %x: f32, %n: index) -> (index, index, index) {
+  %zero = arith.constant 0 : index
+  %first = tensor.insert %x into %t[%n] : tensor<?xf32>
+  %0 = tensor.dim %first, %zero : tensor<?xf32>
+  %second = tensor.insert %x into %first[%zero] : tensor<?xf32>
+  %1 = tensor.dim %second, %zero : tensor<?xf32>
+  %elsewhere = tensor.insert_slice %second into %other[1] [%n] [1] : tensor<?xf32> into tensor<?xf32>
+  %2 = tensor.dim %elsewhere, %zero : tensor<?xf32>
+  return %0, %1, %2 : index, index, index
+}

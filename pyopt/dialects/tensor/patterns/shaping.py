@@ -20,6 +20,7 @@ from pyopt.dialects.shape_casts import (
     sharper_source,
 )
 from pyopt.dialects.shapes import as_size, has_dimensions, static_of, tensor_type
+from pyopt.ir.core import Value
 from pyopt.ir.interfaces import DestinationStyle
 from pyopt.ir.types import DYNAMIC, INDEX, compatible_shapes
 from pyopt.rewrite.greedy import PatternResult
@@ -57,11 +58,34 @@ def bitcast_of_bitcast(op: tensor.BitcastOp, rewriter: Rewriter) -> PatternResul
 
 
 @tensor.DIM.pattern
-def dim_of_same_shape(op: tensor.DimOp, rewriter: Rewriter) -> PatternResult:
-    """dim(cast(t)) -> dim(t), and dim(insert x into t) -> dim(t)"""
-    producer = op.source.op
-    if isinstance(producer, DestinationStyle):
-        return rewriter.update(op, source=producer.destinations[op.source.index])
+def dim_of_update(op: tensor.DimOp, rewriter: Rewriter) -> PatternResult:
+    """dim(insert x into t) -> dim(t), for all along a chain at once, lest each walk it again"""
+    versions: dict[Value, None] = {}
+    original = op.source
+    while isinstance(original.op, DestinationStyle) and original not in versions:
+        versions[original] = None
+        original = original.op.destinations[original.index]
+    if not versions or original in versions:
+        return None
+    for version in [*versions, *_later_versions(op.source)]:
+        for query in [user for user in version.users if isinstance(user, tensor.DimOp)]:
+            rewriter.update(query, source=original)
+    return True
+
+
+def _later_versions(start: Value) -> list[Value]:
+    """The results of the updates of `start`, of the updates of those, and so on."""
+    versions = [start]
+    for version in versions:
+        for user in version.users:
+            if isinstance(user, DestinationStyle):
+                versions += [r for old, r in zip(user.destinations, user.results) if old is version]
+    return versions[1:]
+
+
+@tensor.DIM.pattern
+def dim_of_cast(op: tensor.DimOp, rewriter: Rewriter) -> PatternResult:
+    """dim(cast(t)) -> dim(t)"""
     source = cast_source(op.source)
     if source is None or not has_dimensions(tensor_type(source)):
         return None
