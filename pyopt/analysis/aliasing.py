@@ -60,6 +60,25 @@ class Footprint(NamedTuple):
 _UNKNOWN: Final = Origin(Kind.REACHABLE)
 _REACHABLE: Final = Place(frozenset([_UNKNOWN]))
 _ANYWHERE: Final = Place(frozenset([Origin(Kind.ANY)]))
+_BUFFERS: Final = (Kind.FRESH, Kind.GLOBAL)  # two different ones never overlap
+
+
+class PlaceIndex:
+    """Finds the places that may overlap another, without a look at each of many buffers."""
+
+    def __init__(self, places: Iterable[Place]) -> None:
+        self._places = set(places)
+        self._by_buffer: dict[Origin | None, list[Place]] = {}
+        for place in self._places:
+            for origin in place.origins:
+                buffer = origin if origin.kind in _BUFFERS else None
+                self._by_buffer.setdefault(buffer, []).append(place)
+
+    def near(self, place: Place) -> set[Place]:
+        """The candidates to ask `Aliasing.overlaps` about."""
+        if any(origin.kind not in _BUFFERS for origin in place.origins):
+            return self._places
+        return {p for buffer in (None, *place.origins) for p in self._by_buffer.get(buffer, ())}
 
 
 class Aliasing:

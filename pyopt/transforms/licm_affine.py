@@ -14,7 +14,7 @@ from __future__ import annotations
 from collections import Counter
 from functools import cached_property
 
-from pyopt.analysis.aliasing import Aliasing, Place
+from pyopt.analysis.aliasing import Aliasing, Place, PlaceIndex
 from pyopt.analysis.bounds import Bounds
 from pyopt.analysis.iterations import surely_runs
 from pyopt.dialects import affine
@@ -41,6 +41,7 @@ class _Mobility:
                 footprint = aliasing.footprint(op)
                 self.reads |= footprint.reads
                 self.writes.update(footprint.writes)
+        self.places = PlaceIndex([*self.reads, *self.writes])
         # An op with unknown effects may end the program, so what follows it is not surely reached.
         self.reached: set[Operation] = set()
         for op in loop.body.ops:
@@ -71,7 +72,11 @@ class _Mobility:
         return is_effect_free(op)
 
     def _is_undisturbed(self, memref: Value, is_store: bool) -> bool:
-        if not is_store:
-            return not self.aliasing.overlaps(self.writes, memref)
-        other_writes = self.writes - Counter([self.aliasing.place(memref)])
-        return not self.aliasing.overlaps([*other_writes, *self.reads], memref)
+        own = self.aliasing.place(memref)
+
+        def is_rival(place: Place) -> bool:
+            if not is_store:
+                return place in self.writes
+            return place in self.reads or self.writes[place] > (1 if place == own else 0)
+
+        return not self.aliasing.overlaps(filter(is_rival, self.places.near(own)), memref)
