@@ -61,6 +61,8 @@ def loop_edges(loop: Operation, inits: list[Value], iter_args: list[Value]) -> l
     """The edges of a loop of one region, which may run any number of times."""
     body = loop.regions[0]
     sources = [(loop, inits)] + [(end, end.operands) for end in exits(body)]
+    if not (iter_args or loop.results or any(operands for _, operands in sources)):
+        return []  # most loops carry nothing, and following their empty edges is slow
     return [
         Edge(source, operands, target, inputs)
         for source, operands in sources

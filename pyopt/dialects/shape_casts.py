@@ -80,7 +80,13 @@ def sharpen(builder: Builder, op: Operation, type: Type, /, **fields: Any) -> Va
 
 def fold_memref_casts(op: Operation, keep: Value | None = None) -> FoldResult:
     """op(cast(m)) -> op(m), for an op that takes any ranked memref. `keep` is left alone."""
-    operands = [v if v.op is None or v is keep else _ranked_memref_behind(v) for v in op.operands]
+    # Every load and store comes here, and few have a cast: this saves a call for each operand.
+    for operand in op.operands:
+        if isinstance(operand.op, ShapeCast):
+            break
+    else:
+        return None
+    operands = [v if v is keep else _ranked_memref_behind(v) for v in op.operands]
     if operands == op.operands:
         return None
     op.set_operands(operands)

@@ -30,6 +30,8 @@ def constant_int(value: Value | int) -> int | None:
 
 def uniform_of(value: Value) -> Attribute | None:
     """A constant, with a splat reduced to its element."""
+    if value.op is None or not value.op.definition.is_constant:
+        return None  # as for most operands of most folds: this way takes a third of the time
     attr = typed_constant(value)
     return attr.element() if isinstance(attr, DenseElementsAttr) and attr.is_splat else attr
 

@@ -33,19 +33,22 @@ def eliminate_common_subexpressions(root: Operation) -> None:
         op.erase()
 
 
-def _visit_region(region: Region, known: _Known, redundant: list[Operation]) -> None:
+def _visit_region(region: Region, known: _Known, redundant: list[Operation]) -> bool:
+    """True if it met an op that may write."""
     outer = len(known)
+    writes = False
     if len(region.blocks) == 1:
-        _visit_block(region.entry, known, redundant)
+        writes = _visit_block(region.entry, known, redundant)
     elif region.blocks:
         children = DominatorTree(region).children
         pending = [(region.entry, outer)]
         while pending:
             block, dominating = pending.pop()
             _forget_after(known, dominating)
-            _visit_block(block, known, redundant)
+            writes |= _visit_block(block, known, redundant)
             pending += [(child, len(known)) for child in children[block]]
     _forget_after(known, outer)
+    return writes
 
 
 def _forget_after(known: _Known, count: int) -> None:
@@ -53,24 +56,33 @@ def _forget_after(known: _Known, count: int) -> None:
         known.popitem()
 
 
-def _visit_block(block: Block, known: _Known, redundant: list[Operation]) -> None:
+def _visit_block(block: Block, known: _Known, redundant: list[Operation]) -> bool:
     reads: _Known = {}  # since the last op that may write
+    writes = False
     for op in block.ops:
         definition = op.definition
+        writes_inside = False  # known from the visit, so that a nest is not searched at each level
         if op.regions:
             may_be_isolated = definition.is_isolated or not definition.is_registered
             for region in op.regions:
-                _visit_region(region, {} if may_be_isolated else known, redundant)
+                writes_inside |= _visit_region(region, {} if may_be_isolated else known, redundant)
         if definition.is_terminator:
             continue
         if is_dead(op):
             redundant.append(op)
-        elif definition.has_no_effects or (effects := effects_of(op)) == []:
+            continue
+        if definition.has_no_effects:
+            _reuse_or_record(op, known, redundant)
+            continue
+        effects = None if writes_inside and definition.has_recursive_effects else effects_of(op)
+        if effects == []:
             _reuse_or_record(op, known, redundant)
         elif effects is None or any(effect.kind == WRITE for effect in effects):
             reads.clear()
+            writes = True
         elif all(e.kind == READ for e in effects) and not op.has(traits.RECURSIVE_EFFECTS):
             _reuse_or_record(op, reads, redundant)
+    return writes
 
 
 def _reuse_or_record(op: Operation, known: _Known, redundant: list[Operation]) -> None:

@@ -21,7 +21,7 @@ def simplify_extreme(
     sign = 1 if op.definition is affine.MIN else -1
     options = [form * sign for form in bounds.of_map(*op.applied)]
     for expr, option in zip(op.map.results, options):
-        if all(bounds.proves(option <= other, given) for other in options):
+        if all(bounds.proves(option <= other, given) for other in options if other is not option):
             if bounds.is_unreachable(options, given):
                 return False  # as in an empty loop, where every result wins
             map, operands = canonicalized(op.applied.with_results([expr]))

@@ -21,7 +21,7 @@ def _is_exactly(value: Value, number: float) -> bool:
     if math.isnan(number):
         return attr.type.format.is_nan(attr.bits)
     # Either test alone passes a number that only rounds to the other.
-    is_same = attr is FloatAttr.get(number, attr.type) and attr.value == number
+    is_same = attr.value == number and attr is FloatAttr.get(number, attr.type)
     return is_same and math.copysign(1, attr.value) == math.copysign(1, number)
 
 
@@ -32,8 +32,9 @@ def neutral(number: float) -> Fold:
 
 def times_zero(op: FloatBinaryOp) -> FoldResult:
     """x * 0 -> 0, if neither NaN nor the sign of zero matters"""
-    is_zero = _is_exactly(op.rhs, 0.0) or _is_exactly(op.rhs, -0.0)
-    return op.rhs if is_zero and op.fastmath.has("nnan") and op.fastmath.has("nsz") else None
+    if not (op.fastmath.has("nnan") and op.fastmath.has("nsz")):
+        return None
+    return op.rhs if _is_exactly(op.rhs, 0.0) or _is_exactly(op.rhs, -0.0) else None
 
 
 add_folds(

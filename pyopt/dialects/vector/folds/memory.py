@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 from pyopt.dialects.shape_casts import cast_source, fold_memref_casts, sharper_source
 from pyopt.dialects.shapes import memref_type
 from pyopt.dialects.vector.accesses import access_same_elements, are_disjoint
@@ -14,22 +16,23 @@ from pyopt.dialects.vector.transfers import (
     TransferReadOp,
     TransferWriteOp,
 )
+from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.constants import constant_int, constant_of, uniform_of
 from pyopt.ir.definition import assign
 from pyopt.ir.layouts import has_unit_last_stride
+from pyopt.ir.types import DYNAMIC, ShapedType
 from pyopt.rewrite.folding import FoldResult
 
 
 @TRANSFER_READ.fold
 def read_after_write(op: TransferReadOp) -> FoldResult:
     """read(write(v, t[i])[i]) -> v, looking past writes elsewhere"""
-    if op.masking_op:
+    if op.base.op is None or op.masking_op:
         return None
     for write in updates(op.base, TRANSFER_WRITE, lambda write: write.base):
-        if access_same_elements(write, op) and not write.may_overhang and _masks_agree(write, op):
-            return write.vector
         if not are_disjoint(write, op):
-            break
+            is_read_back = access_same_elements(write, op) and not write.may_overhang
+            return write.vector if is_read_back and _masks_agree(write, op) else None
     return None
 
 
@@ -72,6 +75,8 @@ def write_after_read(op: TransferWriteOp) -> FoldResult:
 @TRANSFER_WRITE.fold
 def infer_in_bounds(op: TransferOp) -> FoldResult:
     """Mark the dimensions that constants show to fit, and broadcast ones once all others do."""
+    if _has_only_dynamic_axes(op.base_type, op.permutation_map):
+        return None
     axes = op.permutation_map.dim_positions()
     if None not in axes and not any(map(constant_of, op.indices)):
         return None
@@ -89,6 +94,13 @@ def infer_in_bounds(op: TransferOp) -> FoldResult:
         return None
     assign(op, in_bounds=flags)
     return op
+
+
+@cache
+def _has_only_dynamic_axes(base: ShapedType, permutation_map: AffineMap) -> bool:
+    """Then nothing can be shown to fit, and the indices need no look."""
+    axes = permutation_map.dim_positions()
+    return all(axis is not None and base.shape[axis] == DYNAMIC for axis in axes)
 
 
 @TRANSFER_READ.fold
