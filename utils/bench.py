@@ -19,8 +19,20 @@ GROWTH = {
     "one-block": 100_000,
     "one-constant": 100_000,
     "apply-chain": 20_000,
+    "vector-chain": 10_000,
+    "tensor-chain": 10_000,
     "many-blocks": 10_000,
     "many-loops": 5_000,
+    "many-constant-nests": 5_000,
+    "many-affine-nests": 5_000,
+    "many-while-loops": 5_000,
+    "many-parallel-loops": 5_000,
+    "many-transfer-loops": 5_000,
+    "long-body": 10_000,
+    "long-affine-body": 10_000,
+    "long-tile": 10_000,
+    "many-carried": 10_000,
+    "many-buffers": 10_000,
     "dense-constant": 50_000_000,
 }
 
@@ -71,12 +83,12 @@ def spell(figures, peer):
     return f"{time}, {megabytes:.0f} MB ({megabytes / peer[1]:.1f}x)"
 
 
-def growth(folder, pyopt, passes, runs):
+def growth(folder, sizes, pyopt, passes, runs):
     print(
         f"\n| Shape, with {' '.join(passes)} | Size | Time | Memory | At a tenth, time | Memory |"
     )
     print("|---" + "|--:" * 5 + "|")
-    for shape, size in GROWTH.items():
+    for shape, size in sizes.items():
         paths = [write_input(folder, shape, n) for n in (size // 10, size)]
         small, large = medians([[pyopt, path, *passes] for path in paths], runs)
         if not (small and large):
@@ -88,12 +100,24 @@ def growth(folder, pyopt, passes, runs):
         )
 
 
+def growth_of_every_pass(sizes, runs):
+    """At a tenth of the sizes, which is enough where neither start-up nor parsing is counted."""
+    from bench_passes import worst_growth  # only now, to keep the other measurements' parent small
+
+    print("\n| Shape | Size | Most growth in time | In memory | Slowest pass |")
+    print("|---|--:|---|---|---|")
+    for shape, size in sizes.items():
+        cells = worst_growth(shape, size // 10, runs)
+        print(f"| {shape} | {size // 10:,} | {' | '.join(cells)} |", flush=True)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pyopt", action="append", metavar="COMMAND", help="may be repeated")
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--programs", type=Path, metavar="DIR", help="a folder of real programs")
-    parser.add_argument("--only", choices=["peer", "growth"])
+    parser.add_argument("--only", choices=["peer", "growth", "every-pass"])
+    parser.add_argument("--shape", action="append", choices=GROWTH, help="grow only these")
     parser.add_argument("--growth-passes", default=" ".join(PIPELINE), metavar="FLAGS")
     parser.add_argument("--million", action="store_true", help="grow to a million ops")
     options = parser.parse_args()
@@ -106,6 +130,11 @@ def main():
         tools["xDSL"] = [xdsl]
     if options.million:
         GROWTH["functions"] = 1_000_000
+    sizes = {shape: GROWTH[shape] for shape in options.shape or GROWTH}
+    growth_runs = min(options.runs, 3)
+    if options.only == "every-pass":
+        growth_of_every_pass(sizes, growth_runs)
+        return
 
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
@@ -125,7 +154,7 @@ def main():
         if options.only != "growth":
             compare(work, tools, options.runs)
         if options.only != "peer":
-            growth(folder, commands[0], options.growth_passes.split(), min(options.runs, 3))
+            growth(folder, sizes, commands[0], options.growth_passes.split(), growth_runs)
 
 
 if __name__ == "__main__":

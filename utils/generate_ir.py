@@ -3,6 +3,7 @@
 
 import random
 import sys
+from string import Template
 
 MAPS = """\
 #tile = affine_map<(d0, d1)[s0] -> (s0, d0 - d1)>
@@ -89,19 +90,182 @@ def many_blocks(blocks):
     return [*lines, f"^b{blocks}(%last: i32):", "cf.br ^exit", "^exit:", "return", "}"]
 
 
-def many_loops(loops):
-    lines = [MAPS, "func.func @f(%lb: index, %ub: index, %m: memref<?xindex>) {"]
-    lines.append("%step = arith.constant 4 : index")
-    for n in range(loops):
-        lines += [
-            "scf.for %i = %lb to %ub step %step {",
-            "%n = affine.min #tile(%ub, %i)[%step]",
-            f"%k = arith.constant {n} : index",
-            "%v = arith.addi %n, %k : index",
-            "memref.store %v, %m[%i] : memref<?xindex>",
-            "}",
-        ]
-    return [*lines, "return", "}"]
+def function(*body):
+    """A function with the arguments and constants that the templates below use."""
+    return [
+        MAPS,
+        "func.func @f(%lb: index, %ub: index, %m: memref<?xindex>, %a: memref<?xf32>,",
+        "%x: f32, %vector0: vector<8xf32>, %tensor0: tensor<?xf32>) {",
+        *[f"%c{n} = arith.constant {n} : index" for n in (0, 1, 4, 64)],
+        *body,
+        "return",
+        "}",
+    ]
+
+
+def repeat(times, template):
+    """Numbered copies of `template`."""
+    copy = Template(template).substitute
+    return "".join(copy(n=n, next=n + 1, lane=n % 8, at=8 * n) for n in range(times))
+
+
+FOR_LOOP = """\
+scf.for %i = %lb to %ub step %c4 {
+%n = affine.min #tile(%ub, %i)[%c4]
+%k = arith.constant $n : index
+%v = arith.addi %n, %k : index
+memref.store %v, %m[%i] : memref<?xindex>
+}
+"""
+
+AFFINE_NEST = """\
+affine.for %i = 2 to 66 step 2 {
+affine.for %j = 0 to %ub {
+%u = affine.load %a[%i] : memref<?xf32>
+%v = arith.mulf %x, %x : f32
+%w = arith.addf %u, %v : f32
+affine.store %w, %a[%i + %j + $n] : memref<?xf32>
+}
+}
+"""
+
+WHILE_LOOP = """\
+%end$n = scf.while (%i = %lb) : (index) -> index {
+%more = arith.cmpi slt, %i, %ub : index
+scf.condition(%more) %i : index
+} do {
+^bb0(%i: index):
+%v = index.mul %ub, %i
+memref.store %v, %m[%i] : memref<?xindex>
+%next = arith.addi %i, %c4 : index
+scf.yield %next : index
+}
+"""
+
+PARALLEL_LOOPS = """\
+%size$n = affine.min affine_map<(d0) -> (8, d0 - $n)>(%ub)
+scf.parallel (%i) = (%c0) to (%size$n) step (%c1) {
+memref.store %i, %m[%i] : memref<?xindex>
+}
+scf.forall (%i) in (%ub) {
+memref.store %i, %m[%i] : memref<?xindex>
+}
+"""
+
+# Loops to specialize, to coalesce, and to fold the counter's arithmetic into.
+CONSTANT_NEST = """\
+%size$n = affine.min affine_map<(d0) -> (8, d0 - $n)>(%ub)
+scf.for %i = %c0 to %size$n step %c1 {
+scf.for %j = %c0 to %c64 step %c4 {
+%k = arith.muli %j, %c4 : index
+memref.store %i, %m[%k] : memref<?xindex>
+}
+}
+"""
+
+TRANSFER_LOOP = """\
+%carried$n = scf.for %i = %lb to %ub step %c1 iter_args(%whole = %vector0) -> vector<8xf32> {
+%v = vector.transfer_read %a[%c4], %x {in_bounds = [true]} : memref<?xf32>, vector<8xf32>
+%e = vector.extract %whole[0] : f32 from vector<8xf32>
+%f = arith.mulf %e, %x : f32
+%b = vector.broadcast %f : f32 to vector<8xf32>
+%w = arith.addf %v, %b : vector<8xf32>
+vector.transfer_write %w, %a[%c4] {in_bounds = [true]} : vector<8xf32>, memref<?xf32>
+scf.yield %b : vector<8xf32>
+}
+"""
+
+TILE_ROW = """\
+%at$n = arith.constant $at : index
+%v$n = vector.transfer_read %a[%at$n], %x {in_bounds = [true]} : memref<?xf32>, vector<8xf32>
+%w$n = arith.addf %v$n, %vector0 : vector<8xf32>
+vector.transfer_write %w$n, %a[%at$n] {in_bounds = [true]} : vector<8xf32>, memref<?xf32>
+"""
+
+SCALAR_ROW = """\
+%k$n = arith.constant $next : index
+%n$n = affine.min #tile(%ub, %i)[%c4]
+%fixed$n = arith.muli %lb, %k$n : index
+%same$n = arith.addi %n$n, %c0 : index
+%sum$next = arith.addi %sum$n, %fixed$n : index
+memref.store %sum$next, %m[%same$n] : memref<?xindex>
+"""
+
+AFFINE_ROW = """\
+%buffer$n = memref.alloca() : memref<64xf32>
+%u$n = affine.load %a[$n] : memref<?xf32>
+%j$n = affine.apply affine_map<(d0) -> (d0 floordiv $next)>(%i)
+affine.store %u$n, %buffer$n[%j$n] : memref<64xf32>
+"""
+
+VECTOR_UPDATE = """\
+%e$n = vector.extract %vector$n[7] : f32 from vector<8xf32>
+%f$n = arith.mulf %e$n, %x : f32
+%vector$next = vector.insert %f$n, %vector$n[$lane] : f32 into vector<8xf32>
+%at$n = arith.constant $at : index
+%w$n = vector.transfer_read %tensor$n[%at$n], %x {in_bounds = [true]} : tensor<?xf32>, vector<8xf32>
+%s$n = arith.addf %w$n, %vector$next : vector<8xf32>
+%tensor$next = vector.transfer_write %s$n, %tensor$n[%at$n] {in_bounds = [true]}
+  : vector<8xf32>, tensor<?xf32>
+"""
+
+TENSOR_UPDATE = """\
+%tile$n = tensor.extract_slice %tensor$n[$at][8][1] : tensor<?xf32> to tensor<8xf32>
+%twice$n = arith.addf %tile$n, %tile$n : tensor<8xf32>
+%tensor$next = tensor.insert_slice %twice$n into %tensor$n[$at][8][1]
+  : tensor<8xf32> into tensor<?xf32>
+%size$n = tensor.dim %tensor$next, %c0 : tensor<?xf32>
+memref.store %size$n, %m[%lb] : memref<?xindex>
+"""
+
+BUFFER_ROW = """\
+%v$n = vector.transfer_read %buffer$n[%c0], %x : memref<16xf32>, vector<8xf32>
+vector.transfer_write %v$n, %buffer$n[%c4] : vector<8xf32>, memref<16xf32>
+affine.store %x, %buffer$n[15] : memref<16xf32>
+"""
+
+
+def many(template):
+    return lambda times: function(repeat(times, template))
+
+
+def long_body(rows):
+    head = "%total = scf.for %i = %lb to %ub step %c4 iter_args(%sum0 = %c0) -> index {"
+    return function(head, repeat(rows, SCALAR_ROW), f"scf.yield %sum{rows} : index", "}")
+
+
+def long_affine_body(rows):
+    return function("affine.for %i = 2 to 66 step 2 {", repeat(rows, AFFINE_ROW), "}")
+
+
+def long_tile(rows):
+    return function("scf.for %i = %lb to %ub step %c4 {", repeat(rows, TILE_ROW), "}")
+
+
+def many_buffers(buffers):
+    allocations = repeat(buffers, "%buffer$n = memref.alloc() : memref<16xf32>\n")
+    return function(allocations, "affine.for %i = 0 to 8 {", repeat(buffers, BUFFER_ROW), "}")
+
+
+def many_carried(values):
+    names = ", ".join(f"%in{n} = %lb" for n in range(values))
+    types = ", ".join(["index"] * values)
+    return function(
+        f"%out:{values} = scf.for %i = %lb to %ub step %c4 iter_args({names}) -> ({types}) {{",
+        repeat(values, "%sum$n = arith.addi %in$n, %i : index\n"),
+        repeat(values, "%same$n = arith.muli %sum$n, %c1 : index\n"),
+        f"scf.yield {', '.join(f'%same{n}' for n in range(values))} : {types}",
+        "}",
+        repeat(values, "memref.store %out#$n, %m[%lb] : memref<?xindex>\n"),
+    )
+
+
+def vector_chain(updates):
+    return function(
+        repeat(updates, VECTOR_UPDATE),
+        f"%last = tensor.extract %tensor{updates}[%lb] : tensor<?xf32>",
+        "memref.store %last, %a[%lb] : memref<?xf32>",
+    )
 
 
 def dense_constant(size):
@@ -113,15 +277,31 @@ def dense_constant(size):
 
 
 def ten_lines(_):
-    return many_loops(1)
+    head = "func.func @f(%lb: index, %ub: index, %m: memref<?xindex>) {"
+    return [MAPS, head, "%c4 = arith.constant 4 : index", repeat(1, FOR_LOOP) + "return", "}"]
 
 
 SHAPES = {
-    shape.__name__.replace("_", "-"): shape
-    for shape in (
-        *(ten_lines, functions, one_block, one_constant),
-        *(apply_chain, many_blocks, many_loops, dense_constant),
-    )
+    "ten-lines": ten_lines,
+    "functions": functions,
+    "one-block": one_block,
+    "one-constant": one_constant,
+    "apply-chain": apply_chain,
+    "vector-chain": vector_chain,
+    "tensor-chain": many(TENSOR_UPDATE),
+    "many-blocks": many_blocks,
+    "many-loops": many(FOR_LOOP),
+    "many-constant-nests": many(CONSTANT_NEST),
+    "many-affine-nests": many(AFFINE_NEST),
+    "many-while-loops": many(WHILE_LOOP),
+    "many-parallel-loops": many(PARALLEL_LOOPS),
+    "many-transfer-loops": many(TRANSFER_LOOP),
+    "long-body": long_body,
+    "long-affine-body": long_affine_body,
+    "long-tile": long_tile,
+    "many-carried": many_carried,
+    "many-buffers": many_buffers,
+    "dense-constant": dense_constant,
 }
 
 
