@@ -6,9 +6,10 @@ from collections.abc import Iterable, Mapping
 from typing import Final
 
 from pyopt.ir.attributes import Attribute
-from pyopt.ir.locations import UNKNOWN_LOCATION, Location
+from pyopt.ir.locations import UNKNOWN_LOCATION, CallSiteLocation, Location
 
 _LONGEST_LINE: Final = 240  # of source that is quoted whole
+_MOST_CALLERS: Final = 10
 _COLORS: Final = {"error": 31, "warning": 35, "remark": 34, "note": 36}
 
 
@@ -27,12 +28,24 @@ class Diagnostic:
         at = self.loc.position()
         if at is None:
             where = "" if self.loc is UNKNOWN_LOCATION else f"{self.loc}: "
-            lines = [f"{where or '<unknown>:0: '}{label} {self.message}"]
+            lines = [f"<unknown>:0: {label} {where}{self.message}"]
         else:
             lines = [f"{at.file}:{at.line}:{at.column}: {label} {self.message}"]
             if sources and at.file in sources:
                 lines += _excerpt(sources[at.file], at.line, at.column)
-        return "\n".join(lines + [note.render(sources, color) for note in self.notes])
+        notes = self._call_stack() + self.notes
+        return "\n".join(lines + [note.render(sources, color) for note in notes])
+
+    def _call_stack(self) -> list[Diagnostic]:
+        notes: list[Diagnostic] = []
+        site = self.loc.resolve()
+        while isinstance(site, CallSiteLocation) and len(notes) < _MOST_CALLERS:
+            site = site.caller
+            at = site.position()
+            if at is None:
+                break
+            notes.append(Diagnostic("note", at, "called from"))
+        return notes
 
     def __repr__(self) -> str:
         return self.render()

@@ -129,7 +129,7 @@ class AffineParser:
         try:
             return -self._operand(follows_operator)
         except DiagnosticError as cause:
-            if self.p.pos > start:
+            if self.p.pos > start or self.p.peek() in ("(", "-"):
                 raise
             raise cause.then(self.p.syntax_error("missing operand of negation")) from None
 
