@@ -46,19 +46,20 @@ def coalesce_nest(loop: affine.ForOp, rewriter: Rewriter) -> None:
     The outermost loop of each band stays, as the coalesced loop.
     """
     nest = perfect_nest(loop)
-    refusal: NotApplicable | None = NotApplicable("it does not start a perfect nest")
+    refusal = NotApplicable("it does not start a perfect nest")
+    has_coalesced = False
     end = len(nest)
     while end > 1:
         for start in range(end - 1):
             try:
                 coalesce_band(nest[start:end], rewriter)
             except NotApplicable as reason:
-                refusal = refusal and reason
+                refusal = reason
             else:
-                refusal, end = None, start + 1
+                has_coalesced, end = True, start + 1
                 break
         end -= 1
-    if refusal:
+    if not has_coalesced:
         raise refusal
 
 
