@@ -56,8 +56,7 @@ def peel_front(loop: ForOp, rewriter: Rewriter) -> tuple[ForOp, ForOp]:
     elif cannot_wrap:
         first_upper = rewriter.folded(_minimum(loop), second, upper)
     else:
-        less = "ult" if loop.unsigned_cmp else "slt"
-        has_first = rewriter.folded(arith.CMPI, lower, upper, predicate=less)
+        has_first = rewriter.folded(arith.CMPI, lower, upper, predicate=loop.range.less_than)
         first_upper = second = rewriter.folded(arith.SELECT, has_first, second, lower)
     rest = split_at(loop, first_upper, second, rewriter)
     keep_non_empty([rest], rewriter)

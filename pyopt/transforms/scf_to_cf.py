@@ -137,9 +137,8 @@ def _nest(loop: scf.CountedLoop, w: _Writer, inits: list[Value], body: _Body) ->
         tests.append(Block(types_of([lower, *inits]), w.loc))
         w.jump(tests[-1], [lower, *carried])
         counter, *carried = w.start(tests[-1])
-        predicate = "ult" if range.is_unsigned else "slt"
         inside = Block()
-        w.fork(w.value(arith.CMPI, counter, upper, predicate=predicate), inside, exit)
+        w.fork(w.value(arith.CMPI, counter, upper, predicate=range.less_than), inside, exit)
         w.start(inside)
     carried = body([test.args[0] for test in tests], carried)
     for test, step, exit in reversed([*zip(tests, steps, exits)]):

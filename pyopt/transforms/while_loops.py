@@ -26,9 +26,8 @@ def for_to_while(loop: ForOp, rewriter: Rewriter) -> WhileOp:
     lowered.attrs = loop.discardable_attrs()
     before, after = lowered.before_body, lowered.after_body
 
-    less = "ult" if loop.unsigned_cmp else "slt"
     goes_on = rewriter.at_end(before).value(
-        arith.CMPI, before.args[0], loop.upper_bound, predicate=less
+        arith.CMPI, before.args[0], loop.upper_bound, predicate=loop.range.less_than
     )
     rewriter.create(CONDITION, goes_on, before.args)
     next_counter = rewriter.at_end(after).value(arith.ADDI, after.args[0], loop.step)

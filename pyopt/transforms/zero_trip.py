@@ -58,7 +58,7 @@ def keep_non_empty(loops: list[SequentialLoop], rewriter: Rewriter) -> None:
 
 def _runs(loop: SequentialLoop, rewriter: Rewriter) -> Value:
     if isinstance(loop, scf.ForOp):
-        less = "ult" if loop.unsigned_cmp else "slt"
+        less = loop.range.less_than
         return rewriter.value(arith.CMPI, loop.lower_bound, loop.upper_bound, predicate=less)
     lower = emit(rewriter, loop.lower_bound, affine.MAX)
     upper = emit(rewriter, loop.upper_bound, affine.MIN)

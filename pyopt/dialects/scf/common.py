@@ -55,7 +55,13 @@ class Range(NamedTuple):
     @property
     def limit(self) -> int:
         """The greatest value that the counter can hold."""
-        return (1 << bit_width(self.type) >> (not self.is_unsigned)) - 1
+        count = 1 << bit_width(self.type)
+        return (count if self.is_unsigned else count // 2) - 1
+
+    @property
+    def less_than(self) -> str:
+        """The `arith.cmpi` predicate by which the counter is compared with the upper bound."""
+        return "ult" if self.is_unsigned else "slt"
 
     @property
     def is_normalized(self) -> bool:
