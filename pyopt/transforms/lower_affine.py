@@ -66,9 +66,9 @@ def _folded(op: Operation, rewriter: Rewriter) -> list[Value]:
 
 
 def _extremum(op: affine.EvaluationOp, b: Rewriter) -> Replacement:
-    return expand_extremum(
-        b, op.applied, arith.MAXSI if op.definition is affine.MAX else arith.MINSI
-    )
+    """An `affine.apply` is the least of its one result."""
+    pick = arith.MAXSI if op.definition is affine.MAX else arith.MINSI
+    return expand_extremum(b, op.applied, pick)
 
 
 def _delinearize(op: affine.DelinearizeIndexOp, b: Rewriter) -> Replacement:

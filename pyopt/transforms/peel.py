@@ -33,8 +33,8 @@ def peel_back(loop: ForOp, rewriter: Rewriter) -> ForOp:
     split = _split_bound(loop, rewriter.before(loop))
     partial = split_at(loop, split, split, rewriter)
     if not loop.unsigned_cmp:
-        _simplify_body(loop, upper, True, rewriter)
-        _simplify_body(partial, upper, False, rewriter)
+        _simplify_body(loop, upper, rewriter, is_full=True)
+        _simplify_body(partial, upper, rewriter, is_full=False)
     keep_non_empty([loop, partial], rewriter)
     return partial
 
@@ -71,7 +71,7 @@ def _split_bound(loop: ForOp, rewriter: Rewriter) -> Value:
     return rewriter.folded(arith.SUBI, upper, rewriter.folded(arith.REMUI, span, loop.step))
 
 
-def _simplify_body(loop: ForOp, upper: Value, is_full: bool, rewriter: Rewriter) -> None:
+def _simplify_body(loop: ForOp, upper: Value, rewriter: Rewriter, is_full: bool) -> None:
     """Use what remains up to the old bound: at least a step in the main loop, else less."""
     extremes = extremes_in(loop)
     if not extremes:
@@ -129,11 +129,9 @@ def _split_parts(bound: Value, step: Value) -> tuple[Value, Value] | None:
     """`ub - span % step` as (ub, span)."""
     difference = bound.defined_by(arith.SUBI)
     remainder = difference.rhs.defined_by(arith.REMUI) if difference else None
-    return (
-        (difference.lhs, remainder.lhs)
-        if difference and remainder and remainder.rhs is step
-        else None
-    )
+    if difference is None or remainder is None or remainder.rhs is not step:
+        return None
+    return difference.lhs, remainder.lhs
 
 
 def _step_divides_range(loop: ForOp, bounds: Bounds) -> bool:

@@ -10,15 +10,15 @@ from pyopt.transforms import coalesce, coalesce_affine, unroll, unroll_affine
 
 def unroll_loop(loop: SequentialLoop, rewriter: Rewriter, factor: int | None) -> None:
     """A factor of None unrolls fully."""
-    if not isinstance(loop, scf.ForOp):
+    if isinstance(loop, scf.ForOp):
         if factor is None:
-            unroll_affine.unroll_fully(loop, rewriter)
+            unroll.unroll_fully(loop, rewriter)
         else:
-            unroll_affine.unroll_by_factor(loop, rewriter, factor)
+            unroll.unroll(loop, rewriter, factor)
     elif factor is None:
-        unroll.unroll_fully(loop, rewriter)
+        unroll_affine.unroll_fully(loop, rewriter)
     else:
-        unroll.unroll(loop, rewriter, factor)
+        unroll_affine.unroll_by_factor(loop, rewriter, factor)
 
 
 def coalesce_nest(root: SequentialLoop, rewriter: Rewriter) -> SequentialLoop:

@@ -111,11 +111,9 @@ def _is_invariant(loop: WhileOp, value: Value) -> bool:
 
 
 def _outside(loop: WhileOp, invariant: Value, rewriter: Rewriter) -> Value:
-    return (
-        rewriter.clone(invariant.op).result
-        if invariant.op and loop.defines(invariant)
-        else invariant
-    )
+    if invariant.op is None or not loop.defines(invariant):
+        return invariant
+    return rewriter.clone(invariant.op).result
 
 
 def _without(values: list[Value], position: int) -> list[Value]:
