@@ -102,7 +102,9 @@ def _compare(query: Operation, bounds: Bounds) -> str:
         difference += bounds.of_map(map, operands)[0] * sign
         operands = operands[map.num_inputs :]
     if "compose" in query.attrs:
-        return {None: _UNDETERMINED, 0: "equal"}.get(difference.value, "different")
+        if difference.value is None:
+            return _UNDETERMINED
+        return "equal" if difference.value == 0 else "different"
 
     claims = {
         "EQ": difference.equals(0),

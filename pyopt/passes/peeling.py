@@ -47,9 +47,8 @@ def peel_loops(
         except NotApplicable as reason:
             outcomes[loop] = f"loop not peeled: {reason}"
             return False
-        outcomes[loop] = (
-            f"loop peeled: split off its {'first' if peel_front else 'partial'} iteration"
-        )
+        which = "first" if peel_front else "partial"
+        outcomes[loop] = f"loop peeled: split off its {which} iteration"
         return True
 
     rewrite_greedily(op, context, {scf.FOR: [pattern]})

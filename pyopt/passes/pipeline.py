@@ -105,7 +105,8 @@ def _parse_step(tokens: list[str]) -> Step | Pipeline:
     while tokens and tokens[-1] != ")":
         if steps and tokens.pop() != ",":
             raise PipelineError(f"expected ',' or ')' after '{steps[-1]}' in the pipeline")
-        steps += [_parse_step(tokens)] if tokens else []
+        if tokens:
+            steps.append(_parse_step(tokens))
     if not tokens:
         raise PipelineError("encountered unbalanced parentheses while parsing pipeline")
     tokens.pop()

@@ -31,9 +31,9 @@ def run_script(
     if len(entries[0].function_type.inputs) != 1:
         raise entries[0].error("must take one handle to be the entry point")
     tag = StringAttr.get(debug_payload_root_tag)
-    roots = (
-        [o for o in op.walk() if o.attrs.get("transform.target_tag") is tag] if tag.value else [op]
-    )
+    roots = [op]
+    if tag.value:
+        roots = [inner for inner in op.walk() if inner.attrs.get("transform.target_tag") is tag]
     if len(roots) != 1:
         raise error(op.loc, f"expected one operation with transform.target_tag={tag}")
     Interpreter(context).call(entries[0], [roots])

@@ -171,7 +171,9 @@ class Interpreter:
         if not payload:
             self._invalid[consumer.operands[0]] = _Invalidation(consumer, None)
         for handle, ops in self._payloads.items():
-            for op in ops if handle not in self._invalid else ():
+            if handle in self._invalid:
+                continue
+            for op in ops:
                 if hit := next((a for a in [op, *op.ancestors()] if a in consumed), None):
                     self._invalid[handle] = _Invalidation(consumer, (hit.loc, op.loc))
                     break

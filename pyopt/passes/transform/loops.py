@@ -17,10 +17,9 @@ from pyopt.transforms.zero_trip import ZeroTrip
 def peel(op: ops.PeelOp, interpreter: Interpreter, targets: Payload) -> list[Payload]:
     mains: Payload = []
     parts: Payload = []
+    which = "first" if op.peel_front.value else "last"
     for loop in each(op, targets, scf.ForOp):
-        with refusal_as(
-            op, f"failed to peel the {'first' if op.peel_front.value else 'last'} iteration"
-        ):
+        with refusal_as(op, f"failed to peel the {which} iteration"):
             if op.peel_front.value:
                 part, main = peel_front(loop, interpreter.rewriter)
             else:

@@ -29,9 +29,9 @@ def _matches(op: ops.MatchOp, candidate: Operation) -> bool:
     if op.filter_operand_types is None:
         return True
     wanted = list(op.filter_operand_types.items)
-    return list(candidate.operand_types) == wanted * (
-        len(candidate.operands) if len(wanted) == 1 else 1
-    )
+    if len(wanted) == 1:
+        return all(type is wanted[0] for type in candidate.operand_types)
+    return list(candidate.operand_types) == wanted
 
 
 def _implements(op: Operation, interface: str) -> bool:
@@ -74,9 +74,9 @@ def split_handle(
     may_be_short = not op.fail_on_payload_too_small.value or (
         op.pass_through_empty_handle.value and not payload
     )
-    if (len(payload) > count and not op.overflow_result) or (
-        len(payload) < count and not may_be_short
-    ):
+    is_too_long = len(payload) > count and not op.overflow_result
+    is_too_short = len(payload) < count and not may_be_short
+    if is_too_long or is_too_short:
         raise silenceable(
             op,
             f"handle expected to contain {count} payloads but it contains {len(payload)} payloads",
