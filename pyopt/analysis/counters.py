@@ -47,8 +47,7 @@ class Counting:
             return self.upper + self.step * stride - 1
         return self.lower + self.step * (stride * trip_count(0, count, stride))
 
-    def most(self) -> int:
-        """An upper bound of the trip count."""
+    def most_iterations(self) -> int:
         count = constant_trip_count(self.range)
         if count is not None:
             return count
@@ -56,7 +55,8 @@ class Counting:
         if self.lower is not None and self.upper is not None:
             span = self.bounds.greatest(self.upper - self.lower)
         step = self.bounds.least(self.step) if self.step is not None else None
-        return trip_count(0, 2 * self.range.limit + 1 if span is None else span, max(step or 1, 1))
+        widest_span = 2 * self.range.limit + 1
+        return trip_count(0, widest_span if span is None else span, max(step or 1, 1))
 
     @property
     def remedy(self) -> str:

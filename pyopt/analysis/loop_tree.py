@@ -25,8 +25,8 @@ Trips = tuple[int, int | None]
 def describe_loops(root: Operation, assumptions: Collection[str] = ()) -> list[str]:
     lines: list[str] = []
     for function in root.find(FunctionLike):
-        nests = _branches(function, Bounds(assumptions), "")
-        lines += [spell_symbol(function.sym_name.value), *nests] if nests else []
+        if nests := _branches(function, Bounds(assumptions), ""):
+            lines += [spell_symbol(function.sym_name.value), *nests]
     return lines
 
 
@@ -35,21 +35,21 @@ def _branches(parent: Operation, bounds: Bounds, indent: str) -> list[str]:
     loops = _outermost_loops(parent)
     for loop in loops:
         at = loop.loc.position()
+        title = f"{loop.name} (line {at.line})" if at else loop.name
         counts = " x ".join([_spell(trips) for trips in _trips_of(loop, bounds)])
         noun = "iteration" if counts in ("1", "at most 1", "at least 1") else "iterations"
         joint, rail = ("└─ ", "   ") if loop is loops[-1] else ("├─ ", "│  ")
-        lines.append(
-            f"{indent}{joint}{loop.name}{f' (line {at.line})' if at else ''}: {counts} {noun}"
-        )
+        lines.append(f"{indent}{joint}{title}: {counts} {noun}")
         lines += _branches(loop, bounds, indent + rail)
     return lines
 
 
 def _outermost_loops(parent: Operation) -> list[Operation]:
     ops = [op for region in parent.regions for block in region.blocks for op in block.ops]
-    return [
-        loop for op in ops for loop in ([op] if isinstance(op, LoopLike) else _outermost_loops(op))
-    ]
+    loops: list[Operation] = []
+    for op in ops:
+        loops += [op] if isinstance(op, LoopLike) else _outermost_loops(op)
+    return loops
 
 
 def _spell(trips: Trips) -> str:
@@ -90,7 +90,8 @@ def _trips(lowers: list[Linear], uppers: list[Linear], step: Linear, bounds: Bou
     shortest = min([bounds.least(span) or 0 for span in spans])
     longest = min([n for span in spans if (n := bounds.greatest(span)) is not None], default=None)
     small_step, large_step = max(bounds.least(step) or 1, 1), bounds.greatest(step)
-    fewest = (
-        trip_count(0, shortest, large_step) if large_step and large_step > 0 else int(shortest > 0)
-    )
+    if large_step is not None and large_step > 0:
+        fewest = trip_count(0, shortest, large_step)
+    else:
+        fewest = 1 if shortest > 0 else 0
     return fewest, None if longest is None else trip_count(0, longest, small_step)

@@ -102,7 +102,8 @@ class MemRefFlow:
         if op not in self._links:
             backward, forward = self._links[op] = {}, {}
             ends = [block.terminator for region in op.regions for block in region.blocks]
-            for edge in op.edges() if all(end.definition.is_registered for end in ends) else ():
+            edges = op.edges() if all(end.definition.is_registered for end in ends) else []
+            for edge in edges:
                 for operand, input in zip(edge.operands, edge.inputs):
                     backward.setdefault(input, []).append(operand)
                     forward.setdefault(operand, []).append(input)

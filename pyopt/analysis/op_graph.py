@@ -27,9 +27,10 @@ class _Graph:
     def add(self, op: Operation, indent: str) -> None:
         title = f"{op.name} : {spell_types(op.result_types, str)}" if op.results else op.name
         attrs = [f"{name} = {attr}" for name, attr in sorted(op.attrs.items())]
+        inner = indent
         if op.regions:
             self.lines.append(f"{indent}subgraph cluster_{len(self.lines)} {{")
-        inner = indent + "  " * bool(op.regions)
+            inner += "  "
         self._node([op, *op.results], [title, *attrs], inner, "")
         for block in [block for region in op.regions for block in region.blocks]:
             for argument in block.args:

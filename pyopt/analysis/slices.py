@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
 from math import prod
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from pyopt.ir.constants import constant_int
 from pyopt.ir.core import Operation, Value
 
 _SMALL_STEP = 2**32
-_MOST_STEPS = 64
+_MOST_ADDITIONS = 64
 
 
 class Box(NamedTuple):
@@ -72,8 +72,10 @@ class BoxIndex:
         yield from self._unplaced
         for origin, grid in self._grids.items():
             spans = _cells_meeting(box, origin)
-            is_narrow = spans is not None and prod(map(len, spans)) < len(grid)
-            for cell in product(*spans or ()) if is_narrow else grid:
+            cells: Iterable[tuple[int, ...]] = grid
+            if spans is not None and prod(map(len, spans)) < len(grid):
+                cells = product(*spans)
+            for cell in cells:
                 for op, other in grid.get(cell, ()):
                     if not are_disjoint(box, other, self.bounds):
                         yield op
@@ -110,7 +112,7 @@ def stays_inside(op: vector.TransferOp, bounds: Bounds) -> bool:
 def _position(index: Value, bounds: Bounds) -> Linear:
     """`i + 4` counts as exact: if so small a step wraps, it lands beyond the end of any buffer."""
     offset = 0
-    for _ in range(_MOST_STEPS):
+    for _ in range(_MOST_ADDITIONS):
         sum = index.defined_by(arith.ADDI)
         if sum is None:
             break

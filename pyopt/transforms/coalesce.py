@@ -119,7 +119,7 @@ def _product_fits(band: list[ForOp], rewriter: Rewriter) -> bool:
     if signed.type is INDEX and rewriter.context.assumes(NO_OVERFLOW):
         return True
     bounds = Bounds()
-    return prod(Counting(loop.range, bounds).most() for loop in band) <= signed.limit
+    return prod(Counting(loop.range, bounds).most_iterations() for loop in band) <= signed.limit
 
 
 def _normalized(loop: ForOp, may_be_skipped: bool, rewriter: Rewriter) -> Range:

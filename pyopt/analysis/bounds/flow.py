@@ -57,7 +57,8 @@ def choice_facts(
     op: Operation, quantity: Quantity, a: Value, b: Value, bounds: Bounds
 ) -> Knowledge:
     """For a result of `op` that is `a` or `b`, which may be defined inside `op`."""
-    x, first, second = Linear.of(quantity), *[bounds.of(same_part(quantity, v)) for v in (a, b)]
+    x = Linear.of(quantity)
+    first, second = bounds.of(same_part(quantity, a)), bounds.of(same_part(quantity, b))
     is_outside = not any(op.defines(value_of(q)) for q in first.quantities() + second.quantities())
     if is_outside and first == second:
         return first
