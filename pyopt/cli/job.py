@@ -142,10 +142,11 @@ def _split(source: Source, marker: str) -> list[Source]:
 
 def _check_round_trip(op: Operation) -> None:
     for style in (Style(debug_info=True), Style(generic=True, debug_info=True)):
-        copy = load(Source(print_op(op, style), "<round trip>"), True, False).op
-        if _shape(copy) != _shape(op):
+        printed = Source(print_op(op, style), "<round trip>")
+        copy = load(printed, allow_unregistered=True, implicit_module=False).op
+        if _generic_text(copy) != _generic_text(op):
             raise error(op.loc, "roundtrip testing roundtripped module differs from reference")
 
 
-def _shape(op: Operation) -> str:
+def _generic_text(op: Operation) -> str:
     return print_op(op, Style(generic=True))

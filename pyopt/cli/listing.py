@@ -1,4 +1,4 @@
-"""Describes the registered passes, for `--help` and `--list-passes`."""
+"""Describes the registered passes, for `--help` and the reference pages."""
 
 from __future__ import annotations
 

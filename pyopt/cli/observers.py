@@ -1,4 +1,4 @@
-"""What the command can show of each pass: IR dumps, diffs, statistics and times."""
+"""What the command can show of each pass: IR dumps, statistics and times."""
 
 from __future__ import annotations
 

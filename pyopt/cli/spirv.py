@@ -80,8 +80,9 @@ def main(
             result = encode(format_text(stream)) if suffix == ".spt" else stream.to_binary()
     except bitcode.ToolError as failure:
         raise click.ClickException(str(failure)) from None
-    for remark in dropped if remarks else ():
-        report(remark)
+    if remarks:
+        for remark in dropped:
+            report(remark)
     write_output(output or _default_output(input, suffix), result)
 
 
