@@ -98,9 +98,9 @@ class Builder:
             attr = uniform(type, FloatAttr.get(float(value), element))
         else:
             attr = uniform(type, IntegerAttr.get(int(value), element))
-        constant = (
-            materialize("arith", attr, getattr(attr, "type", type), self.loc) if attr else None
-        )
+        constant = None
+        if attr is not None:
+            constant = materialize("arith", attr, getattr(attr, "type", type), self.loc)
         assert constant is not None, f"no constant {value} of type {type}"
         return self.insert(constant).result
 

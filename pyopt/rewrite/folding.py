@@ -51,7 +51,8 @@ def fold(op: Operation) -> Sequence[Folded] | None:
 def materialize(dialect: str, attr: Attribute, type: Type, loc: Location) -> Operation | None:
     """A detached constant op, as `dialect` spells it; most leave that to arith."""
     if dialect not in dialects.MATERIALIZERS:
-        dialects.load(dialect := "arith")
+        dialect = "arith"
+        dialects.load(dialect)
     return dialects.MATERIALIZERS[dialect](attr, type, loc)
 
 
