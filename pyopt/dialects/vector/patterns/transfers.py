@@ -64,12 +64,6 @@ def write_after_write(op: TransferWriteOp, rewriter: Rewriter) -> PatternResult:
     return None
 
 
-@TRANSFER_WRITE.pattern
-def write_through_cast(op: TransferWriteOp, rewriter: Rewriter) -> PatternResult:
-    """write(v, cast(t)) -> cast(write(v, t)), where there is room for the cast"""
-    return None if op.masking_op else absorb_tensor_casts(op, rewriter)
-
-
 @tensor.INSERT_SLICE.pattern
 def write_into_destination(op: tensor.InsertSliceOp, rewriter: Rewriter) -> PatternResult:
     """insert_slice(slice(write(v, t)), d) -> insert_slice(write(v, slice(d)), d)
