@@ -14,9 +14,7 @@ from pyopt.dialects.scf.tensors import (
     refine_carried,
 )
 from pyopt.dialects.shape_casts import sharper_source
-from pyopt.ir.constants import constant_int
-from pyopt.ir.core import Value
-from pyopt.ir.types import DYNAMIC
+from pyopt.dialects.shapes import as_number
 from pyopt.rewrite.greedy import PatternResult
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -90,17 +88,12 @@ def share_cast_source(loop: ForallOp, rewriter: Rewriter) -> PatternResult:
 @FORALL.pattern
 def inline_constant_bounds(loop: ForallOp, rewriter: Rewriter) -> PatternResult:
     """forall (i) in (%c4) -> forall (i) in (4)"""
-    ranges = [Range(_static(r.lower), _static(r.upper), _static(r.step)) for r in loop.ranges]
+    ranges = [Range(as_number(r.lower), as_number(r.upper), as_number(r.step)) for r in loop.ranges]
     if ranges == loop.ranges:
         return None
     loop.set_ranges(ranges)
     rewriter.notify_modified(loop)
     return True
-
-
-def _static(bound: Value | int) -> Value | int:
-    number = constant_int(bound)
-    return bound if number is None or number == DYNAMIC else number
 
 
 @FORALL.pattern
