@@ -34,10 +34,10 @@ def parse_signature(p: Parser, state: OpState) -> list[Argument]:
     p.delimited("()", lambda: arguments.append(_parse_argument(p, arguments)))
     results: list[tuple[Type, dict[str, Attribute]]] = []
     if p.accept("->"):
-        is_list = p.peek() == "("
-        results = (
-            p.delimited("()", lambda: (p.type(), p.attr_dict())) if is_list else [(p.type(), {})]
-        )
+        if p.peek() == "(":
+            results = p.delimited("()", lambda: (p.type(), p.attr_dict()))
+        else:
+            results = [(p.type(), {})]
 
     state.attrs["function_type"] = FunctionType.get(
         [argument.type for argument in arguments], [type for type, _ in results]

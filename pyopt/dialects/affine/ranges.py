@@ -144,11 +144,9 @@ class _Spans:
         return quotient if quotient == calculate(kind, greatest, divisor) else None
 
     def _divisor(self, expr: AffineExpr) -> int:
-        return (
-            self.spans[expr.position].divisor
-            if isinstance(expr, AffineDim)
-            else expr.known_divisor()
-        )
+        if isinstance(expr, AffineDim):
+            return self.spans[expr.position].divisor
+        return expr.known_divisor()
 
     def reduce(self, expr: AffineExpr) -> AffineExpr:
         if isinstance(expr, AffineBinary):
@@ -156,9 +154,9 @@ class _Spans:
         if not isinstance(expr, AffineBinary) or not _is_division(expr):
             return expr
         divisor = constant_value(expr.rhs) or 0
-        return (
-            self._reduce_division(expr.kind, expr.lhs, divisor) if divisor > 0 else None
-        ) or expr
+        if divisor <= 0:
+            return expr
+        return self._reduce_division(expr.kind, expr.lhs, divisor) or expr
 
     def _reduce_division(self, kind: str, dividend: AffineExpr, divisor: int) -> AffineExpr | None:
         quotient = self._quotient(CEILDIV if kind == CEILDIV else FLOORDIV, dividend, divisor)

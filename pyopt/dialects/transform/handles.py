@@ -23,9 +23,9 @@ class HandleType(Type):
         return intern(HandleType, op_name)
 
     def spell(self, show: Show) -> str:
-        return (
-            "!transform.any_op" if self.op_name is None else f"!transform.op<{quote(self.op_name)}>"
-        )
+        if self.op_name is None:
+            return "!transform.any_op"
+        return f"!transform.op<{quote(self.op_name)}>"
 
 
 def _parse_op_type(p: Parser) -> HandleType:

@@ -121,9 +121,10 @@ def splatted_scalar(*values: Value) -> Value | None:
 
 def fits_position(op: ExtractOp | InsertOp) -> bool:
     """Whether the part has the very type that the position selects; the verifier asks less."""
-    whole, part = (
-        (op.source, op.result) if isinstance(op, ExtractOp) else (op.dest, op.value_to_store)
-    )
+    if isinstance(op, ExtractOp):
+        whole, part = op.source, op.result
+    else:
+        whole, part = op.dest, op.value_to_store
     return part.type is part_type(vector_type(whole), len(op.static_position.values))
 
 

@@ -36,7 +36,9 @@ def global_id(op: gpu.IndexOp, result: Value, bounds: Bounds) -> Knowledge:
 
 
 def _declared_size(op: gpu.IndexOp) -> int | None:
-    for around in op.ancestors() if op.definition in _SIZE_ATTRS else ():
+    if op.definition not in _SIZE_ATTRS:
+        return None
+    for around in op.ancestors():
         sizes = around.attrs.get(_SIZE_ATTRS[op.definition])
         if isinstance(sizes, DenseArrayAttr) and len(sizes.values) == 3:
             return int(sizes.values[op.dimension.value])

@@ -45,9 +45,8 @@ def take_back(op: BinaryOp) -> FoldResult:
 def divide_back(op: BinaryOp) -> FoldResult:
     """(a * b) / b -> a, if the product does not wrap"""
     product = op.lhs.defined_by(arith.MULI)
-    if product is None or not product.overflow.has(
-        "nsw" if op.definition is arith.DIVSI else "nuw"
-    ):
+    promise = "nsw" if op.definition is arith.DIVSI else "nuw"
+    if product is None or not product.overflow.has(promise):
         return None
     return _other_operand(product, op.rhs)
 

@@ -34,11 +34,10 @@ def merge_with_previous(second: IfOp, rewriter: Rewriter) -> PatternResult:
     first = second.prev
     if not isinstance(first, IfOp):
         return None
-    if second.condition is first.condition:
+    a, b = first.condition, second.condition
+    if a is b:
         sequels = second.regions
-    elif (
-        negated(second.condition) is first.condition or negated(first.condition) is second.condition
-    ):
+    elif negated(b) is a or negated(a) is b:
         sequels = second.regions[::-1]
     else:
         return None

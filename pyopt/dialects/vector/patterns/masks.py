@@ -86,9 +86,9 @@ def extract_of_mask(op: ExtractOp, rewriter: Rewriter) -> PatternResult:
     ]
     if False in verdicts or uniform_mask(op.source) is False:
         return rewriter.constant(0, op.result.type)
-    return (
-        None if None in verdicts else _mask(mask.sizes[len(verdicts) :], op.result.type, rewriter)
-    )
+    if None in verdicts:
+        return None
+    return _mask(mask.sizes[len(verdicts) :], op.result.type, rewriter)
 
 
 def _is_below(index: Index, bound: int | None, dim: Dim) -> bool | None:
