@@ -63,9 +63,10 @@ class Command(click.Command):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="surrogateescape")
         gc.disable()  # the IR is one big live cycle; scanning it would double the run time
+        extra["standalone_mode"] = False  # so that failures reach the handlers below
         try:
             with room_to_recurse():
-                status = super().main(*args, **extra, standalone_mode=False) or 0
+                status = super().main(*args, **extra) or 0
             sys.stdout.flush()
         except SystemExit as exit:  # click's answer to a closed pipe, and to shell completion
             status = self.failure_status if exit.code else 0

@@ -122,7 +122,8 @@ class _Converter:
         if op.definition is index.CEILDIVU:
             return self._unsigned_ceiling(*operands)
         if op.definition in (index.CEILDIVS, index.FLOORDIVS):
-            return self._rounded_quotient(*operands, upward=op.definition is index.CEILDIVS)
+            n, m = operands
+            return self._rounded_quotient(n, m, upward=op.definition is index.CEILDIVS)
         return self.rewriter.value(_COUNTERPARTS[op.definition], *operands)
 
     def _resized(self, value: Value, type: Type, is_signed: bool) -> Value:
