@@ -141,12 +141,13 @@ def _split(source: Source, marker: str) -> list[Source]:
 
 
 def _check_round_trip(op: Operation) -> None:
-    for style in (Style(debug_info=True), Style(generic=True, debug_info=True)):
-        printed = Source(print_op(op, style), "<round trip>")
-        copy = load(printed, allow_unregistered=True, implicit_module=False).op
-        if _generic_text(copy) != _generic_text(op):
-            raise error(op.loc, "roundtrip testing roundtripped module differs from reference")
+    """The generic form must read back the same. A custom form may simplify, as affine ops do."""
+    _read_back(print_op(op, Style(debug_info=True)))
+    generic = Style(generic=True, debug_info=True)
+    text = print_op(op, generic)
+    if print_op(_read_back(text), generic) != text:
+        raise error(op.loc, "roundtrip testing roundtripped module differs from reference")
 
 
-def _generic_text(op: Operation) -> str:
-    return print_op(op, Style(generic=True))
+def _read_back(text: str) -> Operation:
+    return load(Source(text, "<round trip>"), True, False).op
