@@ -40,6 +40,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 # The ops of the dialects imported so far. `dialects.find_op` imports one when it is needed.
 DEFINITIONS: Final[dict[str, OpDef[Any]]] = {}
 
+NUMBERED: Final = "#"  # as the name of a result
+
 
 class OpDef(Generic[O]):
     def __init__(
@@ -132,7 +134,8 @@ class OpDef(Generic[O]):
         return check
 
     def result_names(self, name: F) -> F:
-        """`(op) -> Sequence[str]`: names for the results; "" continues the group before it."""
+        """`(op) -> Sequence[str]`: names for the results. "" continues the group before it, and
+        `NUMBERED` starts one without a name."""
         self.name_results = name
         return name
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from pyopt.ir.core import Block, Operation, Region, Value
+from pyopt.ir.definition import NUMBERED
 
 _UNFIT: Final = re.compile(r"[^\w$.-]", re.ASCII)
 
@@ -101,7 +102,7 @@ class Names:
         return name_results(op) if name_results is not None else op.definition.fixed_names
 
     def _name(self, hint: str) -> str:
-        return self._unique(_sanitized(hint)) if hint else self._number()
+        return self._unique(_sanitized(hint)) if hint and hint != NUMBERED else self._number()
 
     def _number(self) -> str:
         self._next_value += 1

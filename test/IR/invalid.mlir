@@ -1,8 +1,7 @@
 // RUN: pyopt %s --split-input-file --allow-unregistered-dialect --verify-diagnostics
 
-!a = i32
-// expected-error @below {{custom op 'T' is unknown (tried 'builtin.T' as well)}}
-T !a
+// expected-error @below {{custom op 'nonsense' is unknown (tried 'builtin.nonsense' as well)}}
+nonsense
 
 // -----
 

@@ -72,3 +72,13 @@ func.func @repeats(%m: memref<?xf32>, %i: index, %j: index) {
   %2 = affine.load %m[%j + %i] : memref<?xf32>
   return
 }
+
+// -----
+
+// Results may be named in groups, and a name that is taken gets a number.
+// CHECK:      %first, %middle_results:3, %0 = "test.asm_interface_op"
+// CHECK-NEXT: %first_0, %1 = "test.asm_interface_op"
+// CHECK-NEXT: %Y, %Z = "test.op_norm_ret"(%middle_results#1)
+%a:5 = "test.asm_interface_op"() : () -> (i1, i1, memref<f32>, i1, i1)
+%b:2 = "test.asm_interface_op"() : () -> (i1, i1)
+%c:2 = "test.op_norm_ret"(%a#2) : (memref<f32>) -> (memref<f32>, memref<f32>)
