@@ -150,4 +150,4 @@ def _check_round_trip(op: Operation) -> None:
 
 
 def _read_back(text: str) -> Operation:
-    return load(Source(text, "<round trip>"), True, False).op
+    return load(Source(text, "<round trip>"), allow_unregistered=True, implicit_module=False).op
