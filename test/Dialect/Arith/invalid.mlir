@@ -162,6 +162,7 @@ func.func @bitcast_width(%x: i8) {
 // -----
 
 func.func @unknown_flag(%x: f16) {
+  // expected-error @below {{failed to parse Arith_FastMathAttr parameter}}
   // expected-error@+1 {{expected ::mlir::arith::FastMathFlags to be one of}}
   %0 = arith.negf %x fastmath<quick> : f16
   return

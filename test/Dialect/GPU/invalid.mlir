@@ -1,7 +1,8 @@
 // RUN: pyopt %s --split-input-file --verify-diagnostics
 
+// expected-error @below {{failed to parse GPU_DimensionAttr parameter}}
 // expected-error@+1 {{to be one of: x, y, z}}
-%t = gpu.thread_id w
+%t = gpu.thread_id w {}
 
 // -----
 

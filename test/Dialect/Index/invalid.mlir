@@ -17,6 +17,7 @@ func.func @integer_operand(%x: i64) {
 // -----
 
 func.func @predicate(%x: index) {
+  // expected-error @below {{failed to parse IndexCmpPredicateAttr parameter}}
   // expected-error@+1 {{expected ::mlir::index::IndexCmpPredicate to be one of}}
   %0 = index.cmp below(%x, %x)
   return
