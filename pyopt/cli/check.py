@@ -8,7 +8,8 @@ from time import monotonic
 
 import click
 
-from pyopt.cli.common import Command, Seconds, assume_option, encode, read_source, write_output
+from pyopt.cli.command import Command, Seconds, assume_option
+from pyopt.cli.streams import encode, read_source, write_output
 from pyopt.dialects.loading import load
 from pyopt.execute import Effort, Verdict, check
 from pyopt.execute.scopes import functions_in

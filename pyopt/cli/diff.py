@@ -9,7 +9,7 @@ from itertools import count
 
 import click
 
-from pyopt.cli.common import log, wants_color
+from pyopt.cli.streams import log, wants_color
 from pyopt.ir.core import Operation
 from pyopt.passes.pipeline import Step
 from pyopt.syntax.aliases import Speller

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import Any
 
-from pyopt.cli.common import log, report
+from pyopt.cli.streams import log, report
 from pyopt.dialects.loading import load
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import Diagnostic, DiagnosticError, error

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from pyopt.cli.common import log
+from pyopt.cli.streams import log
 from pyopt.ir.core import Operation
 from pyopt.passes.pipeline import Step
 from pyopt.syntax.output import Style, print_op

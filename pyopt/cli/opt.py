@@ -7,8 +7,9 @@ from typing import Any, TypeVar
 
 import click
 
-from pyopt.cli.common import Command, Seconds, assume_option, encode, read_source, write_output
+from pyopt.cli.command import Command, Seconds, assume_option
 from pyopt.cli.job import Job
+from pyopt.cli.streams import encode, read_source, write_output
 from pyopt.ir import dialects
 from pyopt.passes import registry
 from pyopt.passes.pipeline import ANY, Pipeline, Step, parse_pipeline

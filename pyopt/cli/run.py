@@ -6,7 +6,8 @@ import re
 
 import click
 
-from pyopt.cli.common import Command, assume_option, encode, read_source, write_output
+from pyopt.cli.command import Command, assume_option
+from pyopt.cli.streams import encode, read_source, write_output
 from pyopt.dialects.loading import load
 from pyopt.execute import spelling
 from pyopt.execute.inputs import execute

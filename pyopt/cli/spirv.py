@@ -6,7 +6,8 @@ from pathlib import Path
 
 import click
 
-from pyopt.cli.common import SOURCES, Command, encode, report, write_output
+from pyopt.cli.command import Command
+from pyopt.cli.streams import SOURCES, encode, report, write_output
 from pyopt.ir.diagnostics import Diagnostic
 from pyopt.translate import api, bitcode
 from pyopt.translate.spirv.grammar import EXTENSIONS

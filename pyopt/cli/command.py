@@ -1,4 +1,4 @@
-"""What the commands share: LLVM-style flags, input and output, and how a run ends."""
+"""What the commands share: LLVM-style flags, and how a run ends."""
 
 from __future__ import annotations
 
@@ -6,20 +6,17 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NoReturn
 
 import click
 
-from pyopt.ir.diagnostics import Diagnostic, DiagnosticError
+from pyopt.cli.streams import read_source, report
+from pyopt.ir.diagnostics import DiagnosticError
 from pyopt.rewrite.context import ASSUMPTIONS
-from pyopt.syntax.lexer import Source
 from pyopt.syntax.limits import room_to_recurse
 
 TRACEBACK_VARIABLE = "PYOPT_TRACEBACK"
-
-# The text of each file that has been read, for the excerpts in diagnostics.
-SOURCES: dict[str, str] = {}
 
 
 class Command(click.Command):
@@ -126,54 +123,6 @@ def _explain(failure: Exception, command: str) -> None:
             f"Set {TRACEBACK_VARIABLE}=1 to see the traceback.",
             err=True,
         )
-
-
-def wants_color() -> bool:
-    """For what goes to standard error."""
-    return sys.stderr.isatty() and not os.environ.get("NO_COLOR")
-
-
-def log(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)
-
-
-def report(diagnostic: Diagnostic, sources: Mapping[str, str] = SOURCES) -> None:
-    log(diagnostic.render(sources, wants_color()))
-
-
-def encode(text: str) -> bytes:
-    return text.encode("utf-8", "surrogateescape")
-
-
-def read_source(path: str) -> Source:
-    """A text file, or standard input for `-`."""
-    file: str | int = sys.stdin.fileno() if path == "-" else path
-    with open(file, encoding="utf-8-sig", errors="surrogateescape", closefd=path != "-") as stream:
-        source = Source(stream.read(), "<stdin>" if path == "-" else path)
-    SOURCES[source.file] = source.text
-    return source
-
-
-def write_output(path: str, data: bytes) -> None:
-    """To standard output for `-`. A file is replaced whole or not at all."""
-    is_file = path != "-" and (os.path.isfile(path) or not os.path.exists(path))
-    if not is_file:
-        with click.open_file(path, "wb") as stream:
-            stream.write(data)
-        return
-    target = os.path.realpath(path)
-    draft = f"{target}.{os.getpid()}.tmp"
-    try:
-        with open(draft, "xb") as stream:
-            stream.write(data)
-        if os.path.exists(target):
-            os.chmod(draft, os.stat(target).st_mode)
-        os.replace(draft, target)
-    except OSError as failure:
-        raise click.ClickException(f"cannot write '{path}': {failure.strerror}") from None
-    finally:
-        if os.path.exists(draft):
-            os.remove(draft)
 
 
 class Seconds(click.FloatRange):
