@@ -213,7 +213,7 @@ class Aliasing:
                 continue
             self._add_own_accesses(op, footprint)
             if op.regions and not op.has(traits.ISOLATED):
-                pending += [inner for r in op.regions for block in r.blocks for inner in block.ops]
+                pending += op.children()
         return footprint
 
     def _add_own_accesses(self, op: Operation, footprint: Footprint) -> None:

@@ -45,7 +45,7 @@ def _branches(parent: Operation, bounds: Bounds, indent: str) -> list[str]:
 
 
 def _outermost_loops(parent: Operation) -> list[Operation]:
-    ops = [op for region in parent.regions for block in region.blocks for op in block.ops]
+    ops = parent.children()
     loops: list[Operation] = []
     for op in ops:
         loops += [op] if isinstance(op, LoopLike) else _outermost_loops(op)

@@ -73,7 +73,7 @@ def functions_in(root: Operation) -> dict[str, FunctionLike]:
         return {} if root.is_external else {root.sym_name.value: root}
     found: dict[str, FunctionLike] = {}
     tables = 0
-    for op in [op for region in root.regions for block in region.blocks for op in block.ops]:
+    for op in root.children():
         prefix = ""
         if op.has(SYMBOL_TABLE):
             prefix, tables = f"{symbol_name(op) or tables}::", tables + 1

@@ -21,8 +21,8 @@ from pyopt.ir.attributes import (
     SymbolRefAttr,
     UnitAttr,
 )
-from pyopt.ir.elements import DenseArrayAttr, ElementsAttr
-from pyopt.ir.numbers import FloatAttr, IntegerAttr
+from pyopt.ir.elements import DenseArrayAttr
+from pyopt.ir.numbers import IntegerAttr
 from pyopt.ir.types import (
     ComplexType,
     FloatType,
@@ -213,7 +213,6 @@ ALIGNMENT_ATTR: Final = IntegerOf(
     "and whose value is a power of two > 0",
     lambda value: value > 0 and value.bit_count() == 1,
 )
-FLOAT_ATTR: Final = instance(FloatAttr, "arbitrary float attribute")
 STRING_ATTR: Final = instance(StringAttr, "string attribute", convert=StringAttr.get)
 SYMBOL_NAME: Final = instance(StringAttr, "string attribute", convert=StringAttr.get)  # as `@name`
 SYMBOL_REF: Final = instance(SymbolRefAttr, "symbol reference attribute", None, SymbolRefAttr.get)
@@ -224,7 +223,6 @@ TYPE_ATTR: Final = instance(Type, "any type attribute")
 FUNCTION_TYPE_ATTR: Final = instance(FunctionType, "type attribute of function type")
 AFFINE_MAP: Final = instance(AffineMap, "AffineMap attribute")
 INTEGER_SET: Final = instance(IntegerSet, "IntegerSet attribute")
-ELEMENTS_ATTR: Final = instance(ElementsAttr, "constant vector/tensor attribute")
 DICTIONARY_ATTR: Final = instance(
     DictionaryAttr, "dictionary of named attribute values", convert=DictionaryAttr.get
 )

@@ -235,6 +235,10 @@ class Operation:
         self.block.number_ops()
         return self.order < other.order
 
+    def children(self) -> list[Operation]:
+        """The ops directly in this op's regions."""
+        return [op for region in self.regions for block in region.blocks for op in block.ops]
+
     def walk(self) -> list[Operation]:
         """This op and all in it, each before its contents. A list, so the IR may change."""
         ops = [self]
@@ -401,13 +405,6 @@ class Block:
             for position, successor in enumerate(branch.successors)
             if successor is self
         ]
-
-    def ancestor_of(self, op: Operation) -> Operation | None:
-        """The op in this block that is or contains `op`."""
-        current: Operation | None = op
-        while current is not None and current.parent is not self:
-            current = current.parent_op
-        return current
 
     def add_argument(self, type: Type, loc: Location = UNKNOWN_LOCATION) -> Value:
         argument = BlockArgument(type, self, len(self.args), loc)

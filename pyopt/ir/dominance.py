@@ -104,13 +104,7 @@ class Dominance:
 
     def reaches(self, value: Value, user: Operation) -> bool:
         """Whether `user` may use `value`."""
-        return self._precedes(value.block, value.op, user)
-
-    def strictly_dominates(self, a: Operation, b: Operation) -> bool:
-        """Whether `a` has finished on every path to `b`."""
-        return self._precedes(a.block, a, b)
-
-    def _precedes(self, block: Block, op: Operation | None, user: Operation) -> bool:
+        block, op = value.block, value.op
         region = block.parent
         peer: Operation | None = user
         while peer is not None and (peer.parent is None or peer.parent.parent is not region):

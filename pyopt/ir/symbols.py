@@ -38,7 +38,7 @@ class SymbolTables:
 
     def members(self, table: Operation) -> dict[str, Operation]:
         if table not in self._tables:
-            ops = [op for region in table.regions for block in region.blocks for op in block.ops]
+            ops = table.children()
             self._tables[table] = {
                 name: op for op in reversed(ops) if (name := symbol_name(op)) is not None
             }

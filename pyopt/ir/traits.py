@@ -209,11 +209,6 @@ def _check_same_shape(op: Operation) -> None:
         raise op.error("requires the same shape for all operands and results")
 
 
-def _check_same_element_type(op: Operation) -> None:
-    if len({element_type(type) for type in _all_types(op)}) > 1:
-        raise op.error("requires the same element type for all operands and results")
-
-
 def _check_elementwise(op: Operation) -> None:
     operands: list[Type] = [t for t in op.operand_types if isinstance(t, (VectorType, TensorType))]
     results: list[Type] = [t for t in op.result_types if isinstance(t, (VectorType, TensorType))]
@@ -239,7 +234,6 @@ SAME_OPERAND_TYPES: Final = Trait(
     links=lambda schema: _all_linked([f.name for f in schema.operands]),
 )
 SAME_SHAPE: Final = Trait(check_types=_check_same_shape)
-SAME_ELEMENT_TYPE: Final = Trait(check_types=_check_same_element_type)
 ELEMENTWISE: Final = Trait(check_types=_check_elementwise)
 
 

@@ -65,7 +65,7 @@ class Runner:
             if isinstance(step, Step):
                 self._run_step(step, op)
                 continue
-            for child in [o for region in op.regions for block in region.blocks for o in block.ops]:
+            for child in op.children():
                 if step.accepts(child):
                     self.run(step, child)
 

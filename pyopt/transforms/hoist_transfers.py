@@ -211,7 +211,7 @@ def _slice(op: TransferOp) -> tuple[object, ...]:
 def _accesses_in(parent: Operation) -> list[Operation]:
     """The ops with effects, looking inside those that only have the effects of their contents."""
     found: list[Operation] = []
-    for op in [op for region in parent.regions for block in region.blocks for op in block.ops]:
+    for op in parent.children():
         if op.has(traits.RECURSIVE_EFFECTS) and own_effects(op) == []:
             found += _accesses_in(op)
         elif not op.definition.has_no_effects:

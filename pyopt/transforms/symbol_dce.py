@@ -85,4 +85,4 @@ def _in_same_table(op: Operation) -> Iterator[Operation]:
         op = pending.pop()
         yield op
         if not op.has(SYMBOL_TABLE):
-            pending += [inner for r in op.regions for block in r.blocks for inner in block.ops]
+            pending += op.children()
