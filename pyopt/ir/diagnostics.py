@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Final
 
 from pyopt.ir.attributes import Attribute
-from pyopt.ir.locations import UNKNOWN_LOCATION, CallSiteLocation, Location
+from pyopt.ir.locations import CallSiteLocation, Location
 
 _LONGEST_LINE: Final = 240  # of source that is quoted whole
 _MOST_CALLERS: Final = 10
@@ -27,8 +27,7 @@ class Diagnostic:
             label = f"\033[1;{_COLORS[self.severity]}m{label}\033[0m"
         at = self.loc.position()
         if at is None:
-            where = "" if self.loc is UNKNOWN_LOCATION else f"{self.loc}: "
-            lines = [f"<unknown>:0: {label} {where}{self.message}"]
+            lines = [self.loc.without_position(label) + self.message]
         else:
             lines = [f"{at.file}:{at.line}:{at.column}: {label} {self.message}"]
             if sources and at.file in sources:

@@ -22,6 +22,11 @@ class Location(Attribute):
         """The place in a file that a diagnostic should point at."""
         return None
 
+    def without_position(self, label: str) -> str:
+        """How a diagnostic starts here if there is no `position`."""
+        where = "" if self is UNKNOWN_LOCATION else f"{self}: "
+        return f"<unknown>:0: {label} {where}"
+
     def spell_inner(self, show: Show) -> str:
         """What stands inside `loc(...)`."""
         return "unknown"

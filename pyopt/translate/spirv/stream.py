@@ -32,6 +32,9 @@ class WordLocation(Location):
         line = self.stream.lines.get(self.offset)
         return FileLocation.get(self.stream.file, line, 1) if line else None
 
+    def without_position(self, label: str) -> str:
+        return f"{self}: {label} "
+
     def spell(self, show: Show) -> str:
         return f"{self.stream.file}: byte {4 * self.offset}"
 
