@@ -24,6 +24,8 @@ from pyopt.syntax.output import Style, print_op
 
 REFERENCE = "mlir-opt-22"
 MARKER = "// -----\n"
+# Ops that only one of the two tools defines, and so verifies.
+KNOWN_TO_ONE = re.compile(r'"(?:std\.\w+|test\.compare|test\.reify_bound)"')
 LONGEST_INPUT = 60  # lines
 BATCH = 100
 
@@ -139,7 +141,7 @@ def chunks_in(folders: Iterable[Path]) -> list[str]:
 def run_trials(folders: Iterable[Path], count: int, seed: int) -> list[Trial]:
     """`count` trials, or fewer if mlir-opt crashes on some."""
     rng = random.Random(seed)
-    chunks = chunks_in(folders)
+    chunks = [text for text in chunks_in(folders) if not KNOWN_TO_ONE.search(text)]
     sample = rng.sample(chunks, min(len(chunks), 2 * count))
     valid = [
         text

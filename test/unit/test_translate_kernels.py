@@ -50,11 +50,14 @@ def test_round_trip(kernel, level, pointers):
     assert_same_program(source, to_llvm(binary))
 
 
-@pytest.mark.parametrize("level", ["-O0", "-O2"])
-@pytest.mark.parametrize("kernel", KERNELS)
+REFUSED_BY_KHRONOS = ("nests", "-O2")
+
+
+@pytest.mark.parametrize(
+    ("kernel", "level"),
+    [(k, level) for k in KERNELS for level in ("-O0", "-O2") if (k, level) != REFUSED_BY_KHRONOS],
+)
 def test_reads_what_khronos_writes(kernel, level):
-    if (kernel, level) == ("nests", "-O2"):
-        pytest.skip("llvm-spirv-15 refuses this module")
     source = compiled(kernel, level)
     binary = khronos(data=run("llvm-as-15", data=source.encode()))
     assert_same_program(source, to_llvm(binary))
