@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from pyopt.cli import opt
+from pyopt.cli import check, opt, run
 from pyopt.cli.listing import passes_with_names, spell_default
 from pyopt.ir import dialects
 
@@ -40,14 +40,20 @@ def passes_page():
     return lines
 
 
-def reference_page():
-    options = [p for p in opt.main.params if isinstance(p, click.Option) and not p.hidden]
+def flag_table(command):
+    options = [p for p in command.params if isinstance(p, click.Option) and not p.hidden]
     flags = [
         f"| `{', '.join(o.opts)}{f' {o.metavar}' if o.metavar else ''}` | {cell(o.help)} |"
         for o in options
     ]
-    lines = ["# Flags, dialects and ops", GENERATED, "## Flags of `pyopt`"]
-    lines += ["\n".join(["| Flag | Meaning |", "|---|---|", *flags]), "## Dialects"]
+    return "\n".join(["| Flag | Meaning |", "|---|---|", *flags])
+
+
+def reference_page():
+    lines = ["# Flags, dialects and ops", GENERATED]
+    for command in (opt.main, run.main, check.main):
+        lines += [f"## Flags of `{command.name}`", flag_table(command)]
+    lines.append("## Dialects")
     lines.append(
         "Any other op passes through in generic form under `--allow-unregistered-dialect`;\n"
         "`test.*` ops need no flag. Types and attributes of other dialects are kept as written."
