@@ -91,6 +91,8 @@ def is_removable(op: Operation) -> bool:
 
 def _leaves_no_trace(op: Operation) -> bool:
     """It only reads, or works on memory that it allocates itself."""
+    if op.definition.schema.changes_an_operand and not op.results:
+        return False  # a store; every sweep asks, and listing its effects costs 4% of a clean-up
     effects = own_effects(op)
     if effects is None:
         return False

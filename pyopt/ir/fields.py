@@ -227,6 +227,7 @@ class Schema:
         self.attrs = {f.key: f for f in fields if isinstance(f, AttrField)}
 
         self.effects = [(f, kind) for f in [*self.operands, *self.results] for kind in f.effects]
+        self.changes_an_operand = any(f.is_single and WRITE in f.effects for f in self.operands)
         self.has_operand_segments = any(f.segments for f in self.operands)
         self.has_result_segments = any(f.segments for f in self.results)
         self.inherent = {*self.attrs, *[f.segments for f in fields if isinstance(f, Group)]} - {""}

@@ -135,10 +135,12 @@ class Bounds:
 
     # Questions
 
-    def proves(self, claim: Linear, given: Iterable[Linear] = ()) -> bool:
+    def proves(self, claim: Linear, given: Sequence[Linear] = ()) -> bool:
         """Whether the fact `claim` follows from what is known and the facts `given`."""
         if claim.value is not None:
             return claim.value >= 0
+        if any(claim.terms == fact.terms and claim.constant >= fact.constant for fact in given):
+            return True
         return self._refutes(self._closure([claim < 0, *given]))
 
     def is_unreachable(self, forms: Sequence[Linear], given: Iterable[Linear] = ()) -> bool:
