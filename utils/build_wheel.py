@@ -22,6 +22,7 @@ HOT = [
 # Compiled classes cannot be copied as fields are, hold descriptors as op classes do, or be
 # exceptions that plain Python extends.
 INTERPRETED = {"__init__.py", "fields.py", "interfaces.py", "diagnostics.py", "context.py"}
+INTERPRETED.add("twos_complement.py")  # a compiled `int` argument refuses a symbolic term
 
 SETUP = """\
 from mypyc.build import mypycify

@@ -9,7 +9,7 @@ from pyopt.dialects.lanewise import filled, fold_constants
 from pyopt.ir.constants import uniform_int
 from pyopt.ir.core import Value
 from pyopt.ir.definition import OpDef
-from pyopt.ir.numbers import to_unsigned
+from pyopt.ir.twos_complement import to_unsigned
 from pyopt.ir.types import bit_width
 from pyopt.rewrite.folding import FoldResult
 

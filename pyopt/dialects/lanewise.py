@@ -19,7 +19,8 @@ from pyopt.ir.definition import OpDef
 from pyopt.ir.dialects import Interface
 from pyopt.ir.elements import DenseElementsAttr
 from pyopt.ir.float_formats import FloatFormat
-from pyopt.ir.numbers import FloatAttr, IntegerAttr, raw_scalar, scalar_attr, to_signed
+from pyopt.ir.numbers import FloatAttr, IntegerAttr, raw_scalar, scalar_attr
+from pyopt.ir.twos_complement import to_signed
 from pyopt.ir.types import (
     ComplexType,
     FloatType,

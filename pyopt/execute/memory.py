@@ -13,7 +13,7 @@ from pyopt.execute.noise import noise
 from pyopt.execute.stops import Unsupported
 from pyopt.execute.terms import Int, any_of, choose
 from pyopt.execute.values import POISON, Scalar, Shape, differs, scalar_range, shape_of
-from pyopt.ir.numbers import to_unsigned
+from pyopt.ir.twos_complement import to_unsigned
 from pyopt.ir.types import ShapedType, Type, bit_width, element_type
 
 

@@ -16,7 +16,8 @@ from pyopt.execute.stops import UndefinedBehavior, Unsupported
 from pyopt.execute.terms import Int
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.elements import DenseElementsAttr, SparseElementsAttr
-from pyopt.ir.numbers import FloatAttr, IntegerAttr, raw_scalar, to_signed
+from pyopt.ir.numbers import FloatAttr, IntegerAttr, raw_scalar
+from pyopt.ir.twos_complement import to_signed
 from pyopt.ir.types import (
     FloatType,
     IntegralType,

@@ -5,15 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from pyopt.ir.attributes import ArrayAttr, Attribute, Show, intern, quote, spell_name
-from pyopt.ir.numbers import (
-    FloatAttr,
-    IntegerAttr,
-    raw_scalar,
-    scalar_attr,
-    spell_scalar,
-    to_unsigned,
-    wrap,
-)
+from pyopt.ir.numbers import FloatAttr, IntegerAttr, raw_scalar, scalar_attr, spell_scalar, wrap
+from pyopt.ir.twos_complement import to_unsigned
 from pyopt.ir.types import I64, ComplexType, IntegralType, ShapedType, Type, bit_width
 
 

@@ -6,16 +6,8 @@ from typing import Final
 
 from pyopt.ir.attributes import Attribute, Show, intern
 from pyopt.ir.float_text import spell_float
+from pyopt.ir.twos_complement import to_signed, to_unsigned
 from pyopt.ir.types import F64, I1, I64, FloatType, IntegralType, Type
-
-
-def to_unsigned(value: int, width: int) -> int:
-    return value & ((1 << width) - 1)
-
-
-def to_signed(value: int, width: int) -> int:
-    half = (1 << width) >> 1
-    return ((value + half) & ((1 << width) - 1)) - half
 
 
 class IntegerAttr(Attribute):

@@ -9,7 +9,7 @@ from execution import transformed
 from test_against_runner import compiled
 
 from pyopt.ir.constants import constant_int
-from pyopt.ir.numbers import to_signed
+from pyopt.ir.twos_complement import to_signed
 
 SAMPLES = 2  # for each op and width
 PREDICATES = ["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"]

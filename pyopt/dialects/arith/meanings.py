@@ -9,7 +9,7 @@ from pyopt.dialects import arith
 from pyopt.dialects.lanewise import MEANING, LaneFunction, as_bit, computes, converts, format_of
 from pyopt.dialects.semantics import floats, integers
 from pyopt.ir.definition import OpDef
-from pyopt.ir.numbers import to_signed, to_unsigned
+from pyopt.ir.twos_complement import to_signed, to_unsigned
 from pyopt.ir.types import FloatType, bit_width, element_type
 
 _FLAGGED: dict[OpDef[Any], Callable[[int, int, int, int], int]] = {

@@ -26,8 +26,9 @@ from pyopt.ir.fields import (
     Successors,
 )
 from pyopt.ir.interfaces import BRANCH, BranchLike
-from pyopt.ir.numbers import to_unsigned, wrap
+from pyopt.ir.numbers import wrap
 from pyopt.ir.traits import PURE
+from pyopt.ir.twos_complement import to_unsigned
 from pyopt.ir.types import IntegerType, IntegralType, Type, VectorType, bit_width
 
 if TYPE_CHECKING:

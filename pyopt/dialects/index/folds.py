@@ -14,7 +14,8 @@ from pyopt.dialects.semantics import NoValue, integers
 from pyopt.ir.constants import constant_int
 from pyopt.ir.core import Value
 from pyopt.ir.definition import OpDef
-from pyopt.ir.numbers import IntegerAttr, bool_attr, to_signed
+from pyopt.ir.numbers import IntegerAttr, bool_attr
+from pyopt.ir.twos_complement import to_signed
 from pyopt.ir.types import INDEX, bit_width
 from pyopt.rewrite.folding import FoldResult
 

@@ -12,7 +12,7 @@ from typing import Final
 
 from pyopt.dialects.semantics import Poison, integers
 from pyopt.ir.float_formats import FINITE, IEEE, NAN_NEGATIVE_ZERO, FloatFormat
-from pyopt.ir.numbers import to_signed, to_unsigned
+from pyopt.ir.twos_complement import to_signed, to_unsigned
 
 Unary = Callable[[int, FloatFormat], int]
 Binary = Callable[[int, int, FloatFormat], int]

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from typing import Final
 
 from pyopt.dialects.semantics import BrokenPromise, Poison, Undefined
-from pyopt.ir.numbers import to_signed, to_unsigned
+from pyopt.ir.twos_complement import to_signed, to_unsigned
 
 Unary = Callable[[int, int], int]  # (a, width)
 Binary = Callable[[int, int, int], int]  # (a, b, width)

@@ -12,7 +12,7 @@ from pyopt.dialects.spirv import constraints as s
 from pyopt.dialects.spirv.meanings import HALVES
 from pyopt.ir.constants import uniform_int
 from pyopt.ir.core import Block
-from pyopt.ir.numbers import to_unsigned
+from pyopt.ir.twos_complement import to_unsigned
 from pyopt.ir.types import bit_width
 from pyopt.rewrite.greedy import PatternResult
 from pyopt.rewrite.rewriter import Rewriter

@@ -8,8 +8,8 @@ from typing import cast
 from pyopt.ir.core import Block, Operation, Region, Value, remap
 from pyopt.ir.definition import OpDef
 from pyopt.ir.locations import Location
-from pyopt.ir.numbers import to_unsigned
 from pyopt.ir.traits import TERMINATOR
+from pyopt.ir.twos_complement import to_unsigned
 from pyopt.ir.types import I32, IntegerType, Type, VectorType
 from pyopt.translate.llvm.types import VOID, PointerType, StructType, width
 

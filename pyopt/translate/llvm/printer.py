@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache
 
 from pyopt.ir.core import Block, Value
-from pyopt.ir.numbers import to_signed
+from pyopt.ir.twos_complement import to_signed
 from pyopt.ir.types import F16, F32, F64, I1, I8, I32, FloatType, Type, VectorType
 from pyopt.translate.llvm.module import (
     CASTS,

@@ -12,7 +12,7 @@ from pyopt.dialects.lanewise import filled
 from pyopt.dialects.semantics.integers import NSW, NUW, fits_signed, fits_unsigned
 from pyopt.ir.constants import constant_int
 from pyopt.ir.core import Operation, Value
-from pyopt.ir.numbers import to_signed, to_unsigned
+from pyopt.ir.twos_complement import to_signed, to_unsigned
 from pyopt.ir.types import INDEX, bit_width, element_type
 from pyopt.rewrite.greedy import PatternResult
 from pyopt.rewrite.rewriter import Rewriter

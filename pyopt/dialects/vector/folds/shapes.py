@@ -24,7 +24,7 @@ from pyopt.dialects.vector.shapes import (
 from pyopt.ir.core import Operation
 from pyopt.ir.definition import assign
 from pyopt.ir.elements import DenseElementsAttr
-from pyopt.ir.numbers import to_unsigned
+from pyopt.ir.twos_complement import to_unsigned
 from pyopt.ir.types import F16, F32, IntegerType, bit_width
 from pyopt.rewrite.folding import FoldResult
 
