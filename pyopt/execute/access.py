@@ -104,6 +104,12 @@ def known_shape(machine: Machine, sizes: Sequence[Int]) -> Shape:
     return tuple([n if isinstance(n, int) else len(list(machine.count(0, n))) for n in sizes])
 
 
+def require_same_shape(machine: Machine, a: Sequence[Int], b: Sequence[Int]) -> None:
+    machine.require(len(a) == len(b), "the ranks differ")
+    for size, other in zip(a, b):
+        machine.require(size == other, "the shapes differ")
+
+
 def fits(actual: Sequence[Int], static: Sequence[int]) -> bool:
     """Whether the numbers are the ones that a type states."""
     pairs = zip(actual, static)

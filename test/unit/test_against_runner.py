@@ -22,12 +22,21 @@ LOWERING = """--lower-vector-mask --lower-vector-multi-reduction --convert-vecto
     --scf-forall-to-for --expand-strided-metadata --lower-affine --convert-scf-to-cf --arith-expand
     --convert-vector-to-llvm --convert-math-to-llvm --convert-math-to-funcs --convert-scf-to-cf
     --convert-to-llvm --reconcile-unrealized-casts"""
-BUFFERIZING = "--one-shot-bufferize=bufferize-function-boundaries --convert-linalg-to-loops"
-PROGRAMS = Path(__file__).parent / "Inputs" / "runnable"
+INPUTS = Path(__file__).parent / "Inputs"
+PROGRAMS = INPUTS / "runnable"
+DECOMPOSING = [
+    f"--transform-preload-library=transform-library-paths={INPUTS / 'decompose.mlir'}",
+    "--transform-interpreter",
+]
+BUFFERIZING = [
+    "--one-shot-bufferize=bufferize-function-boundaries",
+    "--convert-bufferization-to-memref",
+    "--convert-linalg-to-loops",
+]
 
 
-def compiled(source, first=""):
-    lowering = ["mlir-opt-22", *first.split(), *LOWERING.split()]
+def compiled(source, first=()):
+    lowering = ["mlir-opt-22", *first, *LOWERING.split()]
     lowered = subprocess.run(lowering, input=source, capture_output=True, text=True)
     assert lowered.returncode == 0, lowered.stderr
     libraries = Path(shutil.which("mlir-runner-22")).resolve().parent.parent / "lib"
@@ -50,7 +59,8 @@ def interpreted(source):
 @pytest.mark.parametrize("path", sorted(PROGRAMS.glob("*.mlir")), ids=lambda path: path.stem)
 def test_program(path):
     source = path.read_text()
-    assert interpreted(source) == compiled(source, BUFFERIZING if "tensor." in source else "")
+    first = DECOMPOSING * ("linalg." in source) + BUFFERIZING * ("tensor." in source)
+    assert interpreted(source) == compiled(source, first)
 
 
 def as_one_program(parts):

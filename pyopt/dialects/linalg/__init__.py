@@ -14,10 +14,11 @@ from pyopt.dialects.linalg.primitives import (
     ReduceOp,
     TransposeOp,
 )
-from pyopt.dialects.linalg.relayout import PACK, UNPACK, PackOp, UnPackOp
+from pyopt.dialects.linalg.relayout import PACK, UNPACK, PackOp, RelayoutOp, UnPackOp
 from pyopt.dialects.linalg.remappable import MATMUL
 from pyopt.dialects.linalg.structured import (
     INDEX,
+    STRUCTURED_OPS,
     YIELD,
     DestinationOp,
     IndexOp,
@@ -36,6 +37,7 @@ __all__ = [
     "PACK",
     "REDUCE",
     "SOFTMAX",
+    "STRUCTURED_OPS",
     "TRANSPOSE",
     "UNPACK",
     "YIELD",
@@ -47,6 +49,7 @@ __all__ = [
     "PackOp",
     "PrimitiveOp",
     "ReduceOp",
+    "RelayoutOp",
     "SoftmaxOp",
     "StructuredOp",
     "TransposeOp",

@@ -19,6 +19,12 @@ from pyopt.syntax.index_lists import Index, merge_indices
 
 
 class RelayoutOp(DestinationStyle):
+    """Of `source` and `dest`, one is `plain` and the other `packed`.
+
+    The packed one first counts tiles along each plain dimension, in `outer_order`, and then has
+    a dimension within the tile for each of the `tiled_dims`.
+    """
+
     source = Operand(c.RANKED_TENSOR)
     dest = Operand(c.RANKED_TENSOR)
     outer_dims_perm = Attr(c.DENSE_I64_ARRAY, fallback=DenseArrayAttr.get([]))
@@ -29,6 +35,34 @@ class RelayoutOp(DestinationStyle):
     @property
     def destinations(self) -> list[Value]:
         return [self.dest]
+
+    @property
+    def plain(self) -> Value:
+        return self.source if isinstance(self, PackOp) else self.dest
+
+    @property
+    def packed(self) -> Value:
+        return self.dest if isinstance(self, PackOp) else self.source
+
+    @property
+    def outer_order(self) -> tuple[int, ...]:
+        return self.outer_dims_perm.values or tuple(range(len(shape_of(self.plain))))
+
+    @property
+    def tiled_dims(self) -> tuple[int, ...]:
+        return self.inner_dims_pos.values
+
+    @property
+    def tiles(self) -> list[Index]:
+        assert isinstance(self, (PackOp, UnPackOp))
+        return merge_indices(self.inner_tiles, self.static_inner_tiles)
+
+    def packed_shape(self, plain: Sequence[int], tiles: Sequence[int]) -> tuple[int, ...]:
+        """Any of the sizes may be `DYNAMIC`."""
+        counts = list(plain)
+        for axis, tile in zip(self.tiled_dims, tiles):
+            counts[axis] = DYNAMIC if DYNAMIC in (plain[axis], tile) else -(-plain[axis] // tile)
+        return (*[counts[axis] for axis in self.outer_order], *tiles)
 
 
 class PackOp(RelayoutOp):
@@ -62,23 +96,17 @@ UNPACK = define("linalg.unpack", UnPackOp, f"$source {_TILING}", _RELAYOUT, trai
 
 @PACK.speculatable
 @UNPACK.speculatable
-def has_static_sizes(op: PackOp | UnPackOp) -> bool:
+def has_static_sizes(op: RelayoutOp) -> bool:
     return DYNAMIC not in shape_of(op.source) + shape_of(op.dest)
-
-
-def _tiles(op: PackOp | UnPackOp) -> list[Index]:
-    expected = op.static_inner_tiles.values.count(DYNAMIC)
-    if expected != len(op.inner_tiles):
-        raise op.error(f"expected {expected} dynamic tile sizes, got {len(op.inner_tiles)}")
-    return merge_indices(op.inner_tiles, op.static_inner_tiles)
 
 
 def _are_distinct_axes(axes: Sequence[int], rank: int) -> bool:
     return len(set(axes)) == len(axes) and all(0 <= axis < rank for axis in axes)
 
 
-def _fault_of_tiling(op: PackOp | UnPackOp, rank: int, packed: tuple[int, ...]) -> str:
-    tiles, tiled, order = _tiles(op), op.inner_dims_pos.values, op.outer_dims_perm.values
+def _fault_of_tiling(op: RelayoutOp) -> str:
+    tiles, tiled, order = op.tiles, op.tiled_dims, op.outer_dims_perm.values
+    rank, packed = len(shape_of(op.plain)), shape_of(op.packed)
     if any(constant_int(tile) == 0 for tile in tiles):
         return "invalid zero tile factor"
     if not _are_distinct_axes(tiled, rank):
@@ -107,45 +135,38 @@ def _fault_of_tiling(op: PackOp | UnPackOp, rank: int, packed: tuple[int, ...]) 
     return ""
 
 
-def _verify_tiling(op: PackOp | UnPackOp, plain: Value, packed: Value) -> None:
-    outer = list(shape_of(plain))
-    if fault := _fault_of_tiling(op, len(outer), shape_of(packed)):
-        raise error(op.loc, fault)
+@PACK.verifier
+@UNPACK.verifier
+def verify_tiling(op: PackOp | UnPackOp) -> None:
     tiles = op.static_inner_tiles.values
-    for axis, tile in zip(op.inner_dims_pos.values, tiles):
-        outer[axis] = DYNAMIC if DYNAMIC in (outer[axis], tile) else -(-outer[axis] // tile)
-    outer = [outer[axis] for axis in op.outer_dims_perm.values] or outer
-    expected = TensorType.get([*outer, *tiles], scalar_type(plain))
-    if not compatible_shapes(expected, packed.type):
+    if (count := tiles.count(DYNAMIC)) != len(op.inner_tiles):
+        raise op.error(f"expected {count} dynamic tile sizes, got {len(op.inner_tiles)}")
+    if fault := _fault_of_tiling(op):
+        raise error(op.loc, fault)
+    expected = TensorType.get(op.packed_shape(shape_of(op.plain), tiles), scalar_type(op.plain))
+    if not compatible_shapes(expected, op.packed.type):
         raise error(
-            op.loc, f"expected '{expected}' for the packed domain value, got '{packed.type}'"
+            op.loc, f"expected '{expected}' for the packed domain value, got '{op.packed.type}'"
         )
 
 
-@UNPACK.verifier
-def verify_unpack(op: UnPackOp) -> None:
-    _verify_tiling(op, op.dest, op.source)
-
-
 @PACK.verifier
-def verify_pack(op: PackOp) -> None:
-    _verify_tiling(op, op.source, op.dest)
+def verify_padding(op: PackOp) -> None:
     padding, element = op.padding_value, scalar_type(op.source)
     if padding and padding.type is not element:
         raise op.error(f"expected padding_value has '{element}' but got: '{padding.type}'")
-    if padding is None and _has_partial_tile(op):
+    if padding is None and has_partial_tile(op, shape_of(op.source), shape_of(op.dest)):
         raise op.error(
             "invalid tile factor or output size provided. "
             "Only full tiles are supported when padding_value is not set"
         )
 
 
-def _has_partial_tile(op: PackOp) -> bool:
-    """Both a tile's size and the number of tiles must divide the size that is tiled."""
-    source = shape_of(op.source)
-    counts = dict(zip(op.outer_dims_perm.values or range(len(source)), shape_of(op.dest)))
-    for axis, tile in zip(op.inner_dims_pos.values, _tiles(op)):
-        divisor = constant_int(tile) or counts[axis]
-        if DYNAMIC not in (source[axis], divisor) and divisor and source[axis] % divisor:
+def has_partial_tile(op: RelayoutOp, plain: Sequence[int], packed: Sequence[int]) -> bool:
+    """Whether these shapes show one: a tile's size, or else their number, leaves a remainder."""
+    counts = dict(zip(op.outer_order, packed))
+    for axis, tile, size in zip(op.tiled_dims, op.tiles, packed[len(plain) :]):
+        divisor = size if size != DYNAMIC else constant_int(tile) or counts[axis]
+        if DYNAMIC not in (plain[axis], divisor) and divisor and plain[axis] % divisor:
             return True
     return False

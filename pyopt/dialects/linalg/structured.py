@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from pyopt.ir import constraints as c
 from pyopt.ir import traits
+from pyopt.ir.affine_expr import ADD, MUL, AffineBinary, AffineConstant, AffineExpr
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import ArrayAttr
 from pyopt.ir.constraints import Constraint
@@ -18,7 +19,10 @@ from pyopt.ir.definition import OpDef, define
 from pyopt.ir.effects import Effect
 from pyopt.ir.fields import READ, WRITE, Attr, Body, Operands, Result, Results
 from pyopt.ir.interfaces import DestinationStyle
-from pyopt.ir.types import DYNAMIC, I64, MemRefType, ShapedType, TensorType, Type
+from pyopt.ir.types import DYNAMIC, I64, MemRefType, TensorType, Type
+
+N = TypeVar("N")
+S = TypeVar("S", bound="StructuredOp")
 
 
 class DestinationOp(DestinationStyle):
@@ -48,14 +52,18 @@ class StructuredOp(DestinationOp):
         maps = self.maps()
         return maps[-1].num_dims if maps else 0
 
-    def loop_sizes(self) -> list[int | None]:
-        """Each loop's extent, from the first subscript that is just that loop; None without one."""
-        maps = self.maps()
-        sizes: dict[int | None, int] = {}
-        for map, operand in zip(maps, self.operands):
-            for position, size in zip(map.dim_positions(), shape_of(operand)):
-                sizes.setdefault(position, size)
-        return [sizes.get(loop) for loop in range(maps[0].num_dims if maps else 0)]
+    def sizes_by_loop(self, shapes: Sequence[Sequence[N]]) -> list[list[N]]:
+        """For each loop, the sizes in the operands' `shapes` whose subscript is just that loop."""
+        sizes: list[list[N]] = [[] for _ in range(self.num_loops())]
+        for map, shape in zip(self.maps(), shapes):
+            for loop, size in zip(map.dim_positions(), shape):
+                if loop is not None:
+                    sizes[loop].append(size)
+        return sizes
+
+    def loop_sizes(self) -> list[int]:
+        """Each loop's extent, as the first operand that it runs over states it."""
+        return [sizes[0] for sizes in self.sizes_by_loop(shapes_of(self.operands))]
 
 
 class VariadicOp(StructuredOp):
@@ -71,6 +79,10 @@ class VariadicOp(StructuredOp):
 def shape_of(value: Value) -> tuple[int, ...]:
     """A vector counts as one element."""
     return value.type.shape if isinstance(value.type, (TensorType, MemRefType)) else ()
+
+
+def shapes_of(values: Sequence[Value]) -> list[tuple[int, ...]]:
+    return [shape_of(value) for value in values]
 
 
 def scalar_type(value: Value) -> Type:
@@ -114,13 +126,14 @@ def _verify_structure(op: StructuredOp) -> None:
         raise op.error("expected to have pure tensor or buffer semantics")
     maps = op.maps()
     _verify_maps(op, maps)
-    _verify_extents(op, maps)
     for index, map in enumerate(maps):
         if map.num_dims != op.num_loops():
             raise op.error(
                 f"expected indexing_map #{index} to have {op.num_loops()} dim(s) "
                 "to match the number of loops"
             )
+    if fault := fault_of_extents(op, shapes_of(op.operands)):
+        raise op.error(fault)
     _verify_body(op)
 
 
@@ -138,33 +151,31 @@ def _verify_maps(op: StructuredOp, maps: list[AffineMap]) -> None:
                 f"expected operand #{index} rank ({len(shape_of(operand))}) to match "
                 f"the result rank of indexing_map ({len(map.results)})"
             )
-    loops = max([map.num_dims for map in maps], default=0)
+    loops = max([map.num_dims for map in maps], default=op.num_loops())
     joined = AffineMap.get(loops, 0, [result for map in maps for result in map.results])
     if not set(joined.dim_positions()) >= set(range(loops)):
         raise op.error(f"invalid indexing maps are non-invertible: ({joined.spell_body()})")
 
 
-def _verify_extents(op: StructuredOp, maps: list[AffineMap]) -> None:
-    """Where all loops are static, the first and the last iteration must stay in bounds."""
-    sizes = op.loop_sizes()
-    ends = [size - 1 for size in sizes if size is not None and size != DYNAMIC]
-    if len(ends) < len(sizes) or any(map.num_dims != len(sizes) for map in maps):
-        return
-    for index, (map, operand) in enumerate(zip(maps, op.operands)):
-        corners = zip(map.evaluate([0] * len(ends)), map.evaluate(ends))
-        for axis, (size, (first, last)) in enumerate(zip(shape_of(operand), corners)):
+def fault_of_extents(op: StructuredOp, shapes: Sequence[Sequence[int]]) -> str:
+    """Where all loops are static, the first and the last iteration must stay within `shapes`."""
+    extents = [sizes[0] for sizes in op.sizes_by_loop(shapes)]
+    if DYNAMIC in extents:
+        return ""
+    for index, (map, shape) in enumerate(zip(op.maps(), shapes)):
+        corners = zip(map.evaluate([0] * len(extents)), map.evaluate([n - 1 for n in extents]))
+        for axis, (size, (first, last)) in enumerate(zip(shape, corners)):
             if size in (DYNAMIC, 0) or first is None or last is None:
                 continue
             if min(first, last) < 0:
-                raise op.error(
-                    f"unexpected result less than 0 at expression #{axis} in {map.spell_body()}"
-                )
+                return f"unexpected result less than 0 at expression #{axis} in {map.spell_body()}"
             needed, is_exact = max(first, last) + 1, map.dim_positions()[axis] is not None
             if needed > size or (is_exact and needed != size):
-                raise op.error(
+                return (
                     f"inferred input/output operand #{index} has shape's dimension #{axis} to be "
                     f"{'' if is_exact else 'greater than or equal to '}{needed}, but found {size}"
                 )
+    return ""
 
 
 def _verify_body(op: StructuredOp) -> None:
@@ -194,13 +205,22 @@ def _effects(op: StructuredOp) -> Iterator[Effect]:
                 yield Effect(WRITE, operand)
 
 
-def _has_static_tensors(op: StructuredOp) -> bool:
-    """Dynamic sizes that disagree make an access out of bounds."""
-    shaped = [type for type in op.operand_types if isinstance(type, ShapedType)]
-    return all(type.is_static and not isinstance(type, MemRefType) for type in shaped)
+def _stays_in_bounds(op: StructuredOp) -> bool:
+    """Whether the verifier, which looks only at two corners of a static nest, has seen enough."""
+    if any(isinstance(type, MemRefType) for type in op.operand_types):
+        return False
+    if any(size in (DYNAMIC, 0) for shape in shapes_of(op.operands) for size in shape):
+        return False
+    return all(_never_falls(result) for map in op.maps() for result in map.results)
 
 
-S = TypeVar("S", bound=StructuredOp)
+def _never_falls(subscript: AffineExpr) -> bool:
+    if isinstance(subscript, AffineBinary):
+        return subscript.kind in (ADD, MUL) and all(
+            map(_never_falls, (subscript.lhs, subscript.rhs))
+        )
+    return not isinstance(subscript, AffineConstant) or subscript.value >= 0
+
 
 STRUCTURED_OPS: list[OpDef[Any]] = []
 
@@ -217,7 +237,7 @@ def define_structured(
 ) -> OpDef[S]:
     definition = define(f"linalg.{name}", kind, "", _STRUCTURED, *extra, **refined)
     definition.effects(_effects)
-    definition.speculatable(_has_static_tensors)
+    definition.speculatable(_stays_in_bounds)
     STRUCTURED_OPS.append(definition)
     return definition
 

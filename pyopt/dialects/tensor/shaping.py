@@ -61,8 +61,23 @@ def can_cast(a: TensorType, b: TensorType) -> bool:
 
 
 CAST = define(
-    "tensor.cast", CastOp, CAST_FORMAT, traits.PURE, traits.casts(can_cast), traits.Named("cast")
+    "tensor.cast",
+    CastOp,
+    CAST_FORMAT,
+    traits.NO_EFFECTS,
+    traits.casts(can_cast),
+    traits.Named("cast"),
 )
+
+
+@CAST.speculatable
+def cannot_fail(op: CastOp) -> bool:
+    """A size that a cast adds is a promise, on which patterns rely."""
+    source, dest = tensor_type(op.source), tensor_type(op.dest)
+    if not source.has_rank:
+        return not dest.has_rank
+    return all(stated in (known, DYNAMIC) for known, stated in zip(source.shape, dest.shape))
+
 
 _OF_NUMBERS: Final = c.instance(
     TensorType,

@@ -28,6 +28,7 @@ from pyopt.ir.affine_expr import (
     AffineExpr,
     AffineSymbol,
 )
+from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Operation
 from pyopt.ir.types import INDEX
 from pyopt.rewrite.context import NO_OVERFLOW
@@ -37,7 +38,10 @@ _GREATEST: Final = scalar_range(INDEX)[1]
 
 
 def _evaluate(applied: affine.ValueMap, machine: Machine) -> list[Int]:
-    inputs, map = machine.numbers(applied.operands), applied.map
+    return results_of(applied.map, machine.numbers(applied.operands), machine)
+
+
+def results_of(map: AffineMap, inputs: Sequence[Int], machine: Machine) -> list[Int]:
     return [_expression(result, inputs, map.num_dims, machine) for result in map.results]
 
 

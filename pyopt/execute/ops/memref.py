@@ -116,9 +116,7 @@ def store(op: memref.StoreOp, machine: Machine) -> None:
 @RUN.register(memref.COPY)
 def copy(op: memref.CopyOp, machine: Machine) -> None:
     source, target = view_of(machine, op.source), view_of(machine, op.target)
-    machine.require(len(source.sizes) == len(target.sizes), "the ranks differ")
-    for size, other in zip(source.sizes, target.sizes):
-        machine.require(size == other, "the shapes differ")
+    access.require_same_shape(machine, source.sizes, target.sizes)
     copy_elements(machine, source, target, source.sizes)
 
 

@@ -1,4 +1,4 @@
-"""Running the tensor dialect. A cast or reshape that cannot be right gives poison."""
+"""Running the tensor dialect. A reshape that cannot be right gives poison."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from math import prod
 from typing import Final
 
 from pyopt.dialects import arith, tensor
-from pyopt.dialects.shapes import tensor_type
+from pyopt.dialects.shapes import Sized, tensor_type
 from pyopt.dialects.slices import Sliced, without
 from pyopt.execute import access
 from pyopt.execute.access import grid_of, known_shape
@@ -30,7 +30,8 @@ def _shape(sizes: Sequence[Value | int], machine: Machine) -> Shape:
     return shape
 
 
-def _changeable(value: Value, machine: Machine) -> Grid:
+def changeable(value: Value, machine: Machine) -> Grid:
+    """A copy of a tensor, to write a result into."""
     grid = grid_of(machine, value).copy()
     machine.spend(len(grid.items) // _COPIES_A_STEP)
     return grid
@@ -40,7 +41,7 @@ def _changeable(value: Value, machine: Machine) -> Grid:
 
 
 @RUN.register(tensor.EMPTY)
-def empty(op: tensor.EmptyOp, machine: Machine) -> Datum:
+def empty(op: Sized, machine: Machine) -> Datum:
     return Grid.filled(_shape(op.result_sizes, machine), POISON)
 
 
@@ -66,7 +67,7 @@ def extract(op: tensor.ExtractOp, machine: Machine) -> Datum:
 
 @RUN.register(tensor.INSERT)
 def insert(op: tensor.InsertOp, machine: Machine) -> Datum:
-    result = _changeable(op.dest, machine)
+    result = changeable(op.dest, machine)
     access.store(machine, result, machine.numbers(op.indices), machine[op.scalar])
     return result
 
@@ -86,10 +87,17 @@ def _reshaped(op: Operation, source: Grid, shape: Shape) -> Datum:
     return Grid(shape, source.items)
 
 
+def _as_stated(op: Operation, result: Grid, machine: Machine) -> Grid:
+    type = tensor_type(op.result)
+    is_stated = not type.has_rank or access.fits(result.shape, type.shape)
+    machine.require(is_stated, "the result does not have the sizes of its type")
+    return result
+
+
 @RUN.register(tensor.CAST)
 def cast(op: tensor.CastOp, machine: Machine) -> Datum:
     source = machine[op.source]
-    return poison_of(op.dest.type) if source is POISON else _reshaped(op, source, source.shape)
+    return poison_of(op.dest.type) if source is POISON else _as_stated(op, source, machine)
 
 
 @RUN.register(tensor.RESHAPE)
@@ -114,12 +122,6 @@ def collapse_shape(op: tensor.CollapseShapeOp, machine: Machine) -> Datum:
 
 def _collapsed(shape: Shape, groups: Sequence[Sequence[int]]) -> Shape:
     return tuple([prod([shape[dimension] for dimension in group]) for group in groups])
-
-
-def _as_stated(op: Operation, result: Grid, machine: Machine) -> Grid:
-    is_stated = access.fits(result.shape, tensor_type(op.result).shape)
-    machine.require(is_stated, "the result does not have the sizes of its type")
-    return result
 
 
 @RUN.register(tensor.PAD)
@@ -174,7 +176,7 @@ def insert_slice(op: tensor.SliceInsertion, machine: Machine) -> Datum:
     source, shape = grid_of(machine, op.source), _shape(op.mixed_sizes, machine)
     is_same = list(source.shape) == without(shape, op.dropped_dims)
     machine.require(is_same, "the source does not have the sizes of the slice")
-    result = _changeable(op.dest, machine)
+    result = changeable(op.dest, machine)
     for at, scalar in zip(_slice_indices(op, shape, machine), source.items):
         access.store(machine, result, at, scalar)
     return result
@@ -183,3 +185,47 @@ def insert_slice(op: tensor.SliceInsertion, machine: Machine) -> Datum:
 @RUN.register(tensor.PARALLEL_INSERT_SLICE)
 def parallel_insert_slice(op: tensor.ParallelInsertSliceOp, machine: Machine) -> None:
     machine.values[op.dest] = insert_slice(op, machine)
+
+
+# Gathering
+
+
+def _gathered_positions(
+    op: tensor.GatherOp | tensor.ScatterOp, dims: Sequence[int], whole: Grid, machine: Machine
+) -> Grid:
+    """For each element of the stacked slices, its position in `whole`."""
+    coordinates = grid_of(machine, op.indices)
+    batch, rest = coordinates.shape[:-1], without(whole.shape, dims)
+
+    def position(at: Shape) -> Shape:
+        machine.spend(1)
+        index: list[Int] = list(at[len(batch) :])
+        for number, dim in enumerate(dims):
+            index.insert(dim, defined(coordinates[[*at[: len(batch)], number]], "an index"))
+        return access.position_in(machine, whole, index)
+
+    found = Grid.of([*batch, *rest], position)
+    is_unique = len(set(found.items)) == len(found.items)
+    machine.require(is_unique or not op.unique, "the coordinates are not unique")
+    stack = op.result if op.definition is tensor.GATHER else op.source
+    if tensor_type(stack).rank == len(found.shape):
+        return found
+    one_slice = [1 if dim in dims else size for dim, size in enumerate(whole.shape)]
+    return Grid([*batch, *one_slice], found.items)
+
+
+@RUN.register(tensor.GATHER)
+def gather(op: tensor.GatherOp, machine: Machine) -> Datum:
+    source = grid_of(machine, op.source)
+    places = _gathered_positions(op, op.gather_dims.values, source, machine)
+    return Grid(places.shape, [source[at] for at in places.items])
+
+
+@RUN.register(tensor.SCATTER)
+def scatter(op: tensor.ScatterOp, machine: Machine) -> Datum:
+    source, result = grid_of(machine, op.source), changeable(op.dest, machine)
+    places = _gathered_positions(op, op.scatter_dims.values, result, machine)
+    access.require_same_shape(machine, source.shape, places.shape)
+    for at, scalar in zip(places.items, source.items):
+        result[at] = scalar
+    return _as_stated(op, result, machine)
