@@ -82,7 +82,11 @@ class Format:
         ]
         self.results = [typing(g) for g in ([ALL_RESULTS] if takes_all_results else schema.results)]
         known = _link(definition, self.operands + self.results)
-        if definition.infer_types and not all(t.group.name in known for t in self.results):
+        # A fixed or linked type does not tell how many results have it.
+        are_known = [
+            t.types >= 0 or (t.group.is_single and t.group.name in known) for t in self.results
+        ]
+        if definition.infer_types and not all(are_known):
             self.results = []
         self.blank: Found = [[]] * len(slots)  # a slot is replaced, never added to
 

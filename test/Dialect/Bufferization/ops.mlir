@@ -11,6 +11,8 @@
 // CHECK-NEXT: bufferization.materialize_in_destination %arg0 in restrict writable %arg1 : (tensor<?xf32>, memref<?xf32>) -> ()
 // CHECK-NEXT: %5 = bufferization.clone %arg1 : memref<?xf32> to memref<?xf32>
 // CHECK-NEXT: %6 = bufferization.dealloc (%5 : memref<?xf32>) if (%arg3) retain (%arg1 : memref<?xf32>)
+// CHECK-NEXT: %7:2 = bufferization.dealloc retain (%arg1, %5 : memref<?xf32>, memref<?xf32>)
+// CHECK-NEXT: bufferization.dealloc (%arg1 : memref<?xf32>) if (%7#1)
 // CHECK-NEXT: return
 func.func @border(%t: tensor<?xf32>, %m: memref<?xf32>, %n: index, %owned: i1) {
   %0 = bufferization.alloc_tensor(%n) size_hint=%n {memory_space = 3} : tensor<?xf32>
@@ -22,5 +24,7 @@ func.func @border(%t: tensor<?xf32>, %m: memref<?xf32>, %n: index, %owned: i1) {
   bufferization.materialize_in_destination %t in restrict writable %m : (tensor<?xf32>, memref<?xf32>) -> ()
   %5 = bufferization.clone %m : memref<?xf32> to memref<?xf32>
   %6 = bufferization.dealloc (%5 : memref<?xf32>) if (%owned) retain (%m : memref<?xf32>)
+  %7:2 = bufferization.dealloc retain (%m, %5 : memref<?xf32>, memref<?xf32>)
+  bufferization.dealloc (%m : memref<?xf32>) if (%7#1)
   return
 }
