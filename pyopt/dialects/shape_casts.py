@@ -62,6 +62,13 @@ def cast_to(builder: Builder, value: Value, type: Type) -> Value:
     return builder.value(known_op(name), value, dest=type)
 
 
+def size_of(builder: Builder, value: Value, axis: int) -> Value | int:
+    """The number that the type states, or else a `dim`."""
+    size = shaped_type(value).shape[axis]
+    name = "memref.dim" if isinstance(value.type, MemRefType) else "tensor.dim"
+    return builder.value(known_op(name), value, builder.constant(axis)) if size == DYNAMIC else size
+
+
 def rebuild(builder: Builder, op: O, types: Sequence[Type], /, **fields: Any) -> O:
     """A new op like `op`, with other result types and fields. It takes `op`'s regions."""
     regions = [region.take() for region in op.regions]
@@ -86,14 +93,14 @@ def fold_memref_casts(op: Operation, keep: Value | None = None) -> FoldResult:
             break
     else:
         return None
-    operands = [v if v is keep else _ranked_memref_behind(v) for v in op.operands]
+    operands = [v if v is keep else ranked_memref_behind(v) for v in op.operands]
     if operands == op.operands:
         return None
     op.set_operands(operands)
     return op
 
 
-def _ranked_memref_behind(value: Value) -> Value:
+def ranked_memref_behind(value: Value) -> Value:
     source = cast_source(value)
     if source is not None and isinstance(source.type, MemRefType) and source.type.has_rank:
         return source

@@ -2,7 +2,7 @@
 
 from pyopt.dialects.linalg.composites import SOFTMAX, SoftmaxOp
 from pyopt.dialects.linalg.generic import GENERIC, GenericOp
-from pyopt.dialects.linalg.named import COPY, FILL
+from pyopt.dialects.linalg.named import COPY, FILL, CopyOp, FillOp
 from pyopt.dialects.linalg.primitives import (
     BROADCAST,
     MAP,
@@ -42,7 +42,9 @@ __all__ = [
     "UNPACK",
     "YIELD",
     "BroadcastOp",
+    "CopyOp",
     "DestinationOp",
+    "FillOp",
     "GenericOp",
     "IndexOp",
     "MapOp",

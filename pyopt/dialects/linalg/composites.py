@@ -27,6 +27,9 @@ class SoftmaxOp(DestinationOp):
     dimension = Attr(c.I64_ATTR)
     result_tensors = Results(c.RANKED_TENSOR)
 
+    def can_take(self, shapes: Sequence[Sequence[int]]) -> bool:
+        return all(a == b or DYNAMIC in (a, b) for a, b in zip(*shapes))
+
 
 SOFTMAX = define(
     "linalg.softmax",

@@ -7,7 +7,7 @@ where there is a loop `H`, the first operand's subscript `h` stands for `h * str
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Final, NamedTuple
+from typing import TYPE_CHECKING, Any, Final, NamedTuple, TypeVar
 
 from pyopt.dialects.linalg import bodies
 from pyopt.dialects.linalg.bodies import Formula
@@ -18,6 +18,7 @@ from pyopt.ir.affine_expr import AffineExpr, dim
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import ArrayAttr, Attribute
 from pyopt.ir.constraints import Constraint
+from pyopt.ir.core import Value
 from pyopt.ir.definition import OpDef
 from pyopt.ir.diagnostics import error
 from pyopt.ir.elements import DenseElementsAttr
@@ -90,9 +91,20 @@ class CopyOp(PointwiseOp):
     cast = Attr(bodies.TYPE_FN, fallback=bodies.TYPE_FN.get("cast_signed"))
 
 
-def _named(
-    name: str, kind: type[VariadicOp], formula: Formula, **refined: Constraint[Any]
-) -> OpDef[Any]:
+class FillOp(PointwiseOp):
+    @property
+    def value(self) -> Value:
+        return self.inputs[0]
+
+    @property
+    def dest(self) -> Value:
+        return self.outputs[0]
+
+
+V = TypeVar("V", bound=VariadicOp)
+
+
+def _named(name: str, kind: type[V], formula: Formula, **refined: Constraint[Any]) -> OpDef[V]:
     definition = define_structured(name, kind, **refined)
     definition.parser(lambda p, state: parse_named(p, state, formula))
     definition.printer(lambda op, p: print_named(op, p, [_MEMOIZED_MAPS]))
@@ -157,7 +169,7 @@ def _pooling(layout: str, *reductions: str) -> None:
 _FUNCTIONS: Final = {"sum": "add", "max": "max_signed", "min": "min_signed"}
 
 COPY = _named("copy", CopyOp, bodies.CONVERT)
-FILL = _named("fill", PointwiseOp, bodies.FORWARD)
+FILL = _named("fill", FillOp, bodies.FORWARD)
 FILL_RNG_2D = _nest("fill_rng_2d", Nest("mn", ["", "", "", "mn"]), bodies.RANDOM)
 
 for _name in f"{bodies.UNARY} add sub mul div div_unsigned max min powf select".split():
@@ -205,11 +217,11 @@ _pooling("nchw", "sum", "max")
 
 
 @FILL.verifier
-def verify_fill(op: PointwiseOp) -> None:
+def verify_fill(op: FillOp) -> None:
     if len(op.inputs) != 1 or len(op.outputs) != 1:
         raise error(op.loc, "expected op with 1 input and 1 output")
-    value, element = op.inputs[0].type, scalar_type(op.outputs[0])
-    if value is not scalar_type(op.inputs[0]):
+    value, element = op.value.type, scalar_type(op.dest)
+    if value is not scalar_type(op.value):
         raise error(op.loc, "expected op with scalar input")
     if value is not element:
         raise op.error(

@@ -16,6 +16,7 @@ from pyopt.dialects.linalg.structured import (
     shape_of,
 )
 from pyopt.dialects.linalg.syntax import parse_operands, print_operands
+from pyopt.dialects.slices import without
 from pyopt.ir import constraints as c
 from pyopt.ir import dialects
 from pyopt.ir.affine_map import AffineMap
@@ -60,10 +61,6 @@ def _print_head(op: PrimitiveOp, p: Printer, array: str = "") -> str:
 
 def _listed(sizes: Iterable[int]) -> str:
     return ", ".join(map(str, sizes))
-
-
-def _without(rank: int, dropped: DenseArrayAttr) -> AffineMap:
-    return AffineMap.selecting(rank, [axis for axis in range(rank) if axis not in dropped.values])
 
 
 # Map and reduce. A body that is one op on its arguments is written `{ arith.addf }`.
@@ -169,7 +166,8 @@ class ReduceOp(PrimitiveOp):
 
     def maps(self) -> list[AffineMap]:
         rank, count = len(shape_of(self.operands[0])), self.num_inits
-        return [AffineMap.identity(rank)] * count + [_without(rank, self.dimensions)] * count
+        kept = AffineMap.selecting(rank, without(range(rank), self.dimensions.values))
+        return [AffineMap.identity(rank)] * count + [kept] * count
 
 
 REDUCE = define_structured("reduce", ReduceOp, Named("reduced"))
@@ -192,7 +190,7 @@ def verify_reduced_shapes(op: ReduceOp) -> None:
     input, init, reduced = shape_of(op.ins[0]), shape_of(op.destinations[0]), op.dimensions.values
     if not all(0 <= axis < len(input) for axis in reduced):
         raise op.error(f"dimensions for reduction should be in the range [0, {len(input) - 1}].")
-    kept = tuple(size for axis, size in enumerate(input) if axis not in reduced)
+    kept = tuple(without(input, reduced))
     if len(kept) != len(init):
         raise op.error(
             f"number of dimensions after reduction {len(kept)} "
@@ -273,9 +271,14 @@ def verify_transpose(op: TransposeOp) -> None:
 class BroadcastOp(RearrangeOp):
     dimensions = Attr(c.DENSE_I64_ARRAY)
 
+    @property
+    def kept_dims(self) -> list[int]:
+        """Where the dimensions of the input are in the output."""
+        return without(range(len(shape_of(self.init))), self.dimensions.values)
+
     def maps(self) -> list[AffineMap]:
         rank = len(shape_of(self.init))
-        return [_without(rank, self.dimensions), AffineMap.identity(rank)]
+        return [AffineMap.selecting(rank, self.kept_dims), AffineMap.identity(rank)]
 
 
 BROADCAST = define_structured("broadcast", BroadcastOp, Named("broadcasted"))
@@ -296,8 +299,7 @@ def verify_broadcast(op: BroadcastOp) -> None:
                 f"dimension {index} is out of range. "
                 f"expected range: [0, {len(init) - 1}], got: {axis}"
             )
-    kept = [axis for axis in range(len(init)) if axis not in added]
-    for source, (size, axis) in enumerate(zip(input, kept)):
+    for source, (size, axis) in enumerate(zip(input, op.kept_dims)):
         if size != init[axis]:
             raise op.error(
                 f"input dim {source} should match init dim {axis}. "

@@ -40,6 +40,10 @@ class DestinationOp(DestinationStyle):
     def destinations(self) -> list[Value]:
         return self.operands[len(self.operands) - self.num_inits :]
 
+    def can_take(self, shapes: Sequence[Sequence[int]]) -> bool:
+        """Whether operands of these shapes could agree. A cast may hide that they do not."""
+        raise NotImplementedError
+
 
 class StructuredOp(DestinationOp):
     region = Body()
@@ -60,6 +64,10 @@ class StructuredOp(DestinationOp):
                 if loop is not None:
                     sizes[loop].append(size)
         return sizes
+
+    def can_take(self, shapes: Sequence[Sequence[int]]) -> bool:
+        agree = all(len({*sizes} - {DYNAMIC}) < 2 for sizes in self.sizes_by_loop(shapes))
+        return agree and not _fault_of_extents(self, shapes)
 
     def loop_sizes(self) -> list[int]:
         """Each loop's extent, as the first operand that it runs over states it."""
@@ -132,7 +140,7 @@ def _verify_structure(op: StructuredOp) -> None:
                 f"expected indexing_map #{index} to have {op.num_loops()} dim(s) "
                 "to match the number of loops"
             )
-    if fault := fault_of_extents(op, shapes_of(op.operands)):
+    if fault := _fault_of_extents(op, shapes_of(op.operands)):
         raise op.error(fault)
     _verify_body(op)
 
@@ -157,7 +165,7 @@ def _verify_maps(op: StructuredOp, maps: list[AffineMap]) -> None:
         raise op.error(f"invalid indexing maps are non-invertible: ({joined.spell_body()})")
 
 
-def fault_of_extents(op: StructuredOp, shapes: Sequence[Sequence[int]]) -> str:
+def _fault_of_extents(op: StructuredOp, shapes: Sequence[Sequence[int]]) -> str:
     """Where all loops are static, the first and the last iteration must stay within `shapes`."""
     extents = [sizes[0] for sizes in op.sizes_by_loop(shapes)]
     if DYNAMIC in extents:

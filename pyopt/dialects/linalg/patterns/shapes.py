@@ -1,0 +1,82 @@
+"""A size that one operand or user states spreads to all operands, so a peeled tile gets static."""
+
+from __future__ import annotations
+
+from pyopt.dialects import linalg, tensor
+from pyopt.dialects.linalg.structured import shape_of, shapes_of
+from pyopt.dialects.shape_casts import cast_to, knows_all_of, rebuild, sharper_source
+from pyopt.ir.core import Value
+from pyopt.ir.types import TensorType, Type
+from pyopt.rewrite.greedy import PatternResult
+from pyopt.rewrite.rewriter import Rewriter
+
+
+def drop_empty_nest(op: linalg.StructuredOp, rewriter: Rewriter) -> PatternResult:
+    """op on memrefs, of which one has no elements -> nothing"""
+    return [] if not op.results and any(0 in shape for shape in shapes_of(op.operands)) else None
+
+
+@linalg.SOFTMAX.pattern
+def absorb_operand_casts(op: linalg.DestinationOp, rewriter: Rewriter) -> PatternResult:
+    """op(cast(t)) -> cast(op(t)), where the cast only forgets"""
+    operands = [
+        (isinstance(value.type, TensorType) and sharper_source(value)) or value
+        for value in op.operands
+    ]
+    if operands == op.operands or not op.can_take(shapes_of(operands)):
+        return None
+    return _with_operands(op, operands, rewriter)
+
+
+def adopt_result_cast(op: linalg.StructuredOp, rewriter: Rewriter) -> PatternResult:
+    """cast(op(outs t)) : ?xf32 to 4xf32 -> op(outs cast(t))"""
+    types, shapes = op.operand_types, shapes_of(op.operands)
+    for position, result in enumerate(op.results, len(op.ins)):
+        for user in result.users:
+            is_sure = user.definition is tensor.CAST and user.parent is op.parent
+            if is_sure and knows_all_of(user.result.type, types[position]):
+                types[position], shapes[position] = user.result.type, shape_of(user.result)
+    if types == op.operand_types or not op.can_take(shapes):
+        return None
+    return _with_operands(op, _cast_each(op.operands, types, rewriter), rewriter)
+
+
+def spread_static_sizes(op: linalg.StructuredOp, rewriter: Rewriter) -> PatternResult:
+    """op(a : 4x?, b : ?x8) -> op(cast a : 4x8, cast b : 4x8), for sizes that one loop runs over"""
+    if not op.results or not all(map.is_projected_permutation for map in op.maps()):
+        return None
+    types = _spread_types(op, op.operands)
+    if types == op.operand_types or not op.can_take(shapes_of(op.operands)):
+        return None
+    return _with_operands(op, _cast_each(op.operands, types, rewriter), rewriter)
+
+
+def _spread_types(op: linalg.StructuredOp, operands: list[Value]) -> list[Type]:
+    # `DYNAMIC` is below every size, so `max` finds a static one.
+    extents = [max(sizes) for sizes in op.sizes_by_loop(shapes_of(operands))]
+    return [
+        value.type.with_shape([n for n in map.evaluate(extents) if n is not None])
+        if isinstance(value.type, TensorType) and value.type.has_rank
+        else value.type
+        for map, value in zip(op.maps(), operands)
+    ]
+
+
+def _cast_each(values: list[Value], types: list[Type], rewriter: Rewriter) -> list[Value]:
+    return [cast_to(rewriter, value, type) for value, type in zip(values, types)]
+
+
+def _with_operands(
+    op: linalg.DestinationOp, operands: list[Value], rewriter: Rewriter
+) -> list[Value]:
+    if isinstance(op, linalg.PrimitiveOp):  # to which a static and a dynamic size do not agree
+        operands = _cast_each(operands, _spread_types(op, operands), rewriter)
+    outputs = [value.type for value in operands[len(op.ins) :]]
+    new = rebuild(rewriter, op, outputs if op.results else [])
+    new.set_operands(operands)
+    return _cast_each(list(new.results), op.result_types, rewriter)
+
+
+for _definition in linalg.STRUCTURED_OPS:
+    for _pattern in (drop_empty_nest, absorb_operand_casts, adopt_result_cast, spread_static_sizes):
+        _definition.pattern(_pattern)
