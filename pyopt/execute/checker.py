@@ -174,8 +174,10 @@ class _Check:
         # Induction cannot tell whether BEFORE is defined on any input at all.
         has_loops = any(isinstance(op, LoopLike) for op in self.comparison.before.ops)
         if has_loops and self.first.keys() != {Finding.UNDEFINED}:
-            halfway = (monotonic() + deadline) / 2
-            if prove_by_induction(self.comparison, _budget_until(halfway), self.progress):
+            # Where no run ends soon, induction is nearly the only hope.
+            is_long = not self.agreed
+            budget = _budget_until(deadline - (deadline - monotonic()) * (0.1 if is_long else 0.5))
+            if prove_by_induction(self.comparison, is_long, budget, self.progress):
                 return Proof(is_complete=True)
         budget = _budget_until(deadline)
         return prove(self.comparison, self.effort.iterations, budget, self.progress)

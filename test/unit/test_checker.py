@@ -2,8 +2,8 @@
 
 import re
 import shlex
-from math import inf
 from random import Random
+from time import monotonic
 
 import pytest
 from execution import parse
@@ -100,6 +100,31 @@ def test_induction_proves_a_loop_too_long_to_run():
     loop = summing("%big", "%next = <<arith.addi %s, %s|arith.muli %s, %c2>> : index")
     source = function("", f"%big = arith.constant 1000000000000 : index {loop}", "index")
     assert verdict(source).kind == "proved"
+
+
+def nest_with_inner_loop_unrolled(second_counter):
+    def iteration(sum, name, counter):
+        return f"""{name}a = arith.muli {sum}, %i : index
+            {name} = arith.addi {name}a, {counter} : index"""
+
+    inner = f"""%next = scf.for %j = %c0 to %four step <<%c1|%c2>> iter_args(%t = %s) -> index {{
+        {iteration("%t", "%u", "%j")}
+        <<|%k = {second_counter} : index {iteration("%u", "%v", "%k")}>>
+        scf.yield <<%u|%v>> : index }}"""
+    numbers = "%big = arith.constant 1000000000000 : index %four = arith.constant 4 : index"
+    return function("", f"{numbers} {summing('%big', inner)}", "index")
+
+
+def test_induction_over_outer_loops_proves_the_unrolling_of_an_inner_one():
+    assert verdict(nest_with_inner_loop_unrolled("arith.addi %j, %c1")).kind == "proved"
+    assert verdict(nest_with_inner_loop_unrolled("arith.addi %j, %c2")).kind == "undecided"
+
+
+def test_induction_allows_for_scratch_memory_in_an_iteration():
+    body = """%m = memref.alloca() : memref<2xindex>  memref.store %s, %m[%c0] : memref<2xindex>
+        %t = memref.load %m[%c0] : memref<2xindex>  %next = arith.addi <<%t|%s>>, %i : index"""
+    source = f"%big = arith.constant 1000000000000 : index {summing('%big', body)}"
+    assert verdict(function("", source, "index")).kind == "proved"
 
 
 def test_induction_is_not_fooled_by_a_late_iteration():
@@ -334,7 +359,8 @@ def test_induction_proves_nothing_that_sampling_refutes():
         if any(found.counterexample for found in check(before, after, (), Effort(0.5, 24, 0))):
             refuted += 1
             comparison = Comparison(find_entry(before), find_entry(after))
-            assert not prove_by_induction(comparison, Budget(100_000, inf), lambda: None), source
+            budget = Budget(100_000, monotonic() + 0.5)
+            assert not prove_by_induction(comparison, True, budget, lambda: None), source
     assert refuted >= 5
 
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from functools import partial
 from time import monotonic
 from typing import Final, NamedTuple
 
@@ -18,13 +19,14 @@ from pyopt.execute.outcomes import Outcome, differences
 from pyopt.execute.program import Program
 from pyopt.execute.stops import OutOfBudget, RuledOut, Stop, Unsupported
 from pyopt.execute.symbolic.domain import Symbolic
-from pyopt.execute.symbolic.induction import InductiveMachine
+from pyopt.execute.symbolic.induction import InductiveMachine, loop_heights
 from pyopt.execute.symbolic.paths import Explorer, Postponed
 from pyopt.execute.symbolic.solver import Solver, Unsettled
 from pyopt.execute.symbolic.unknowns import Unknowns
 from pyopt.execute.terms import Int, any_of
 
 _MOST_OBSTACLES: Final = 6  # after the first there is no proof, but maybe a counterexample
+_MOST_INNER_ITERATIONS: Final = 64  # of a loop whose bounds depend on an outer counter
 _OUT_OF_TIME: Final = "the time is up"
 
 
@@ -45,11 +47,19 @@ def prove(
 
 
 def prove_by_induction(
-    comparison: Comparison, budget: Budget, progress: Callable[[], None]
+    comparison: Comparison, unrolls: bool, budget: Budget, progress: Callable[[], None]
 ) -> bool:
-    """For loops of any length, if both versions have the same ones. Failing shows nothing."""
-    with closing(_Prover(comparison, InductiveMachine, budget, progress)) as prover:
-        return prover.run(1).is_complete
+    """For loops of any length, if both versions have the same ones. Failing shows nothing.
+
+    If it `unrolls`, it tries again with one more level of the inner loops run in full each time.
+    """
+    heights = loop_heights(comparison.ops)
+    for levels in range(max(heights.values()) + 1 if unrolls else 1):
+        machine = partial(InductiveMachine, {op for op in heights if heights[op] < levels})
+        with closing(_Prover(comparison, machine, budget, progress)) as prover:
+            if prover.run(_MOST_INNER_ITERATIONS if levels else 1).is_complete:
+                return True
+    return False
 
 
 class _Prover:
