@@ -169,6 +169,11 @@ class OpDef(Generic[O]):
         self.patterns.append(pattern)
         return pattern
 
+    def early_pattern(self, pattern: F) -> F:
+        """A pattern of another dialect, tried before the op's own whichever is loaded first."""
+        self.patterns.insert(0, pattern)
+        return pattern
+
     # Making ops
 
     def create(
