@@ -1,8 +1,9 @@
-"""Canonicalizing a chain of memref or tensor ops leaves valid IR that computes the same."""
+"""Canonicalizing a chain of memref, tensor or linalg ops leaves valid IR that computes the same."""
 
 from random import Random
 
 import pytest
+from linalg_programs import LinalgChain
 from shaped_programs import MemRefChain, TensorChain
 
 from pyopt.dialects.loading import load
@@ -14,7 +15,7 @@ from pyopt.syntax.lexer import Source
 
 
 @pytest.mark.parametrize("top_down", [True, False])
-@pytest.mark.parametrize("chain", [MemRefChain, TensorChain])
+@pytest.mark.parametrize("chain", [MemRefChain, TensorChain, LinalgChain])
 def test_canonicalizing_keeps_the_result(chain, top_down):
     for seed in range(150):
         text, arguments = chain(Random(seed)).finish()

@@ -7,8 +7,7 @@ that disagree are undefined.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import partial, reduce, wraps
-from typing import Any
+from functools import partial, reduce
 
 from pyopt.dialects import arith, linalg, math
 from pyopt.dialects.linalg.relayout import has_partial_tile
@@ -25,22 +24,9 @@ from pyopt.execute.program import RUN
 from pyopt.execute.rules import rule_like
 from pyopt.execute.stops import UndefinedBehavior, Unsupported
 from pyopt.execute.terms import Int, all_of
-from pyopt.execute.values import POISON, Datum, Grid, Scalar, Shape, poison_of, positions
-from pyopt.ir.core import Operation, Value
+from pyopt.execute.values import POISON, Datum, Grid, Scalar, Shape, positions
+from pyopt.ir.core import Value
 from pyopt.ir.types import FloatType, ShapedType, TensorType, Type
-
-
-def _passes_poison_on(run: Callable[[Any, Machine], Datum]) -> Callable[..., Datum]:
-    """A tensor that is poison as a whole has no sizes, so neither have the results."""
-
-    @wraps(run)
-    def checked(op: Operation, machine: Machine) -> Datum:
-        tensors = [value for value in op.operands if isinstance(value.type, TensorType)]
-        if any(machine[tensor] is POISON for tensor in tensors):
-            return [poison_of(type) for type in op.result_types]
-        return run(op, machine)
-
-    return checked
 
 
 def _containers(op: linalg.DestinationOp, machine: Machine) -> list[View | Grid]:
@@ -68,8 +54,9 @@ def _common_size(sizes: Sequence[Int], machine: Machine) -> Int:
 
 
 @RUN.register(*linalg.STRUCTURED_OPS)
-@_passes_poison_on
 def run_structured(op: linalg.StructuredOp, machine: Machine) -> Datum:
+    if op.definition is linalg.FILL and op.results and machine[op.operands[-1]] is POISON:
+        return POISON  # like a reshape, with which it may swap places
     containers, body, first_output = _containers(op, machine), op.region.entry, len(op.ins)
     shapes = [access.sizes_of(container) for container in containers]
     extents = [_common_size(sizes, machine) for sizes in op.sizes_by_loop(shapes)]
@@ -104,7 +91,6 @@ def index(op: linalg.IndexOp, machine: Machine) -> Datum:
 
 
 @RUN.register(linalg.SOFTMAX)
-@_passes_poison_on
 def softmax(op: linalg.SoftmaxOp, machine: Machine) -> Datum:
     (input, output), axis = _containers(op, machine), op.dimension.value
     sizes = access.sizes_of(input)
@@ -156,7 +142,6 @@ def _tiling(op: linalg.RelayoutOp, machine: Machine) -> Callable[[Shape], list[i
 
 
 @RUN.register(linalg.PACK)
-@_passes_poison_on
 def pack(op: linalg.PackOp, machine: Machine) -> Datum:
     packed_position, source = _tiling(op, machine), grid_of(machine, op.source)
     result = changeable(op.dest, machine)
@@ -170,7 +155,6 @@ def pack(op: linalg.PackOp, machine: Machine) -> Datum:
 
 
 @RUN.register(linalg.UNPACK)
-@_passes_poison_on
 def unpack(op: linalg.UnPackOp, machine: Machine) -> Datum:
     packed_position, source = _tiling(op, machine), grid_of(machine, op.source)
     return Grid.of(grid_of(machine, op.dest).shape, lambda at: source[packed_position(at)])

@@ -1,5 +1,5 @@
-"""Canonicalization patterns of the linalg dialect."""
+"""Canonicalization patterns of the linalg dialect. They are tried in the order of these imports."""
 
-from pyopt.dialects.linalg.patterns import fills, moves, relayout, shapes
+from pyopt.dialects.linalg.patterns import shapes, fills, moves, relayout  # noqa: I001
 
 __all__ = ["fills", "moves", "relayout", "shapes"]

@@ -28,7 +28,7 @@ def _filled(rewriter: Rewriter, value: Value, dest: Value) -> Value:
     return rewriter.value(linalg.FILL, [value], [dest], result_tensors=[dest.type], region=body)
 
 
-@tensor.EXTRACT.pattern
+@tensor.EXTRACT.early_pattern
 def extract_from_fill(op: tensor.ExtractOp, rewriter: Rewriter) -> PatternResult:
     """extract fill(x)[i] -> x"""
     fill = op.tensor.defined_by(linalg.FILL)
@@ -61,8 +61,8 @@ def pack_of_fill(op: linalg.PackOp, rewriter: Rewriter) -> PatternResult:
     return _filled(rewriter, fill.value, op.dest)
 
 
-@tensor.EXPAND_SHAPE.pattern
-@tensor.COLLAPSE_SHAPE.pattern
+@tensor.EXPAND_SHAPE.early_pattern
+@tensor.COLLAPSE_SHAPE.early_pattern
 def reshape_of_fill(op: Reassociating, rewriter: Rewriter) -> PatternResult:
     """collapse(fill(x) into t) -> fill(x) into collapse(t), and so for expand"""
     fill = op.src.defined_by(linalg.FILL)
@@ -73,7 +73,7 @@ def reshape_of_fill(op: Reassociating, rewriter: Rewriter) -> PatternResult:
     )
 
 
-@tensor.CONCAT.pattern
+@tensor.CONCAT.early_pattern
 def concat_of_fills(op: tensor.ConcatOp, rewriter: Rewriter) -> PatternResult:
     """concat(fill(x) into a, fill(x) into b) -> fill(x) into concat(a, b)"""
     fills = [fill for part in op.inputs if (fill := part.defined_by(linalg.FILL))]
@@ -83,7 +83,7 @@ def concat_of_fills(op: tensor.ConcatOp, rewriter: Rewriter) -> PatternResult:
     return _filled(rewriter, fills[0].value, joined.result)
 
 
-@tensor.PAD.pattern
+@tensor.PAD.early_pattern
 def pad_of_fill(op: tensor.PadOp, rewriter: Rewriter) -> PatternResult:
     """pad(fill(x)) with x -> fill(x) into empty"""
     fill, type = op.source.defined_by(linalg.FILL), tensor_type(op.result)
@@ -97,7 +97,7 @@ def pad_of_fill(op: tensor.PadOp, rewriter: Rewriter) -> PatternResult:
     return _filled(rewriter, fill.value, rewriter.value(tensor.EMPTY, sizes, result=type))
 
 
-@tensor.INSERT_SLICE.pattern
+@tensor.INSERT_SLICE.early_pattern
 def insert_pad_into_fill(op: tensor.InsertSliceOp, rewriter: Rewriter) -> PatternResult:
     """insert_slice (pad(t) with x) into fill(x) -> insert_slice t into fill(x), further in"""
     pad = op.source.defined_by(tensor.PAD)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pyopt.dialects import linalg, tensor
-from pyopt.dialects.linalg.structured import shape_of, shapes_of
+from pyopt.dialects.linalg.structured import shapes_of
 from pyopt.dialects.shape_casts import cast_to, knows_all_of, rebuild, sharper_source
 from pyopt.ir.core import Value
 from pyopt.ir.types import TensorType, Type
@@ -28,17 +28,20 @@ def absorb_operand_casts(op: linalg.DestinationOp, rewriter: Rewriter) -> Patter
     return _with_operands(op, operands, rewriter)
 
 
-def adopt_result_cast(op: linalg.StructuredOp, rewriter: Rewriter) -> PatternResult:
+@tensor.CAST.early_pattern
+def cast_into_output(op: tensor.CastOp, rewriter: Rewriter) -> PatternResult:
     """cast(op(outs t)) : ?xf32 to 4xf32 -> op(outs cast(t))"""
-    types, shapes = op.operand_types, shapes_of(op.operands)
-    for position, result in enumerate(op.results, len(op.ins)):
-        for user in result.users:
-            is_sure = user.definition is tensor.CAST and user.parent is op.parent
-            if is_sure and knows_all_of(user.result.type, types[position]):
-                types[position], shapes[position] = user.result.type, shape_of(user.result)
-    if types == op.operand_types or not op.can_take(shapes):
+    nest, type = op.source.op, op.dest.type
+    # In another block, the cast might promise a size only when that block runs.
+    if not isinstance(nest, linalg.StructuredOp) or nest.parent is not op.parent:
         return None
-    return _with_operands(op, _cast_each(op.operands, types, rewriter), rewriter)
+    operands, position = list(nest.operands), len(nest.ins) + op.source.index
+    shapes = shapes_of([*operands[:position], op.dest, *operands[position + 1 :]])
+    if not knows_all_of(type, op.source.type) or not nest.can_take(shapes):
+        return None
+    operands[position] = cast_to(rewriter.before(nest), operands[position], type)
+    rewriter.replace(nest, _with_operands(nest, operands, rewriter))
+    return True
 
 
 def spread_static_sizes(op: linalg.StructuredOp, rewriter: Rewriter) -> PatternResult:
@@ -78,5 +81,5 @@ def _with_operands(
 
 
 for _definition in linalg.STRUCTURED_OPS:
-    for _pattern in (drop_empty_nest, absorb_operand_casts, adopt_result_cast, spread_static_sizes):
+    for _pattern in (drop_empty_nest, spread_static_sizes, absorb_operand_casts):
         _definition.pattern(_pattern)
