@@ -24,6 +24,7 @@ from pyopt.execute.symbolic.paths import Explorer, Postponed
 from pyopt.execute.symbolic.solver import Solver, Unsettled
 from pyopt.execute.symbolic.unknowns import Unknowns
 from pyopt.execute.terms import Int, any_of
+from pyopt.ir.types import TensorType
 
 _MOST_OBSTACLES: Final = 6  # after the first there is no proof, but maybe a counterexample
 _MOST_INNER_ITERATIONS: Final = 64  # of a loop whose bounds depend on an outer counter
@@ -53,6 +54,9 @@ def prove_by_induction(
 
     If it `unrolls`, it tries again with one more level of the inner loops run in full each time.
     """
+    inputs = comparison.before.function.function_type.inputs
+    if any(isinstance(type, TensorType) and not type.is_static for type in inputs):
+        return False  # its sizes are counted out, so only up to a bound
     heights = loop_heights(comparison.ops)
     for levels in range(max(heights.values()) + 1 if unrolls else 1):
         machine = partial(InductiveMachine, {op for op in heights if heights[op] < levels})
