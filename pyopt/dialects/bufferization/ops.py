@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from pyopt.dialects.shapes import Sized, check_dynamic_sizes, fill_shape, shaped_type
 from pyopt.ir import constraints as c
 from pyopt.ir import traits
@@ -25,8 +27,11 @@ from pyopt.ir.interfaces import DestinationStyle
 from pyopt.ir.types import I1, MemRefType, TensorType, Type, compatible_shapes
 from pyopt.syntax.index_lists import Index
 
-_TENSOR_LIKE = c.instance(TensorType, "TensorLikeType instance")
-_BUFFER_LIKE = c.instance(MemRefType, "BufferLikeType instance")
+_TENSOR_LIKE: Final = c.instance(TensorType, "TensorLikeType instance")
+_BUFFER_LIKE: Final = c.instance(MemRefType, "BufferLikeType instance")
+
+
+# Tensors with memory of their own
 
 
 class AllocTensorOp(Sized):
@@ -68,6 +73,9 @@ class DeallocTensorOp(Operation):
 DEALLOC_TENSOR = define(
     "bufferization.dealloc_tensor", DeallocTensorOp, "$tensor attr-dict `:` type($tensor)"
 )
+
+
+# From memrefs to tensors, and back
 
 
 class ToTensorOp(Operation):
@@ -162,6 +170,9 @@ def verify_materialize(op: MaterializeInDestinationOp) -> None:
         raise op.error("source/destination shapes are incompatible")
 
 
+# Who owns a memref
+
+
 class CloneOp(Operation):
     input = Operand(c.RANKED_OR_UNRANKED_MEMREF, READ)
     output = Result(c.RANKED_OR_UNRANKED_MEMREF, WRITE, ALLOCATE)
@@ -173,6 +184,8 @@ CLONE = define(
 
 
 class DeallocOp(Operation):
+    """Frees each of the `memrefs` whose condition holds, unless a `retained` one aliases it."""
+
     memrefs = Operands(c.RANKED_OR_UNRANKED_MEMREF)
     conditions = Operands(c.I1)
     retained = Operands(c.RANKED_OR_UNRANKED_MEMREF)

@@ -113,12 +113,14 @@ class Scalars:
 
 
 def _refusal(function: str, type: Type) -> str:
+    """In mlir-opt's words."""
     if function.endswith("_unsigned"):
         return f"unsigned {function.removesuffix('_unsigned')} not on uint"
     return f"{function} with {'bools' if type is I1 else type}"
 
 
 def _conversion(source: Type, target: Type, sign: str) -> str:
+    """The arith op's name, or "" if there is none. `sign` is "s" or "u"."""
     if isinstance(target, IntegerType):
         if isinstance(source, FloatType):
             return f"fpto{sign}i"

@@ -6,7 +6,7 @@ where there is a loop `H`, the first operand's subscript `h` stands for `h * str
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Final, NamedTuple, TypeVar
 
 from pyopt.dialects.linalg import bodies
@@ -32,8 +32,15 @@ if TYPE_CHECKING:
 # MLIR caches the maps in this attribute, where its generic form shows them.
 _MEMOIZED_MAPS: Final = "linalg.memoized_indexing_maps"
 
+# The words in op names that are not the names of their functions in `bodies`.
+_FUNCTIONS: Final = {"sum": "add", "max": "max_signed", "min": "min_signed"}
+
+V = TypeVar("V", bound=VariadicOp)
+
 
 class Nest(NamedTuple):
+    """A matrix product is `Nest("mnk", ["mk", "kn", "mn"])`."""
+
     loops: str
     subscripts: Sequence[str]  # for each operand
 
@@ -101,14 +108,24 @@ class FillOp(PointwiseOp):
         return self.outputs[0]
 
 
-V = TypeVar("V", bound=VariadicOp)
-
-
 def _named(name: str, kind: type[V], formula: Formula, **refined: Constraint[Any]) -> OpDef[V]:
     definition = define_structured(name, kind, **refined)
-    definition.parser(lambda p, state: parse_named(p, state, formula))
     definition.printer(lambda op, p: print_named(op, p, [_MEMOIZED_MAPS]))
+
+    @definition.parser
+    def parse(p: Parser, state: OpState) -> None:
+        parse_named(p, state, formula)
+        if definition in NESTS:
+            _memoize_maps(state, NESTS[definition], refined)
+
     return definition
+
+
+def _memoize_maps(state: OpState, nest: Nest, factors: Mapping[str, Constraint[Any]]) -> None:
+    """Unless the strides or dilations are malformed, which the verifier will report."""
+    given = {key: state.attrs[key] for key in factors if key in state.attrs}
+    if all(factors[key].admits(attr) for key, attr in given.items()):
+        state.attrs[_MEMOIZED_MAPS] = ArrayAttr.get(nest.maps(**given))
 
 
 def _nest(name: str, nest: Nest, formula: Formula, is_strided: bool = False) -> OpDef[Any]:
@@ -121,14 +138,6 @@ def _nest(name: str, nest: Nest, formula: Formula, is_strided: bool = False) -> 
     refined = {"strides": factors, "dilations": factors} if is_strided else {}
     definition = _named(name, WindowOp if is_strided else NestOp, formula, **refined)
     NESTS[definition] = nest
-
-    @definition.parser
-    def parse(p: Parser, state: OpState) -> None:
-        parse_named(p, state, formula)
-        given = [state.attrs.get(key) for key in refined]
-        if all(attr is None or factors.admits(attr) for attr in given):
-            state.attrs[_MEMOIZED_MAPS] = ArrayAttr.get(nest.maps(*given))
-
     return definition
 
 
@@ -155,7 +164,8 @@ def verify_contraction(op: VariadicOp) -> None:
 def _convolution(name: str, loops: str, out: str) -> None:
     """The name ends in the layouts of the image and the filter."""
     *_, image, filter = name.removesuffix("_q").split("_")
-    _product(name, loops, image, filter.translate(str.maketrans("dhw", "DHW")), out, True)
+    window = filter.translate(str.maketrans("dhw", "DHW"))
+    _product(name, loops, image, window, out, is_strided=True)
 
 
 def _pooling(layout: str, *reductions: str) -> None:
@@ -163,10 +173,8 @@ def _pooling(layout: str, *reductions: str) -> None:
     for reduction in reductions:
         formula = bodies.pooling(_FUNCTIONS.get(reduction, reduction))
         nest = Nest(layout + window, [layout, window, layout])
-        _nest(f"pooling_{layout}_{reduction}", nest, formula, True)
+        _nest(f"pooling_{layout}_{reduction}", nest, formula, is_strided=True)
 
-
-_FUNCTIONS: Final = {"sum": "add", "max": "max_signed", "min": "min_signed"}
 
 COPY = _named("copy", CopyOp, bodies.CONVERT)
 FILL = _named("fill", FillOp, bodies.FORWARD)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from itertools import pairwise
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Any, Final
 
 from pyopt.dialects.linalg import bodies
 from pyopt.dialects.linalg.structured import (
@@ -37,6 +37,8 @@ _TENSOR_OR_MEMREF: Final = c.any_of(c.MEMREF, c.RANKED_TENSOR)
 
 
 class PrimitiveOp(StructuredOp):
+    """Unlike in other structured ops, a size is static in all its operands or in none."""
+
     result_tensors = Results(c.TENSOR)
     region = Body(ONE_BLOCK)
 
@@ -66,11 +68,13 @@ def _listed(sizes: Iterable[int]) -> str:
 # Map and reduce. A body that is one op on its arguments is written `{ arith.addf }`.
 
 
-def _payload_operands(arguments: list[Value], is_reduction: bool) -> list[Value]:
-    return [arguments[-1], *arguments[:-1]] if is_reduction else arguments[:-1]
+def _payload_operands(block: Block, owner: OpDef[Any]) -> list[Value]:
+    """A reduction's op takes the accumulator first; a map's does not see the output."""
+    inputs, init = block.args[:-1], block.args[-1:]
+    return init + inputs if owner is REDUCE else inputs
 
 
-def _parse_with_body(p: Parser, state: OpState, array: str = "") -> None:
+def _parse_with_body(p: Parser, state: OpState, owner: OpDef[Any], array: str = "") -> None:
     if not p.accept("{"):
         _parse_head(p, state, array)
         state.regions = (p.region(p.delimited("()", lambda: p.argument(allow_attrs=True))),)
@@ -81,7 +85,7 @@ def _parse_with_body(p: Parser, state: OpState, array: str = "") -> None:
     if not state.operands:
         raise p.error("expected operands for the op in braces", state.at)
     block = Block([scalar_type(operand) for operand in state.operands], state.loc)
-    operands = _payload_operands(block.args, is_reduction=bool(array))
+    operands = _payload_operands(block, owner)
     definition = p.find_op(name) or dialects.unregistered_op(name)
     block.insert(definition.create(state.loc, operands, block.arg_types[-1:], attrs))
     block.insert(YIELD.create(state.loc, block.terminator.results))
@@ -91,7 +95,7 @@ def _parse_with_body(p: Parser, state: OpState, array: str = "") -> None:
 def _print_with_body(op: PrimitiveOp, p: Printer, array: str = "") -> str:
     block = op.region.entry
     payload = block.first
-    if payload and _is_whole_body(payload, _payload_operands(block.args, bool(array))):
+    if payload and _is_whole_body(payload, _payload_operands(block, op.definition)):
         attrs = payload.attrs
         fastmath = attrs.get("fastmath")
         elided = ["fastmath"] if isinstance(fastmath, EnumAttr) and not fastmath.value else []
@@ -122,7 +126,7 @@ class MapOp(PrimitiveOp):
 
 
 MAP = define_structured("map", MapOp, Named("mapped"))
-MAP.parser(_parse_with_body)
+MAP.parser(lambda p, state: _parse_with_body(p, state, MAP))
 MAP.printer(_print_with_body)
 MAP.argument_names(argument_namer("init"))
 
@@ -171,7 +175,7 @@ class ReduceOp(PrimitiveOp):
 
 
 REDUCE = define_structured("reduce", ReduceOp, Named("reduced"))
-REDUCE.parser(lambda p, state: _parse_with_body(p, state, "dimensions"))
+REDUCE.parser(lambda p, state: _parse_with_body(p, state, REDUCE, "dimensions"))
 REDUCE.printer(lambda op, p: _print_with_body(op, p, "dimensions"))
 REDUCE.argument_names(argument_namer("init"))
 
@@ -225,7 +229,8 @@ class RearrangeOp(PrimitiveOp):
     init = Operand(_TENSOR_OR_MEMREF)
 
 
-def _written_with(definition: OpDef[TransposeOp] | OpDef[BroadcastOp], array: str) -> None:
+def _define_syntax(definition: OpDef[Any], array: str) -> None:
+    """The body only yields the input, and is not written."""
     definition.printer(lambda op, p: _print_head(op, p, array))
 
     @definition.parser
@@ -246,7 +251,7 @@ class TransposeOp(RearrangeOp):
 
 
 TRANSPOSE = define_structured("transpose", TransposeOp, Named("transposed"))
-_written_with(TRANSPOSE, "permutation")
+_define_syntax(TRANSPOSE, "permutation")
 
 
 @TRANSPOSE.type_verifier
@@ -282,7 +287,7 @@ class BroadcastOp(RearrangeOp):
 
 
 BROADCAST = define_structured("broadcast", BroadcastOp, Named("broadcasted"))
-_written_with(BROADCAST, "dimensions")
+_define_syntax(BROADCAST, "dimensions")
 
 
 @BROADCAST.type_verifier

@@ -1,4 +1,7 @@
-"""`linalg.pack`, which cuts a tensor into tiles, and `linalg.unpack`, which joins them again."""
+"""`linalg.pack`, which cuts a tensor into tiles, and `linalg.unpack`, which joins them again.
+
+tensor<6x5xf32>, in tiles of 3 by 2:    tensor<2x3x3x2xf32>, whose last tiles are padded
+"""
 
 from __future__ import annotations
 
@@ -38,11 +41,15 @@ class RelayoutOp(DestinationStyle):
 
     @property
     def plain(self) -> Value:
-        return self.source if isinstance(self, PackOp) else self.dest
+        raise NotImplementedError
 
     @property
     def packed(self) -> Value:
-        return self.dest if isinstance(self, PackOp) else self.source
+        raise NotImplementedError
+
+    @property
+    def tiles(self) -> list[Index]:
+        raise NotImplementedError
 
     @property
     def outer_order(self) -> tuple[int, ...]:
@@ -51,11 +58,6 @@ class RelayoutOp(DestinationStyle):
     @property
     def tiled_dims(self) -> tuple[int, ...]:
         return self.inner_dims_pos.values
-
-    @property
-    def tiles(self) -> list[Index]:
-        assert isinstance(self, (PackOp, UnPackOp))
-        return merge_indices(self.inner_tiles, self.static_inner_tiles)
 
     def packed_shape(self, plain: Sequence[int], tiles: Sequence[int]) -> tuple[int, ...]:
         """Any of the sizes may be `DYNAMIC`."""
@@ -69,9 +71,33 @@ class PackOp(RelayoutOp):
     padding_value = OptionalOperand()
     inner_tiles = Operands(c.INDEX)
 
+    @property
+    def plain(self) -> Value:
+        return self.source
+
+    @property
+    def packed(self) -> Value:
+        return self.dest
+
+    @property
+    def tiles(self) -> list[Index]:
+        return merge_indices(self.inner_tiles, self.static_inner_tiles)
+
 
 class UnPackOp(RelayoutOp):
     inner_tiles = Operands(c.INDEX)
+
+    @property
+    def plain(self) -> Value:
+        return self.dest
+
+    @property
+    def packed(self) -> Value:
+        return self.source
+
+    @property
+    def tiles(self) -> list[Index]:
+        return merge_indices(self.inner_tiles, self.static_inner_tiles)
 
 
 _TILING = (

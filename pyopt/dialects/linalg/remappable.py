@@ -19,7 +19,7 @@ from pyopt.ir.definition import OpDef
 from pyopt.ir.diagnostics import error
 from pyopt.ir.enums import EnumAttr
 from pyopt.ir.fields import Attr, OptionalAttr
-from pyopt.ir.types import ShapedType
+from pyopt.ir.types import ShapedType, Type
 
 if TYPE_CHECKING:
     from pyopt.syntax.op_state import OpState
@@ -124,7 +124,7 @@ def _contraction(name: str, nest: Nest) -> OpDef[ContractionOp]:
 MATMUL = _contraction("matmul", Nest("mnk", ["mk", "kn", "mn"]))
 BATCH_MATMUL = _contraction("batch_matmul", Nest("bmnk", ["bmk", "bkn", "bmn"]))
 BATCH_REDUCE_MATMUL = _contraction("batch_reduce_matmul", Nest("bmnk", ["bmk", "bkn", "mn"]))
-CONTRACT = _contraction("contract", Nest("", []))
+CONTRACT = _contraction("contract", Nest("", []))  # it has no default maps
 
 
 @MATMUL.verifier
@@ -136,7 +136,7 @@ def verify_matmul(op: ContractionOp) -> None:
             raise op.error("Invalid broadcast requested, should be (d2).")
 
 
-# The loops are (batch, m, n, k).
+# The subscripts that each factor may be cut down to, as positions in (batch, m, n, k).
 _BATCH_BROADCASTS: Final = ([[3], [0, 3], [1, 3]], [[3], [0, 3], [3, 2]])
 
 
@@ -175,7 +175,8 @@ def verify_contract(op: ContractionOp) -> None:
             raise error(op.loc, fault)
     contracts = False
     for loop in range(op.num_loops()):
-        ins, outs = [sum(loop in m.dim_positions() for m in part) for part in (maps[:2], maps[2:3])]
+        is_used = [loop in map.dim_positions() for map in maps]
+        ins, outs = sum(is_used[:2]), sum(is_used[2:3])
         contracts = contracts or (ins, outs) == (2, 0)
         if not outs and ins < 2:
             neither = "is neither a contracting dim nor of parallel iteration type"
@@ -185,7 +186,7 @@ def verify_contract(op: ContractionOp) -> None:
         raise error(op.loc, "'indexing_maps' do not specify a contracting dimension")
 
 
-def _fault_of_map(map: AffineMap, type: object, loops: int) -> str:
+def _fault_of_map(map: AffineMap, type: Type, loops: int) -> str:
     if not map.is_projected_permutation:
         return "provided affine_map is not a projected permutation"
     if isinstance(type, ShapedType) and len(map.results) != type.rank:

@@ -47,3 +47,33 @@ func.func @written_in_between(%m: memref<4xf32>, %t: tensor<4xf32>) -> tensor<4x
   %1 = bufferization.to_tensor %0 : memref<4xf32> to tensor<4xf32>
   return %1 : tensor<4xf32>
 }
+
+// CHECK-LABEL: @copied_or_stale(
+// CHECK-NEXT: %0 = bufferization.to_tensor %arg0
+// CHECK-NEXT: %alloc = memref.alloc() : memref<4xf32>
+// CHECK-NEXT: memref.copy %arg0, %alloc
+// CHECK-NEXT: memref.store
+// CHECK-NEXT: %1 = bufferization.to_buffer %0
+// CHECK-NEXT: return %alloc, %1
+func.func @copied_or_stale(%m: memref<4xf32, strided<[?]>>, %x: f32, %i: index) -> (memref<4xf32>, memref<4xf32, strided<[?]>>) {
+  %t = bufferization.to_tensor %m : memref<4xf32, strided<[?]>> to tensor<4xf32>
+  %0 = bufferization.to_buffer %t : tensor<4xf32> to memref<4xf32>
+  memref.store %x, %m[%i] : memref<4xf32, strided<[?]>>
+  %1 = bufferization.to_buffer %t : tensor<4xf32> to memref<4xf32, strided<[?]>>
+  return %0, %1 : memref<4xf32>, memref<4xf32, strided<[?]>>
+}
+
+// CHECK-LABEL: @loads(
+// CHECK-NEXT: %extracted = tensor.extract %arg0[%arg2] : tensor<4xf32>
+// CHECK-NEXT: %0 = bufferization.to_buffer %arg1 : tensor<4xf32> to memref<4xf32>
+// CHECK-NEXT: memref.store %extracted, %0
+// CHECK-NEXT: memref.load %0
+func.func @loads(%t: tensor<4xf32>, %u: tensor<4xf32>, %i: index, %j: index) -> f32 {
+  %dt = tensor.cast %t : tensor<4xf32> to tensor<?xf32>
+  %read = bufferization.to_buffer %dt : tensor<?xf32> to memref<?xf32>
+  %x = memref.load %read[%i] : memref<?xf32>
+  %written = bufferization.to_buffer %u : tensor<4xf32> to memref<4xf32>
+  memref.store %x, %written[%i] : memref<4xf32>
+  %y = memref.load %written[%j] : memref<4xf32>
+  return %y : f32
+}

@@ -77,3 +77,46 @@ func.func @unit_loop(%m: memref<1xindex>) {
   }
   return
 }
+
+// -----
+
+// CHECK-LABEL: @static_transpose
+// CHECK-NEXT:    %[[O:.*]] = tensor.cast %arg1 : tensor<?x?xi8> to tensor<2x3xi8>
+// CHECK-NEXT:    linalg.transpose ins(%arg0 : tensor<3x2xi8>) outs(%[[O]] : tensor<2x3xi8>)
+func.func @static_transpose(%t: tensor<3x2xi8>, %o: tensor<?x?xi8>) -> tensor<?x?xi8> {
+  %d = tensor.cast %t : tensor<3x2xi8> to tensor<?x?xi8>
+  %r = linalg.transpose ins(%d : tensor<?x?xi8>) outs(%o : tensor<?x?xi8>) permutation = [1, 0]
+  return %r : tensor<?x?xi8>
+}
+
+// -----
+
+// CHECK-LABEL: @broadcast_last
+// CHECK-NEXT:    %[[O:.*]] = tensor.empty() : tensor<3x2xi8>
+// CHECK-NEXT:    %[[T:.*]] = linalg.transpose ins(%arg0 : tensor<2x3xi8>) outs(%[[O]] : tensor<3x2xi8>) permutation = [1, 0]
+// CHECK-NEXT:    linalg.broadcast ins(%[[T]] : tensor<3x2xi8>) outs(%arg3 : tensor<3x1x4x2xi8>) dimensions = [2, 1]
+func.func @broadcast_last(%t: tensor<2x3xi8>, %a: tensor<2x1x3xi8>, %b: tensor<4x2x1x3xi8>, %c: tensor<3x1x4x2xi8>) -> tensor<3x1x4x2xi8> {
+  %0 = linalg.broadcast ins(%t : tensor<2x3xi8>) outs(%a : tensor<2x1x3xi8>) dimensions = [1]
+  %1 = linalg.broadcast ins(%0 : tensor<2x1x3xi8>) outs(%b : tensor<4x2x1x3xi8>) dimensions = [0]
+  %2 = linalg.transpose ins(%1 : tensor<4x2x1x3xi8>) outs(%c : tensor<3x1x4x2xi8>) permutation = [3, 2, 0, 1]
+  return %2 : tensor<3x1x4x2xi8>
+}
+
+// -----
+
+// Without the casts, these ops would not verify.
+// CHECK-LABEL: @sizes_disagree
+// CHECK:         linalg.copy ins(%{{.*}} : memref<?xi8>) outs(%arg1 : memref<5xi8>)
+// CHECK:         linalg.copy ins(%{{.*}} : tensor<5xi8>) outs(%arg3 : tensor<5xi8>)
+func.func @sizes_disagree(%m: memref<4xi8>, %n: memref<5xi8>, %t: tensor<4xi8>, %u: tensor<5xi8>, %never: i1) -> tensor<5xi8> {
+  %r = scf.if %never -> tensor<5xi8> {
+    %dm = memref.cast %m : memref<4xi8> to memref<?xi8>
+    linalg.copy ins(%dm : memref<?xi8>) outs(%n : memref<5xi8>)
+    %dt = tensor.cast %t : tensor<4xi8> to tensor<?xi8>
+    %c = linalg.copy ins(%dt : tensor<?xi8>) outs(%u : tensor<5xi8>) -> tensor<5xi8>
+    scf.yield %c : tensor<5xi8>
+  } else {
+    scf.yield %u : tensor<5xi8>
+  }
+  return %r : tensor<5xi8>
+}

@@ -27,11 +27,8 @@ def absorb_casts(op: linalg.RelayoutOp, rewriter: Rewriter) -> PatternResult:
     stated = packed[len(plain) :]
     if 0 in stated or join_shapes(op.packed_shape(plain, stated), packed) is None:
         return None
-    if (
-        isinstance(op, linalg.PackOp)
-        and op.padding_value is None
-        and has_partial_tile(op, plain, packed)
-    ):
+    needs_full_tiles = isinstance(op, linalg.PackOp) and op.padding_value is None
+    if needs_full_tiles and has_partial_tile(op, plain, packed):
         return None
     tiles = [tile if size == DYNAMIC else size for tile, size in zip(op.tiles, stated)]
     fields = dict(zip(("inner_tiles", "static_inner_tiles"), split_indices(tiles)))
@@ -91,13 +88,9 @@ def _has_size_of(dest: Value, model: Value, axis: int) -> bool:
 @linalg.PACK.pattern
 def drop_padding(op: linalg.PackOp, rewriter: Rewriter) -> PatternResult:
     """pack(t) with x -> pack(t), if all tiles are full"""
-    plain = shape_of(op.source)
-    sizes = [plain[axis] for axis in op.tiled_dims] + list(static_of(op.tiles))
-    if (
-        op.padding_value is None
-        or DYNAMIC in sizes
-        or has_partial_tile(op, plain, shape_of(op.dest))
-    ):
+    plain, packed = shape_of(op.source), shape_of(op.dest)
+    is_static = DYNAMIC not in [*[plain[axis] for axis in op.tiled_dims], *static_of(op.tiles)]
+    if op.padding_value is None or not is_static or has_partial_tile(op, plain, packed):
         return None
     return rewriter.update(op, padding_value=None)
 
@@ -117,6 +110,8 @@ def unpack_into_slice(op: linalg.UnPackOp, rewriter: Rewriter) -> PatternResult:
         return None
     if not (cut.slice.starts_at_origin() and cut.slice.has_unit_strides()):
         return None
+    if cut.parent is not op.parent and not cut.slice.is_inside(shape_of(op.dest)):
+        return None  # it may be in bounds only when its block runs
     needed = op.packed_shape(shape_of(cut.result), static_of(op.tiles))
     if DYNAMIC in needed or needed != shape_of(op.source):
         return None

@@ -19,11 +19,8 @@ def drop_empty_nest(op: linalg.StructuredOp, rewriter: Rewriter) -> PatternResul
 @linalg.SOFTMAX.pattern
 def absorb_operand_casts(op: linalg.DestinationOp, rewriter: Rewriter) -> PatternResult:
     """op(cast(t)) -> cast(op(t)), where the cast only forgets"""
-    operands = [
-        (isinstance(value.type, TensorType) and sharper_source(value)) or value
-        for value in op.operands
-    ]
-    if operands == op.operands or not op.can_take(shapes_of(operands)):
+    operands = [sharper_source(value) or value for value in op.operands]
+    if not op.results or operands == op.operands or not op.can_take(shapes_of(operands)):
         return None
     return _with_operands(op, operands, rewriter)
 
@@ -72,10 +69,9 @@ def _cast_each(values: list[Value], types: list[Type], rewriter: Rewriter) -> li
 def _with_operands(
     op: linalg.DestinationOp, operands: list[Value], rewriter: Rewriter
 ) -> list[Value]:
-    if isinstance(op, linalg.PrimitiveOp):  # to which a static and a dynamic size do not agree
+    if isinstance(op, linalg.PrimitiveOp):  # whose verifier wants equal sizes spelled alike
         operands = _cast_each(operands, _spread_types(op, operands), rewriter)
-    outputs = [value.type for value in operands[len(op.ins) :]]
-    new = rebuild(rewriter, op, outputs if op.results else [])
+    new = rebuild(rewriter, op, [output.type for output in operands[len(op.ins) :]])
     new.set_operands(operands)
     return _cast_each(list(new.results), op.result_types, rewriter)
 
