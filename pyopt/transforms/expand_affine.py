@@ -8,7 +8,7 @@ overflows where the whole does not.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import reduce
 from typing import Any
 
@@ -30,7 +30,6 @@ from pyopt.ir.core import Value
 from pyopt.ir.definition import OpDef
 from pyopt.ir.diagnostics import error
 from pyopt.rewrite.builder import Builder
-from pyopt.syntax.index_lists import Index
 
 
 def expand_map(b: Builder, applied: ValueMap) -> list[Value]:
@@ -98,19 +97,3 @@ _OPERATORS: dict[str, Callable[[Builder, Value, Value], Value]] = {
     FLOORDIV: _floor_divide,
     CEILDIV: _ceil_divide,
 }
-
-
-def expand_delinearize(b: Builder, index: Value, radices: Sequence[Index]) -> list[Value]:
-    """Divides by one radix at a time, since their product may overflow."""
-    digits: list[Value] = []
-    for radix in map(b.index, reversed(radices)):
-        digits.append(_modulo(b, index, radix))
-        index = b.value(arith.FLOORDIVSI, index, radix)
-    return [index, *reversed(digits)]
-
-
-def expand_linearize(b: Builder, digits: Sequence[Value], radices: Sequence[Index]) -> Value:
-    total = digits[0]
-    for digit, radix in zip(digits[1:], radices):
-        total = _add(b, _multiply(b, total, b.index(radix)), digit)
-    return total

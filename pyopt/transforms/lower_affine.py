@@ -11,21 +11,16 @@ from collections.abc import Callable
 from math import inf
 from typing import Any, Final
 
+from pyopt.analysis.bounds import Bounds
 from pyopt.dialects import affine, arith, memref, scf, vector
 from pyopt.dialects.affine.dma import Place
 from pyopt.ir.core import Block, Operation, Region, Value
 from pyopt.ir.definition import OpDef
-from pyopt.ir.types import IntegerType, Type
+from pyopt.ir.types import INDEX, IntegerType, Type
 from pyopt.rewrite.folding import fold, materialize
 from pyopt.rewrite.rewriter import Replacement, Rewriter
-from pyopt.transforms.expand_affine import (
-    compare,
-    expand,
-    expand_delinearize,
-    expand_extremum,
-    expand_linearize,
-    expand_map,
-)
+from pyopt.transforms.expand_affine import compare, expand, expand_extremum, expand_map
+from pyopt.transforms.expand_digits import expand_delinearize, expand_linearize
 
 Lowering = Callable[[Any, Rewriter], Replacement]
 
@@ -43,11 +38,24 @@ _REDUCTIONS: Final[dict[str, tuple[OpDef[Any], float]]] = {
 
 
 def lower_affine(root: Operation, rewriter: Rewriter) -> None:
-    for op in root.walk():
+    originals = root.walk()
+    for op in originals:
         # A loop may have folded away, with all in it.
         if op.definition in _LOWERINGS and op.parent is not None:
             lowered = _folded(op, rewriter.before(op)) or _LOWERINGS[op.definition](op, rewriter)
             rewriter.replace(op, lowered)
+    _flag_exact_products(root, set(originals), rewriter)
+
+
+def _flag_exact_products(root: Operation, originals: set[Operation], rewriter: Rewriter) -> None:
+    """MLIR marks every product `nsw`. That is safe for those that are known not to wrap."""
+    bounds = Bounds(rewriter.context.assumptions)
+    for op in root.find(arith.WrappingOp):
+        if op.definition is not arith.MULI or op in originals or op.overflow.value:
+            continue
+        exact = bounds.of(op.lhs) * bounds.of(op.rhs)
+        if op.result.type is INDEX and bounds.unwrapped(exact, INDEX) is not None:
+            rewriter.update(op, overflow="nsw")
 
 
 def _folded(op: Operation, rewriter: Rewriter) -> list[Value]:
@@ -69,14 +77,6 @@ def _extremum(op: affine.EvaluationOp, b: Rewriter) -> Replacement:
     """An `affine.apply` is the least of its one result."""
     pick = arith.MAXSI if op.definition is affine.MAX else arith.MINSI
     return expand_extremum(b, op.applied, pick)
-
-
-def _delinearize(op: affine.DelinearizeIndexOp, b: Rewriter) -> Replacement:
-    return expand_delinearize(b, op.linear_index, op.radices)[: len(op.results)]
-
-
-def _linearize(op: affine.LinearizeIndexOp, b: Rewriter) -> Replacement:
-    return expand_linearize(b, op.multi_index, op.radices)
 
 
 def _scf_region(region: Region, b: Rewriter) -> Region:
@@ -178,8 +178,8 @@ _LOWERINGS: Final[dict[OpDef[Any], Lowering]] = {
     affine.APPLY: _extremum,
     affine.MIN: _extremum,
     affine.MAX: _extremum,
-    affine.DELINEARIZE_INDEX: _delinearize,
-    affine.LINEARIZE_INDEX: _linearize,
+    affine.DELINEARIZE_INDEX: expand_delinearize,
+    affine.LINEARIZE_INDEX: expand_linearize,
     affine.FOR: _for,
     affine.IF: _if,
     affine.PARALLEL: _parallel,

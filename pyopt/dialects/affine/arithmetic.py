@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import prod
 from typing import Final
 
 from pyopt.dialects.affine.common import (
@@ -218,5 +219,6 @@ def _verify_basis(op: MixedRadixOp, num_dynamic: int, complaint: str) -> None:
 
 
 @DELINEARIZE_INDEX.speculatable
-def has_positive_radices(op: DelinearizeIndexOp) -> bool:
-    return all((constant_int(size) or 0) > 0 for size in op.radices)
+def has_sound_radices(op: DelinearizeIndexOp) -> bool:
+    sizes = [constant_int(size) or 0 for size in op.radices]
+    return all(size > 0 for size in sizes) and prod(sizes) < 2**63

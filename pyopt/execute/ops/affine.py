@@ -96,8 +96,8 @@ def delinearize(op: affine.DelinearizeIndexOp, machine: Machine) -> Datum:
         return poison
     rest, basis = machine[op.linear_index], machine.numbers(op.basis)
     radices = basis[op.has_outer_bound :]
-    if not all_of([radix > 0 for radix in radices]):
-        return poison
+    machine.require(all_of([radix > 0 for radix in radices]), "a size is not positive")
+    machine.require(product_of(radices) <= _GREATEST, "the product of the sizes overflows")
     if op.has_outer_bound and not _keeps_promise([rest], [product_of(basis)], machine):
         return poison
     digits: list[Int] = []
@@ -114,10 +114,13 @@ def linearize(op: affine.LinearizeIndexOp, machine: Machine) -> Datum:
     digits, basis = machine.numbers(op.multi_index), machine.numbers(op.basis)
     if op.disjoint and not _keeps_promise(digits[len(digits) - len(basis) :], basis, machine):
         return POISON
-    total = digits[0]
-    for digit, radix in zip(digits[1:], basis[op.has_outer_bound :]):
-        total = _as_index(total * radix + digit, machine)
-    return total
+    radices = basis[op.has_outer_bound :]
+    weights = [_as_index(product_of(radices[k:]), machine) for k in range(len(digits))]
+    terms = [digit * weight for digit, weight in zip(digits, weights)]
+    # A lowering may add the terms in any order.
+    above = _as_index(sum([maximum(term, 0) for term in terms]), machine)
+    below = _as_index(sum([minimum(term, 0) for term in terms]), machine)
+    return _as_index(above + below, machine)
 
 
 # Control
