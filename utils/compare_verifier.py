@@ -25,7 +25,7 @@ from pyopt.syntax.output import Style, print_op
 REFERENCE = "mlir-opt-22"
 MARKER = "// -----\n"
 # Ops that only one of the two tools defines, and so verifies.
-KNOWN_TO_ONE = re.compile(r'"(?:std\.\w+|test\.compare|test\.reify_bound)"')
+KNOWN_TO_ONE = re.compile(r'"std\.\w+"')
 LONGEST_INPUT = 60  # lines
 BATCH = 100
 

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from pyopt.ir import constraints as c
 from pyopt.ir import traits
+from pyopt.ir.affine_map import AffineMap
+from pyopt.ir.attributes import StringAttr
 from pyopt.ir.core import Operation
 from pyopt.ir.definition import NUMBERED, define
-from pyopt.ir.fields import Attr, Operand, Result, Results
+from pyopt.ir.fields import Attr, Flag, Operand, Operands, OptionalAttr, Result, Results
+from pyopt.ir.types import INDEX, ShapedType
 
 
 class ConstantOp(Operation):
@@ -39,3 +42,55 @@ ASM_INTERFACE_OP = define("test.asm_interface_op", AsmInterfaceOp, "")
 def name_groups(op: AsmInterfaceOp) -> list[str]:
     middle = ["" if index else "middle_results" for index in range(len(op.middle_results))]
     return ["first", *middle, NUMBERED]
+
+
+class ReifyBoundOp(Operation):
+    """Asks for a bound of an index, or of one dimension of a shaped value."""
+
+    var = Operand()
+    dim = OptionalAttr(c.I64_ATTR)
+    kind = Attr(c.STRING_ATTR, "type", default=StringAttr.get("EQ"))
+    constant = Flag()
+    scalable = Flag()
+    vscale_min = OptionalAttr(c.I64_ATTR)
+    vscale_max = OptionalAttr(c.I64_ATTR)
+    result = Result(c.INDEX)
+
+
+REIFY_BOUND = define("test.reify_bound", ReifyBoundOp, "", traits.PURE)
+
+
+@REIFY_BOUND.verifier
+def verify_reify_bound(op: ReifyBoundOp) -> None:
+    if isinstance(op.var.type, ShapedType):
+        if op.dim is None:
+            raise op.error("expected 'dim' attribute for shaped type variable")
+    elif op.var.type is not INDEX:
+        raise op.error("expected index-typed variable or shape type variable")
+    elif op.dim is not None:
+        raise op.error("unexpected 'dim' attribute for index variable")
+    if op.constant and op.scalable:
+        raise op.error("'scalable' and 'constant' are mutually exlusive")  # as MLIR spells it
+    for name in ("vscale_min", "vscale_max"):
+        if op.scalable != (name in op.attrs):
+            raise op.error(f"expected '{name}' if and only if 'scalable'")
+
+
+class CompareOp(Operation):
+    """Asks how two maps compare, the first on the first operands and the second on the rest."""
+
+    var_operands = Operands(c.INDEX)
+    cmp = Attr(c.STRING_ATTR, default=StringAttr.get("EQ"))
+    lhs_map = Attr(c.AFFINE_MAP, fallback=AffineMap.identity(1))
+    rhs_map = Attr(c.AFFINE_MAP, fallback=AffineMap.identity(1))
+    compose = Flag()
+
+
+COMPARE = define("test.compare", CompareOp, "")
+
+
+@COMPARE.verifier
+def verify_compare(op: CompareOp) -> None:
+    expected = op.lhs_map.num_inputs + op.rhs_map.num_inputs
+    if len(op.operands) != expected:
+        raise op.error(f"expected {expected} operands, but got {len(op.operands)}")

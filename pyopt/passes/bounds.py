@@ -6,13 +6,11 @@ from collections.abc import Callable
 
 from pyopt.analysis.bounds import Bounds, Dim, Linear, Quantity
 from pyopt.analysis.bounds.linear import value_of
-from pyopt.ir.affine_map import AffineMap
-from pyopt.ir.attributes import StringAttr
+from pyopt.dialects.test import CompareOp, ReifyBoundOp
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import Diagnostic
 from pyopt.ir.interfaces import FunctionLike
-from pyopt.ir.numbers import IntegerAttr
-from pyopt.ir.types import INDEX, ShapedType
+from pyopt.ir.types import ShapedType
 from pyopt.rewrite.context import NO_OVERFLOW, Context
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.reify_bounds import reify
@@ -34,14 +32,14 @@ def answer_queries(
     """
     assumptions = context.assumptions | {NO_OVERFLOW}
     for query in op.walk():
-        if query.name == "test.compare":
+        if isinstance(query, CompareOp):
             answer = _compare(query, Bounds(assumptions))
             severity = "error" if answer in ("unknown", _UNDETERMINED) else "remark"
             context.emit(Diagnostic(severity, query.loc, answer))
-        elif query.name == "test.reify_bound":
+        elif isinstance(query, ReifyBoundOp):
             subject = _subject(query)
             bounds = Bounds(assumptions, _leaves(query, subject, reify_to_func_args))
-            bound = _bound(_word(query, "type"), bounds.of(subject), bounds)
+            bound = _bound(query.kind.value, bounds.of(subject), bounds)
             if bound is None:
                 context.emit(query.error("could not reify bound").diagnostics[0])
             else:
@@ -49,24 +47,20 @@ def answer_queries(
                 rewriter.replace(query, reify(bound, bounds, rewriter, use_arith_ops))
 
 
-def _word(query: Operation, name: str) -> str:
-    attr = query.attrs.get(name)
-    return attr.value if isinstance(attr, StringAttr) else "EQ"
-
-
-def _subject(query: Operation) -> Quantity:
-    if len(query.operands) != 1 or query.result_types != [INDEX]:
-        raise query.error("expects one operand and one index result")
-    value, dim = query.operands[0], query.attrs.get("dim")
-    if value.type is INDEX and dim is None:
+def _subject(query: ReifyBoundOp) -> Quantity:
+    value, type = query.var, query.var.type
+    if query.scalable:
+        raise query.error("asks for a bound in terms of vscale, which is not supported")
+    if query.dim is None:
         return value
-    rank = value.type.rank if isinstance(value.type, ShapedType) else 0
-    if not isinstance(dim, IntegerAttr) or not 0 <= dim.value < rank:
-        raise query.error("expects an index, or a shaped value and a 'dim' within its rank")
-    return Dim(value, dim.value)
+    if not isinstance(type, ShapedType) or not 0 <= query.dim.value < len(type.shape):
+        raise query.error("expects a 'dim' within the rank of its operand")
+    return Dim(value, query.dim.value)
 
 
-def _leaves(query: Operation, subject: Quantity, are_arguments: bool) -> Callable[[Quantity], bool]:
+def _leaves(
+    query: ReifyBoundOp, subject: Quantity, are_arguments: bool
+) -> Callable[[Quantity], bool]:
     """Picks what the bound may be stated in."""
 
     def is_argument(quantity: Quantity) -> bool:
@@ -77,7 +71,7 @@ def _leaves(query: Operation, subject: Quantity, are_arguments: bool) -> Callabl
         value, owner = value_of(quantity), value_of(subject).op
         return value is not value_of(subject) and not (owner and owner.defines(value))
 
-    if "constant" in query.attrs:
+    if query.constant:
         return lambda _: False
     return is_argument if are_arguments else is_other_value
 
@@ -89,19 +83,13 @@ def _bound(kind: str, form: Linear, bounds: Bounds) -> Linear | None:
     return found[0] if found else None
 
 
-def _compare(query: Operation, bounds: Bounds) -> str:
-    difference, operands = Linear.of(0), query.operands
-    for name, sign in (("lhs_map", 1), ("rhs_map", -1)):
-        map = query.attrs.get(name, AffineMap.identity(1))
-        if (
-            not isinstance(map, AffineMap)
-            or len(map.results) != 1
-            or map.num_inputs > len(operands)
-        ):
-            raise query.error(f"expects '{name}' to have one result, and operands for its inputs")
-        difference += bounds.of_map(map, operands)[0] * sign
-        operands = operands[map.num_inputs :]
-    if "compose" in query.attrs:
+def _compare(query: CompareOp, bounds: Bounds) -> str:
+    if len(query.lhs_map.results) != 1 or len(query.rhs_map.results) != 1:
+        raise query.error("expects each map to have one result")
+    (lhs,) = bounds.of_map(query.lhs_map, query.operands)
+    (rhs,) = bounds.of_map(query.rhs_map, query.operands[query.lhs_map.num_inputs :])
+    difference = lhs - rhs
+    if query.compose:
         if difference.value is None:
             return _UNDETERMINED
         return "equal" if difference.value == 0 else "different"
@@ -112,7 +100,7 @@ def _compare(query: Operation, bounds: Bounds) -> str:
         "LE": [difference <= 0],
         "GT": [difference > 0],
         "GE": [difference >= 0],
-    }.get(_word(query, "cmp"))
+    }.get(query.cmp.value)
     if claims is None:
         raise query.error("invalid comparison operator")
     if all(bounds.proves(claim) for claim in claims):

@@ -66,7 +66,7 @@ func.func @no_affine_bound(%x: index, %y: index) {
 // -----
 
 func.func @no_such_dimension(%t: tensor<?xf16>) {
-  // expected-error @below {{expects an index, or a shaped value and a 'dim' within its rank}}
+  // expected-error @below {{expects a 'dim' within the rank of its operand}}
   %0 = "test.reify_bound"(%t) {dim = 1} : (tensor<?xf16>) -> index
   return
 }
