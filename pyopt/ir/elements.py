@@ -134,6 +134,10 @@ class DenseStringsAttr(ElementsAttr):
         is_splat = len(set(strings)) == 1
         return intern(DenseStringsAttr, type, tuple(strings[:1] if is_splat else strings))
 
+    @property
+    def is_splat(self) -> bool:
+        return len(self.strings) == 1
+
     def spell_literal(self) -> str:
         return _nest([quote(string) for string in self.strings], self.type.shape)
 
@@ -163,8 +167,11 @@ class SparseElementsAttr(ElementsAttr):
     def spell_untyped(self) -> str:
         if not self.indices.type.size:
             return "sparse<>"
-        indices = self.indices.spell_literal(allow_hex=False)
-        return f"sparse<{indices}, {self.values.spell_literal()}>"
+        indices, values = self.indices.spell_literal(allow_hex=False), self.values.spell_literal()
+        if self.indices.is_splat and not self.values.is_splat:
+            # MLIR prints one number here, and then cannot read it back.
+            indices = _nest([indices] * self.indices.type.size, self.indices.type.shape)
+        return f"sparse<{indices}, {values}>"
 
 
 class Resource:

@@ -57,6 +57,8 @@
 "test.op"() {a = sparse<[[0, 1], [1, 0]], [1.0, 2.0]> : tensor<2x2xf32>} : () -> ()
 // CHECK: {a = sparse<1, 5> : tensor<2x2xi8>}
 "test.op"() {a = sparse<[[1, 1]], [5]> : tensor<2x2xi8>} : () -> ()
+// CHECK{LITERAL}: {a = sparse<[[1, 1], [1, 1]], [5, 6]> : tensor<2x2xi8>}
+"test.op"() {a = sparse<[[1, 1], [1, 1]], [5, 6]> : tensor<2x2xi8>} : () -> ()
 // CHECK: {a = sparse<> : tensor<2xi32>}
 "test.op"() {a = sparse<[], []> : tensor<2xi32>} : () -> ()
 
