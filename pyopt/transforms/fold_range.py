@@ -17,7 +17,7 @@ from pyopt.analysis.counters import Counting
 from pyopt.dialects import arith
 from pyopt.dialects.poison import may_be_poison
 from pyopt.dialects.scf import ForOp
-from pyopt.ir.core import Operation, Value
+from pyopt.ir.core import Operation, Value, remap
 from pyopt.rewrite.context import NotApplicable
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -42,7 +42,10 @@ def _fold_next(loop: ForOp, rewriter: Rewriter) -> None:
 
     moved = ["lower_bound", "upper_bound"] + (["step"] if user.definition is arith.MULI else [])
     rewriter.before(loop)
-    bounds = {name: rewriter.value(user.definition, getattr(loop, name), amount) for name in moved}
+    bounds = {}
+    for name in moved:
+        operands = remap(user.operands, {counter: getattr(loop, name)})
+        bounds[name] = rewriter.value(user.definition, *operands)
     rewriter.update(loop, **bounds)
     rewriter.replace(user, counter)
 
