@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 from pyopt.ir.diagnostics import Diagnostic, error
 from pyopt.ir.locations import FileLocation
+from pyopt.translate.remarks import report_to
 from pyopt.translate.spirv.stream import Stream, is_binary
 from pyopt.translate.spirv.text import is_text, parse_text
 from pyopt.translate.target import Target
@@ -32,7 +33,7 @@ def llvm_to_spirv(text: str, file: str, target: Target, remarks: list[Diagnostic
     from pyopt.translate.to_spirv.module import write_module
 
     with _limited_nesting(file):
-        return write_module(parse_module(text, file), target, remarks)
+        return write_module(parse_module(text, file), target, report_to(remarks))
 
 
 def spirv_to_llvm(stream: Stream, target: Target, remarks: list[Diagnostic]) -> str:
@@ -40,7 +41,7 @@ def spirv_to_llvm(stream: Stream, target: Target, remarks: list[Diagnostic]) -> 
     from pyopt.translate.to_llvm.module import read_module
 
     with _limited_nesting(stream.file):
-        return print_module(read_module(stream, target, remarks))
+        return print_module(read_module(stream, target, report_to(remarks)))
 
 
 @contextmanager

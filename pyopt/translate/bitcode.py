@@ -1,13 +1,12 @@
 """LLVM bitcode, read and written by `llvm-dis` and `llvm-as`."""
 
-import os
+import shutil
 import subprocess
-from pathlib import Path
 
 MAGIC_NUMBERS = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
 
 # The last LLVM that keeps typed pointers, and the first that reads opaque ones unasked.
-PREFERRED_VERSION = 15
+_PREFERRED_VERSION = 15
 
 
 class ToolError(Exception):
@@ -26,22 +25,16 @@ def assemble(text: bytes, program: str | None = None) -> bytes:
     return _convert("llvm-as", program, text)
 
 
-def installed(tool: str) -> list[str]:
+def _installed(tool: str) -> list[str]:
     """The names of `tool` on PATH: version 15 and older, the plain name, then newer versions."""
-    found = {
-        path.name
-        for folder in os.get_exec_path()
-        for path in Path(folder).glob(f"{tool}*")
-        if os.access(path, os.X_OK)
-    }
-    older = [f"{tool}-{version}" for version in range(PREFERRED_VERSION, 11, -1)]
-    newer = [f"{tool}-{version}" for version in range(PREFERRED_VERSION + 1, 100)]
-    return [name for name in (*older, tool, *newer) if name in found]
+    older = [f"{tool}-{version}" for version in range(_PREFERRED_VERSION, 11, -1)]
+    newer = [f"{tool}-{version}" for version in range(_PREFERRED_VERSION + 1, 50)]
+    return list(filter(shutil.which, [*older, tool, *newer]))
 
 
 def _convert(tool: str, program: str | None, data: bytes) -> bytes:
     """Filter `data` through the first version of `tool` that accepts it."""
-    programs = [program] if program else installed(tool)
+    programs = [program] if program else _installed(tool)
     if not programs:
         raise ToolError(
             f"bitcode needs '{tool}', which is not on PATH: "

@@ -83,7 +83,7 @@ PARAMETER_ATTRIBUTES = {
     "nocapture": "NoCapture",
     "readonly": "NoWrite",
 }
-FUNCTION_CONTROLS = {"alwaysinline": "Inline", "noinline": "DontInline"}
+FUNCTION_CONTROLS = {"noinline": "DontInline", "alwaysinline": "Inline"}  # the first one wins
 STORAGE_CLASSES = {
     types.PRIVATE: "Function",
     types.GLOBAL: "CrossWorkgroup",
@@ -172,6 +172,7 @@ FLOAT_TESTS = {
     "isnormal": "IsNormal",
     "signbit": "SignBitSet",
 }
+BIT_COUNTS = {"ctpop": "popcount", "ctlz": "clz", "cttz": "ctz"}
 # The extended instructions whose float form is not named as in OpenCL C.
 COMMON_FUNCTIONS = {"min": "fmin_common", "max": "fmax_common", "clamp": "fclamp"}
 

@@ -15,6 +15,7 @@ from pyopt.ir.locations import Location
 from pyopt.ir.types import I64
 from pyopt.translate.llvm.module import Node, Scalar, i32
 from pyopt.translate.llvm.types import is_integer
+from pyopt.translate.remarks import Remark
 from pyopt.translate.spirv.grammar import LOOP_CONTROL
 from pyopt.translate.spirv.stream import (
     WORD_MASK,
@@ -30,7 +31,6 @@ UNSTRUCTURED_EXTENSION = "SPV_INTEL_unstructured_loop_controls"
 
 Controls = dict[int, list[int]]
 Operands = list[Node | str | Value | None]
-Remark = Callable[[str], None]
 
 UNROLL = LOOP_CONTROL["Unroll"]
 PARTIAL_COUNT = LOOP_CONTROL["PartialCount"]
@@ -42,6 +42,7 @@ _PREFIX = "llvm.loop."
 _ARRAYS = "parallel_access_indices"
 _LOOP_COUNTS = ["intel.loopcount_min", "intel.loopcount_max", "intel.loopcount_avg"]
 _NO_COUNT = (1 << 64) - 1
+_ANY_LENGTH = 0  # the safe length of an array with no dependencies at all
 
 # The hints that are one control each, with its parameter if it has one.
 _PLAIN = {
@@ -127,8 +128,10 @@ class Hints:
         return bool(self.numbers or self.index_groups)
 
     def drop_all(self, reason: str) -> None:
-        for name in [*self.numbers, *[_ARRAYS] * bool(self.index_groups)]:
+        for name in self.numbers:
             self._drop(name, reason)
+        if self.index_groups:
+            self._drop(_ARRAYS, reason)
 
     def _drop(self, name: str, reason: str) -> None:
         self.remark(f"dropped '{_PREFIX}{name}': {reason}")
@@ -143,7 +146,7 @@ class Hints:
         elif name == _ARRAYS:
             groups = [operand for operand in operands if isinstance(operand, Node)]
             rest = operands[len(groups) :]
-            safe_length = self._numbers(name, rest, 1)[0] if rest else 0
+            safe_length = self._numbers(name, rest, 1)[0] if rest else _ANY_LENGTH
             self.index_groups += [(group, safe_length) for group in groups]
         else:
             count = int(name not in _FIXED and _takes_parameter(_BITS[name]))
@@ -170,10 +173,14 @@ class Hints:
             controls[LOOP_COUNT] = [word for count in counts for word in number_words(count, 64)]
         safe_lengths: dict[int, int] = {}
         for group, safe_length in self.index_groups:
-            if not arrays_in(group):
-                self._drop(_ARRAYS, "no access is in its index group")
-            for array in arrays_in(group):
-                safe_lengths.setdefault(array, safe_length)
+            arrays = arrays_in(group)
+            if not arrays:
+                self._drop(_ARRAYS, "no access of the loop is in its index group")
+            for array in dict.fromkeys(arrays):
+                known = safe_lengths.setdefault(array, safe_length)
+                if known != safe_length:
+                    self._drop(_ARRAYS, "an array has two safe lengths, and the shorter one holds")
+                    safe_lengths[array] = min({known, safe_length} - {_ANY_LENGTH})
         if safe_lengths:
             pairs = [word for pair in safe_lengths.items() for word in pair]
             controls[DEPENDENCY_ARRAY] = [len(safe_lengths), *pairs]
@@ -200,8 +207,10 @@ def control_words(controls: Controls) -> list[int]:
 
 
 def read_controls(instruction: Instruction, start: int) -> Controls:
-    """Of the mask at the operand `start`."""
-    mask, index = instruction.operands[start] if instruction.operands[start:] else 0, start + 1
+    """Of the mask at the operand `start`, which OpLoopControlINTEL may leave out."""
+    if start == len(instruction.operands):
+        return {}
+    mask, index = instruction.operands[start], start + 1
     controls: Controls = {}
     for bit in (1 << n for n in range(32) if mask >> n & 1):
         if bit not in LOOP_CONTROL.names:
@@ -232,7 +241,8 @@ def loop_metadata(controls: Controls, index_groups: dict[int, list[Node]], remar
     for bit, words in controls.items():
         if bit == DEPENDENCY_ARRAY:
             for safe_length, groups in sorted(index_groups.items()):
-                hint(_ARRAYS, *groups, *[i32(safe_length)] * bool(safe_length))
+                limit = [] if safe_length == _ANY_LENGTH else [i32(safe_length)]
+                hint(_ARRAYS, *groups, *limit)
         elif bit == LOOP_COUNT:
             for index, name in enumerate(_LOOP_COUNTS):
                 count = words_number(words[2 * index : 2 * index + 2])

@@ -2,10 +2,14 @@
 
 from collections.abc import Iterable
 
+from pyopt.ir.types import IntegerType, Type
+from pyopt.translate.llvm import types
 from pyopt.translate.spirv.grammar import EXTENSIONS
 from pyopt.translate.spirv.stream import Version
 
 DEFAULT_VERSION: Version = (1, 4)
+INTEGER_WIDTHS = (8, 16, 32, 64)
+VECTOR_SIZES = (2, 3, 4, 8, 16)
 
 
 class Target:
@@ -14,6 +18,12 @@ class Target:
     def __init__(self, version: Version = DEFAULT_VERSION, extensions: Iterable[str] = ()) -> None:
         self.version = version
         self.extensions = frozenset(extensions)
+
+
+def container(type: Type) -> Type:
+    """The integer type of SPIR-V in which one of any width is computed."""
+    fitting = [width for width in INTEGER_WIDTHS if width >= types.width(type)]
+    return types.shaped_like(type, IntegerType.get(fitting[0])) if fitting else type
 
 
 def switch_extensions(enabled: Iterable[str], switches: Iterable[str]) -> set[str]:

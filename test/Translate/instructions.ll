@@ -92,13 +92,14 @@ define %pair @composites(<4 x float> %v, i32 %lane) {
   ret %pair %built
 }
 
-; A block follows its dominator, and a phi names a predecessor once for each edge.
+; A block follows its dominator, and the cases that lead to a phi meet in a block before it.
 ; CHECK-LABEL: define spir_kernel void @control(
 ; CHECK-SAME: !reqd_work_group_size
 ; CHECK: first:
-; CHECK: i64 4294967296, label %join
+; CHECK: i64 4294967296, label %[[JUNCTION:[0-9]+]]
+; CHECK-NEXT: i64 -1, label %[[JUNCTION]]
 ; CHECK: join:
-; CHECK-NEXT: %from = phi i32 [ 1, %first ], [ 1, %first ], [ 2, %other ]
+; CHECK-NEXT: %from = phi i32 [ 2, %other ], [ 1, %[[JUNCTION]] ]
 ; CHECK-NOT: dead:
 define spir_kernel void @control(i64 %key) !reqd_work_group_size !{i32 4, i32 2, i32 1} {
   br label %first

@@ -133,6 +133,21 @@ def test_bad_spirv(rest, expected):
     assert message(to_llvm, (PREAMBLE + rest).encode()).startswith(f"in.spv:{expected}")
 
 
+@pytest.mark.parametrize("end", ["\r\n", "\r"])
+def test_any_line_end_closes_a_comment(end):
+    source = f"; a comment\n{TRIPLE}define void @f() {{ ret void }}"
+    assert to_spirv(source.replace("\n", end)) == to_spirv(source)
+    text = f"; a comment\n{PREAMBLE}{FUNCTION}1 Return\n1 FunctionEnd"
+    assert to_llvm(text.replace("\n", end).encode()) == to_llvm(text.encode())
+
+
+def test_a_phi_names_a_predecessor_once_for_each_edge():
+    constants = "2 TypeBool 5\n3 ConstantTrue 5 6\n"
+    body = "4 BranchConditional 6 7 7\n2 Label 7\n5 Phi 5 8 6 4\n1 Return\n1 FunctionEnd"
+    text = to_llvm((PREAMBLE + constants + FUNCTION + body).encode())
+    assert "phi i1 [ true, %0 ], [ true, %0 ]" in text
+
+
 def test_a_long_chain_of_blocks_needs_no_recursion():
     count = 3 * sys.getrecursionlimit()
     blocks = [f"b{n}: %v{n + 1} = add i32 %v{n}, 1 br label %b{n + 1}" for n in range(count)]

@@ -1,6 +1,8 @@
 """Integers of every width, and the intrinsics on them, compute the same after the round trip."""
 
+import struct
 from itertools import product
+from math import nan
 
 import pytest
 from translate_tools import TRIPLE, check_value, needs, to_llvm, to_spirv, validate
@@ -90,12 +92,14 @@ def add_intrinsics(c):
     t, x, y = c.type, f"{c.type} %x", f"{c.type} %y"
     for name in BINARY_INTRINSICS:
         c.mix(c.intrinsic(name, t, x, y))
-    for kind in [*SUMS, "umul"]:
+    for kind in [*SUMS, "umul", "smul"]:
         pair = c.intrinsic(f"{kind}.with.overflow", f"{{{t}, i1}}", x, y)
         c.mix(c.value(f"extractvalue {{{t}, i1}} {pair}, 0"))
         c.mix(c.value(f"extractvalue {{{t}, i1}} {pair}, 1"), "i1")
-    c.mix(c.intrinsic("abs", t, x, "i1 false"))
-    c.mix(c.intrinsic("bitreverse", t, x))
+    for name in ("abs", "ctlz", "cttz"):
+        c.mix(c.intrinsic(name, t, x, "i1 false"))
+    for name in ("bitreverse", "ctpop"):
+        c.mix(c.intrinsic(name, t, x))
     if c.width > 1:
         c.mix(c.intrinsic("fshl", t, x, y, y))
         c.mix(c.intrinsic("fshr", t, y, x, y))
@@ -145,6 +149,71 @@ def test_wide_arithmetic(width):
         for half in (result, c.value(f"lshr {wide} {result}, 64")):
             c.mix(c.value(f"trunc {wide} {half} to i64"))
     assert_same_values(c.module())
+
+
+@pytest.mark.parametrize(
+    "type", ["<32 x i8>", "<8 x i32>", "<256 x i1>", "<64 x i4>", "<2 x i128>"]
+)
+@pytest.mark.parametrize("element", ["i64", "double"])
+def test_casts_between_vectors_keep_each_bit_in_place(type, element):
+    c, whole, words = Checksum(64), f"<4 x {element}>", "<4 x i64>"
+    vector = c.value(f"insertelement {words} <i64 1, i64 -2, i64 3, i64 -4>, i64 %x, i32 1")
+    vector = c.value(f"insertelement {words} {vector}, i64 %y, i32 2")
+    cast = c.value(f"bitcast {whole} {c.value(f'bitcast {words} {vector} to {whole}')} to {type}")
+    count = int(type[1:].split()[0])
+    mask = ", ".join(f"i32 {(lane + 1) % count}" for lane in range(count))
+    turned = c.value(f"shufflevector {type} {cast}, {type} undef, <{count} x i32> <{mask}>")
+    back = c.value(f"bitcast {whole} {c.value(f'bitcast {type} {turned} to {whole}')} to {words}")
+    for lane in range(4):
+        c.mix(c.value(f"extractelement {words} {back}, i32 {lane}"))
+    assert_same_values(c.module())
+
+
+def test_flags_in_memory_take_a_bit_each():
+    assert (
+        check_value(
+            to_llvm(
+                to_spirv(f"""{TRIPLE}
+    define i32 @check() {{
+      %slot = alloca i32
+      store i32 -1, i32* %slot
+      %flags = bitcast i32* %slot to <8 x i1>*
+      store <8 x i1> <i1 1, i1 0, i1 1, i1 0, i1 0, i1 0, i1 0, i1 0>, <8 x i1>* %flags
+      %read = load <8 x i1>, <8 x i1>* %flags
+      %third = extractelement <8 x i1> %read, i32 2
+      %word = load i32, i32* %slot
+      %result = select i1 %third, i32 %word, i32 0
+      ret i32 %result
+    }}""")
+            )
+        )
+        == -256 + 5
+    )
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "minimum", "maximum"),
+    [(1.0, -2.0, -2.0, 1.0), (0.0, -0.0, -0.0, 0.0), (-0.0, 0.0, -0.0, 0.0), (1.0, nan, nan, nan)],
+)
+def test_float_extremes_order_zeros_and_keep_nan(x, y, minimum, maximum):
+    x, y = (f"float 0x{struct.pack('>d', value).hex()}" for value in (x, y))
+    for name, expected in (("minimum", minimum), ("maximum", maximum)):
+        binary = to_spirv(f"""{TRIPLE}
+        declare float @llvm.{name}.f32(float, float)
+        define i32 @check() {{
+          %result = call float @llvm.{name}.f32({x}, {y})
+          %bits = bitcast float %result to i32
+          ret i32 %bits
+        }}""")
+        validate(binary)
+        assert struct.pack("i", check_value(to_llvm(binary))) == struct.pack("f", expected)
+
+
+def test_comparisons_and_selections_of_constants():
+    address = "i64 ptrtoint (i32 addrspace(1)* @g to i64)"
+    assert_same_values(f"""{TRIPLE}
+    @g = addrspace(1) global i32 0
+    define i32 @check() {{ ret i32 select (i1 icmp ugt ({address}, i64 64), i32 7, i32 8) }}""")
 
 
 @pytest.mark.parametrize("count", [1, 5, 32])

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -50,12 +51,12 @@ def test_round_trip(kernel, level, pointers):
     assert_same_program(source, to_llvm(binary))
 
 
-REFUSED_BY_KHRONOS = ("nests", "-O2")
+REFUSED_BY_KHRONOS = {("nests", "-O2"), ("idioms", "-O0"), ("idioms", "-O2")}
 
 
 @pytest.mark.parametrize(
     ("kernel", "level"),
-    [(k, level) for k in KERNELS for level in ("-O0", "-O2") if (k, level) != REFUSED_BY_KHRONOS],
+    sorted(set(product(KERNELS, ["-O0", "-O2"])) - REFUSED_BY_KHRONOS),
 )
 def test_reads_what_khronos_writes(kernel, level):
     source = compiled(kernel, level)
@@ -70,6 +71,12 @@ def test_narrow_pointers_and_debug_information(kernel):
     assert 'target triple = "spir-unknown-unknown"' in to_llvm(binary)
 
 
+def test_reads_past_the_debug_information_that_khronos_writes():
+    source = compiled("structs", "-O0", "-no-opaque-pointers", "spir64", "-g")
+    binary = khronos(data=run("llvm-as-15", data=source.encode()))
+    assert_same_program(source, to_llvm(binary))
+
+
 def builtins(text):
     return set(re.findall(r"declare .*@(_Z\w+)", text))
 
@@ -82,9 +89,10 @@ def test_builtins_come_back_under_clangs_names():
 def test_math_comes_back_but_for_what_spirv_says_without_a_call():
     source = compiled("math", "-O2", "-opaque-pointers")
     returned = builtins(to_llvm(to_spirv(source)))
-    assert returned - builtins(source) == {"_Z3clzi", "_Z4fminDv4_fS_"}
+    assert returned - builtins(source) == {"_Z4fminDv4_fS_"}
     assert builtins(source) - returned == {
         "_Z3clzj",
+        "_Z8popcounti",
         "_Z4fminDv4_ff",
         "_Z3anyDv4_i",
         "_Z6islessDv4_fS_",

@@ -1,8 +1,10 @@
 """Random hints on the loops of random control-flow graphs survive the trip through SPIR-V."""
 
+import re
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from translate_tools import TRIPLE, needs, to_llvm, to_spirv, validate
+from translate_tools import TRIPLE, khronos, needs, to_llvm, to_spirv, validate
 
 from pyopt.translate.llvm.module import Node, Scalar, instructions, phis, terminator
 from pyopt.translate.llvm.parser import parse_module
@@ -165,8 +167,30 @@ def test_hints_and_edges_come_back(case):
     assert_unchanged(to_llvm(to_spirv(module_text(*case))), graph, hints)
 
 
-@needs("spirv-val")
+def assert_accepted(binary):
+    validate(binary)
+    khronos("-r", data=binary)
+
+
+@needs("spirv-val", "llvm-spirv-15")
 @settings(max_examples=150, derandomize=True, deadline=None)
 @given(hinted_graphs(CHOICES))
 def test_modules_are_valid(case):
-    validate(to_spirv(module_text(*case)))
+    assert_accepted(to_spirv(module_text(*case)))
+
+
+@needs("spirv-val", "llvm-spirv-15")
+@settings(max_examples=80, derandomize=True, deadline=None)
+@given(hinted_graphs(CHOICES))
+def test_latches_with_hints_of_their_own_all_keep_them(case):
+    def own_hint(mark):
+        return f'!llvm.loop !{{!{{!"llvm.loop.ii.count", i32 {mark.start()}}}}}'
+
+    def counts(text):
+        return sorted(re.findall(r'ii.count", i32 (\d+)', text))
+
+    graph, _, order = case
+    text = re.sub(r"!llvm.loop !\d+", own_hint, module_text(graph, {}, order))
+    binary = to_spirv(text)
+    assert_accepted(binary)
+    assert counts(to_llvm(binary)) == counts(text)

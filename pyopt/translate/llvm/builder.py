@@ -87,6 +87,9 @@ class Builder:
     def select(self, condition: Value, chosen: Value, otherwise: Value | int) -> Value:
         return self.value("select", chosen.type, condition, chosen, _like(chosen, otherwise))
 
+    def bitcast(self, value: Value, type: Type) -> Value:
+        return value if value.type is type else self.value("bitcast", type, value)
+
     def resize(self, value: Value, type: Type, extension: str = "zext") -> Value:
         """Truncate or extend an integer."""
         if value.type is type:
@@ -109,6 +112,11 @@ class Builder:
         op = self.add("getelementptr", (base, *(indices or [i32(0)])), type)
         op.element = element
         return op
+
+    def places(self, pointer: Value, element: Type, count: int) -> list[Value]:
+        """The addresses of `count` elements in a row, from where `pointer` points."""
+        first = self.bitcast(pointer, PointerType.get(element, self.pointer_type(pointer).space))
+        return [self.element_pointer(element, first, [i32(n)]).result for n in range(count)]
 
     # Vectors and aggregates
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import cast
 
@@ -20,6 +21,8 @@ CASTS = """trunc zext sext fptrunc fpext fptoui fptosi uitofp sitofp ptrtoint in
 TERMINATORS = ["ret", "br", "switch", "unreachable"]
 _OTHERS = """fneg freeze icmp fcmp select phi call alloca load store getelementptr atomicrmw cmpxchg
     fence extractelement insertelement shufflevector extractvalue insertvalue""".split()
+
+_INTRINSIC = re.compile(r"llvm\.(.+?)(\.[ifpv][0-9].*)?")
 
 
 class Constant(Value):
@@ -151,6 +154,12 @@ class Function(Symbol):
     def is_kernel(self) -> bool:
         return "spir_kernel" in self.attributes
 
+    @property
+    def intrinsic(self) -> str:
+        """`umul.with.overflow` for `llvm.umul.with.overflow.i32`; empty for other functions."""
+        match = _INTRINSIC.fullmatch(self.name)
+        return match[1] if match else ""
+
     def add_parameter(self, type: Type, attributes: Attributes | None = None) -> Value:
         self.parameter_attributes.append(attributes or Attributes())
         return self.body.entry.add_argument(type, self.location)
@@ -158,6 +167,9 @@ class Function(Symbol):
     def instructions(self) -> list[Instruction]:
         """A snapshot, so the function may change while it is iterated."""
         return cast("list[Instruction]", [op for block in self.body.blocks for op in block.ops])
+
+    def value_types(self) -> set[Type]:
+        return {value.type for op in self.instructions() for value in op.operands + op.results}
 
 
 class Instruction(Operation):
@@ -172,6 +184,15 @@ class Instruction(Operation):
     incoming: Sequence[Block] = ()  # of a phi: each predecessor once, however many its edges
     callee: Function
     metadata: Mapping[str, Node] = {}
+
+    @property
+    def accessed_type(self) -> Type:
+        """Of a load or a store."""
+        return (self.results or self.operands)[0].type
+
+    def set_incoming(self, values: Mapping[Block, Value]) -> None:
+        self.incoming = list(values)
+        self.set_operands(values.values())
 
 
 OPCODES = {
@@ -216,6 +237,18 @@ def without_casts(pointer: Value) -> Value:
         seen.add(cast)
         pointer = cast.operands[0]
     return pointer
+
+
+def is_true(flag: Value) -> bool:
+    return isinstance(flag, Scalar) and flag.bits != 0
+
+
+def replace(op: Instruction, value: Value) -> None:
+    """Erase `op`, leaving its uses and its name to `value`."""
+    op.result.replace_uses(value)
+    if value.op is not None:
+        value.name = value.name or op.result.name
+    op.erase()
 
 
 def replace_stand_ins(definitions: dict[Value, Value]) -> None:

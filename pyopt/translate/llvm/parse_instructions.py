@@ -330,10 +330,14 @@ class BodyParser:
     def shuffle(self, name: str) -> None:
         first, second, mask = self.typed_value(), self.next_value(), self.next_value()
         elements = mask.elements if isinstance(mask, Aggregate) else [mask] * lanes(mask.type)
-        if not all(isinstance(element, (Scalar, Zero, Undefined)) for element in elements):
-            raise error(self.builder.loc, "the mask of 'shufflevector' must be constant")
-        indices = [e.bits if isinstance(e, Scalar) else -isinstance(e, Undefined) for e in elements]
-        self.builder.shuffle(first, second, indices)
+        self.builder.shuffle(first, second, list(map(self.chosen_lane, elements)))
+
+    def chosen_lane(self, element: Value) -> int:
+        if isinstance(element, Scalar):
+            return element.bits
+        if isinstance(element, (Zero, Undefined)):
+            return 0 if isinstance(element, Zero) else -1
+        raise error(self.builder.loc, "the mask of 'shufflevector' must be constant")
 
     def path(self) -> list[int]:
         path: list[int] = []

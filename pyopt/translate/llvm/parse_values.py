@@ -23,6 +23,7 @@ from pyopt.translate.llvm.module import (
     Undefined,
     zero,
 )
+from pyopt.translate.llvm.signatures import INTEGER_PREDICATES
 from pyopt.translate.llvm.tokens import Cursor, is_name, is_string, unescape
 from pyopt.translate.llvm.types import VOID, ArrayType, PointerType, StructType, spell
 
@@ -43,7 +44,7 @@ _KEYWORDS = frozenset(
     readnone readonly returned signext speculatable ssp sspreq sspstrong strictfp uwtable
     vscale_range willreturn writable writeonly zeroext""".split()
 )
-_EXPRESSIONS = frozenset([*CASTS, *INTEGER_ARITHMETIC, "getelementptr"])
+_EXPRESSIONS = frozenset([*CASTS, *INTEGER_ARITHMETIC, "getelementptr", "icmp", "select"])
 FLAGS = frozenset(
     """nsw nuw exact disjoint nneg samesign inbounds nusw volatile atomic weak nnan ninf nsz arcp
     contract afn reassoc fast""".split()
@@ -297,6 +298,7 @@ class ValueParser(Cursor):
     def _expression(self) -> Value:
         builder = Builder(self.here())
         name, flags = self.take(), self.flags()
+        predicate = self.one_of(INTEGER_PREDICATES, "a predicate") if name == "icmp" else ""
         self.expect("(")
         if name == "getelementptr":
             element = self.sized_type()
@@ -311,11 +313,14 @@ class ValueParser(Cursor):
             self.expect("to")
             op = builder.add(name, [source], self.sized_type())
         else:
-            left = self.typed_constant()
-            self.expect(",")
-            op = builder.add(name, [left, self.typed_constant()], left.type)
+            operands = [self.typed_constant()]
+            for _ in range(2 if name == "select" else 1):
+                self.expect(",")
+                operands.append(self.typed_constant())
+            type = operands[-1].type
+            op = builder.add(name, operands, types.shaped_like(type, I1) if predicate else type)
         self.expect(")")
-        op.flags = flags
+        op.flags, op.predicate = flags, predicate
         return op.result
 
     # Metadata

@@ -11,6 +11,7 @@ from pyopt.translate.llvm.module import CASTS, FLOAT_ARITHMETIC, INTEGER_ARITHME
 from pyopt.translate.llvm.types import (
     VOID,
     PointerType,
+    bit_size,
     is_float,
     is_integer,
     lanes,
@@ -73,10 +74,6 @@ _CONVERSIONS: dict[str, tuple[Predicate, Predicate, int]] = {
 }
 
 
-def _bits(type: Type) -> int:
-    return width(type) * (lanes(type) or 1)
-
-
 def _cast(op: Instruction) -> Sequence[Type]:
     source, result = op.operands[0].type, op.result.type
     if op.name in _CONVERSIONS:
@@ -90,7 +87,7 @@ def _cast(op: Instruction) -> Sequence[Type]:
             return [source]
         if op.name == "addrspacecast" and source.space != result.space:
             return [PointerType.get(result.pointee, source.space)]
-    elif op.name == "bitcast" and _bits(source) == _bits(result) > 0:
+    elif op.name == "bitcast" and bit_size(source) == bit_size(result) > 0:
         return [source]
     raise op.error(f"cannot cast '{spell(source)}' to '{spell(result)}'")
 

@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 # A label keeps its colon. The last token is the empty string.
 _TOKEN = re.compile(
-    r'\s*+(?:;[^\n]*+\s*+)*+(c"[^"]*+"|[%@!$#]?+(?:[-+.$\w]++|"[^"]*+"):?|.|$)', re.ASCII
+    r'\s*+(?:;[^\r\n]*+\s*+)*+(c"[^"]*+"|[%@!$#]?+(?:[-+.$\w]++|"[^"]*+"):?|.|$)', re.ASCII
 )
 _ESCAPE = re.compile(rb"\\([0-9A-Fa-f]{2}|\\)")
 _INTEGER = re.compile(r"-?[0-9]{1,80}")

@@ -135,6 +135,11 @@ def width(type: Type) -> int:
     return element.width if isinstance(element, (IntegerType, FloatType)) else 0
 
 
+def bit_size(type: Type) -> int:
+    """Of a number, or of all the lanes of a vector."""
+    return width(type) * (lanes(type) or 1)
+
+
 def is_sized(type: Type) -> bool:
     """Whether a value can have this type."""
     if isinstance(type, StructType):

@@ -34,7 +34,7 @@ _OPERAND_KINDS = {
     for name, kinds in OPCODE.operands.items()
 }
 
-_TOKEN = re.compile(r'(?:\s|;[^\n]*)*+("(?:[^"\\]|\\.)*+"|[^\s;]*)', re.DOTALL)
+_TOKEN = re.compile(r'(?:\s|;[^\r\n]*)*+("(?:[^"\\]|\\.)*+"|[^\s;]*)', re.DOTALL)
 _NUMBER = re.compile(r"[0-9]{1,10}")
 
 

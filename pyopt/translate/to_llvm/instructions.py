@@ -1,6 +1,5 @@
 """Reads the SPIR-V instructions that are instructions or intrinsics in LLVM."""
 
-from collections.abc import Callable
 from functools import partial, reduce
 
 from pyopt.ir.core import Value
@@ -13,10 +12,8 @@ from pyopt.translate.llvm.module import Instruction, Scalar, Undefined, i32, num
 from pyopt.translate.llvm.types import VOID, PointerType, lanes, width
 from pyopt.translate.spirv.grammar import FAST_MATH, MEMORY_ACCESS, STORAGE_CLASS
 from pyopt.translate.spirv.stream import WORD_MASK, words_number
-from pyopt.translate.to_llvm import builtins
-from pyopt.translate.to_llvm.reader import Reader
-
-Read = Callable[[Reader], Value | None]
+from pyopt.translate.to_llvm import builtins, synchronization
+from pyopt.translate.to_llvm.reader import Read, Reader
 
 # Arithmetic
 
@@ -319,6 +316,7 @@ READERS: dict[str, Read] = {
     **dict.fromkeys(["Not", "LogicalNot"], lambda r: r.builder.binary("xor", r.operand(0), -1)),
     **dict.fromkeys(_CHAINS, _access_chain),
     **builtins.READERS,
+    **synchronization.READERS,
     "PtrNotEqual": partial(_compare, "icmp", "ne"),
     "LessOrGreater": partial(_compare, "fcmp", "one"),
     "SNegate": _negate,

@@ -7,7 +7,7 @@ from pyopt.translate.llvm.module import Function, Node, Undefined, i32
 from pyopt.translate.llvm.types import PointerType
 from pyopt.translate.spirv.grammar import EXECUTION_MODE, SOURCE_LANGUAGE
 from pyopt.translate.spirv.stream import Instruction
-from pyopt.translate.to_llvm.builtins import type_name
+from pyopt.translate.to_llvm.call import type_name
 
 _SIZE_KINDS = names.inverse(names.SIZE_MODES)
 

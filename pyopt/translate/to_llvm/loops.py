@@ -1,11 +1,10 @@
 """Turns the loop controls in headers into metadata on latches, and on the accesses they name."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from functools import partial
 
 from pyopt.ir.core import Block, Value
 from pyopt.ir.dominance import DominatorTree
-from pyopt.ir.locations import Location
 from pyopt.translate.llvm.loops import accessed_array, find_latches, loop_blocks
 from pyopt.translate.llvm.module import (
     Function,
@@ -17,7 +16,8 @@ from pyopt.translate.llvm.module import (
     terminator,
     without_casts,
 )
-from pyopt.translate.loop_controls import DEPENDENCY_ARRAY, Remark, loop_metadata, read_controls
+from pyopt.translate.loop_controls import DEPENDENCY_ARRAY, loop_metadata, read_controls
+from pyopt.translate.remarks import Remark, Report
 from pyopt.translate.spirv import stream
 from pyopt.translate.to_llvm.reader import Reader
 
@@ -25,10 +25,7 @@ MASK_POSITIONS = {"LoopMerge": 2, "LoopControlINTEL": 0}
 
 
 def attach_loop_hints(
-    r: Reader,
-    function: Function,
-    marks: dict[Block, stream.Instruction],
-    report: Callable[[Location, str], None],
+    r: Reader, function: Function, marks: dict[Block, stream.Instruction], report: Report
 ) -> None:
     """`marks` holds the OpLoopMerge or OpLoopControlINTEL of each block that has one."""
     loops = find_latches(DominatorTree(function.body)) if marks else {}

@@ -3,13 +3,12 @@
 from itertools import pairwise
 
 from pyopt.ir.core import Block
-from pyopt.ir.diagnostics import Diagnostic
-from pyopt.ir.locations import Location
 from pyopt.ir.types import I32, I64, FunctionType, Type
 from pyopt.translate import correspondence as names
 from pyopt.translate.llvm.module import Attributes, Function, Module, replace_stand_ins
 from pyopt.translate.llvm.types import VOID, PointerType, is_integer, is_sized
 from pyopt.translate.llvm.verifier import verify
+from pyopt.translate.remarks import Report
 from pyopt.translate.spirv import grammar
 from pyopt.translate.spirv.stream import Instruction, Stream, WordLocation
 from pyopt.translate.target import Target
@@ -25,6 +24,7 @@ _IGNORED = frozenset(
     """Nop Capability ExtInstImport SourceContinued SourceExtension MemberName ModuleProcessed Line
     NoLine DecorationGroup SelectionMerge""".split()
 )
+_DEBUG_SETS = ("SPIRV.debug", "DebugInfo", "OpenCL.DebugInfo.", "NonSemantic.Shader.DebugInfo.")
 _DECORATIONS = frozenset(
     """Aliased Alignment BuiltIn CPacked Constant FPFastMathMode FPRoundingMode FuncParamAttr
     LinkageAttributes MaxByteOffset NoSignedWrap NoUnsignedWrap Restrict SaturatedConversion SpecId
@@ -35,9 +35,9 @@ _RESULT_WORDS = {"zeroext", "signext", "noalias"}
 _ATTRIBUTE_WORDS = names.inverse(names.PARAMETER_ATTRIBUTES) | {"NoReadWrite": "readonly"}
 
 
-def read_module(stream: Stream, target: Target, remarks: list[Diagnostic]) -> Module:
+def read_module(stream: Stream, target: Target, report: Report) -> Module:
     """The module, verified."""
-    reader = _ModuleReader(stream, target, remarks)
+    reader = _ModuleReader(stream, target, report)
     if stream.version > target.version:
         message = "the module is SPIR-V {}.{}, but the newest allowed is {}.{}"
         raise stream.error(0, message.format(*stream.version, *target.version))
@@ -47,9 +47,9 @@ def read_module(stream: Stream, target: Target, remarks: list[Diagnostic]) -> Mo
 
 
 class _ModuleReader:
-    def __init__(self, stream: Stream, target: Target, remarks: list[Diagnostic]) -> None:
+    def __init__(self, stream: Stream, target: Target, report: Report) -> None:
         self.target = target
-        self.remarks = remarks
+        self.report = report
         self.module = Module(WordLocation(stream, 0))
         self.instructions = stream.instructions()
         self.r = Reader(self.module, self.instructions)
@@ -57,12 +57,9 @@ class _ModuleReader:
         self.modes: list[Instruction] = []
         self.argument_strings: dict[str, str] = {}
 
-    def remark(self, loc: Location, message: str) -> None:
-        self.remarks.append(Diagnostic("remark", loc, message))
-
     def read(self) -> Module:
         r, declarations = self.r, Declarations(self.r)
-        instructions = [i for i in self.instructions if i.name not in _IGNORED]
+        instructions = self.meaningful_instructions()
         starts = [index for index, i in enumerate(instructions) if i.name == "Function"]
         starts.append(len(instructions))
         for instruction in instructions[: starts[0]]:
@@ -85,6 +82,20 @@ class _ModuleReader:
         for id, function in r.functions.items():
             self.read_body(function, bodies[id])
         return self.module
+
+    def meaningful_instructions(self) -> list[Instruction]:
+        debug_sets = {
+            i.result: i
+            for i in self.instructions
+            if i.name == "ExtInstImport" and i.string(0)[0].startswith(_DEBUG_SETS)
+        }
+        for imported in debug_sets.values():
+            self.report(imported.loc, "dropped the debug information")
+        return [
+            i
+            for i in self.instructions
+            if i.name not in _IGNORED and not (i.name == "ExtInst" and i.operands[0] in debug_sets)
+        ]
 
     def read_preamble(self, instruction: Instruction) -> bool:
         r, name, words = self.r, instruction.name, instruction.operands
@@ -138,11 +149,10 @@ class _ModuleReader:
         result = VOID if r.result_type() is VOID else r.builder.sized(r.result_type())
         function = r.functions[header.result] = Function("", header.loc, result)
         function.attributes = {"spir_func", "convergent", "nounwind"}
-        controls = names.FUNCTION_CONTROLS.items()
-        mask = header.operands[0]
-        function.attributes.update(
-            [word for word, control in controls if mask & grammar.FUNCTION_CONTROL[control]][-1:]
-        )
+        for word, control in names.FUNCTION_CONTROLS.items():
+            if header.operands[0] & grammar.FUNCTION_CONTROL[control]:
+                function.attributes.add(word)
+                break
         function.result_attributes.words = (
             self.attributes(header.result, result).words & _RESULT_WORDS
         )
@@ -228,7 +238,7 @@ class _ModuleReader:
             raise r.error("ends a function, but not its block")
         replace_stand_ins(r.resolved)
         r.resolved.clear()
-        attach_loop_hints(r, function, marks, self.remark)
+        attach_loop_hints(r, function, marks, self.report)
         for user in r.stand_ins.values():
             raise user.error("uses a value that its function does not define")
         if r.builtin_variables:

@@ -1,6 +1,6 @@
 """What the ids of a SPIR-V module stand for, as it is read from front to back."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from pyopt.ir.core import Block, Value
 from pyopt.ir.diagnostics import DiagnosticError
@@ -101,3 +101,7 @@ class Reader:
                 function.add_parameter(type)
             self.module.functions.append(function)
         return self.imports[name]
+
+
+# Translates the current instruction, and returns its result if it has one.
+Read = Callable[[Reader], Value | None]

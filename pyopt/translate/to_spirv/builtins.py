@@ -5,8 +5,9 @@ from functools import partial
 
 from pyopt.ir.types import F16, I1, I8, I32, VectorType
 from pyopt.translate import correspondence as names
+from pyopt.translate.legalize.memory import check_memory_intrinsic
 from pyopt.translate.llvm import types
-from pyopt.translate.llvm.module import Function, Scalar
+from pyopt.translate.llvm.module import Function, Scalar, is_true
 from pyopt.translate.llvm.types import (
     VOID,
     PointerType,
@@ -20,9 +21,7 @@ from pyopt.translate.mangling import demangle
 from pyopt.translate.spirv.grammar import OPENCL_STD, ROUNDING_MODE
 from pyopt.translate.to_spirv.call import Call, Emit
 from pyopt.translate.to_spirv.instructions import memory_access
-from pyopt.translate.to_spirv.lowering import check_memory_intrinsic, intrinsic_name, is_set
 from pyopt.translate.to_spirv.synchronization import SYNCHRONIZATION
-from pyopt.translate.to_spirv.writer import INTEGER_WIDTHS
 
 # Work items
 
@@ -183,7 +182,6 @@ _FLOAT_INTRINSICS = {
     "powi": "pown",
     "ldexp": "ldexp",
 }
-_BIT_COUNTS = {"ctpop": "popcount", "ctlz": "clz", "cttz": "ctz"}
 
 
 def _float_intrinsic(name: str, call: Call) -> None:
@@ -193,10 +191,7 @@ def _float_intrinsic(name: str, call: Call) -> None:
 
 
 def _count_bits(name: str, call: Call) -> None:
-    value = call.arguments(1, 2)[0]
-    if width(value.type) not in INTEGER_WIDTHS:
-        raise call.op.error(f"of '{call.name}' is unsupported")
-    call.extended(name, call.w.id(value))
+    call.extended(name, *call.w.ids(call.arguments(1)))
 
 
 def _lifetime(name: str, call: Call) -> None:
@@ -209,16 +204,16 @@ def _lifetime(name: str, call: Call) -> None:
 
 
 def _copy_memory(call: Call) -> None:
-    check_memory_intrinsic(call.op, "memcpy")
+    check_memory_intrinsic(call.op)
     *operands, volatile = call.op.operands
     if not isinstance(operands[2], Scalar) or operands[2].bits:  # SPIR-V forbids a size of 0
-        access = memory_access(is_set(volatile), call.op.align)
+        access = memory_access(is_true(volatile), call.op.align)
         call.w.statement("CopyMemorySized", *call.w.ids(operands), *access)
 
 
 _INTRINSICS: dict[str, Emit] = {
     **{name: partial(_float_intrinsic, opencl) for name, opencl in _FLOAT_INTRINSICS.items()},
-    **{name: partial(_count_bits, opencl) for name, opencl in _BIT_COUNTS.items()},
+    **{name: partial(_count_bits, opencl) for name, opencl in names.BIT_COUNTS.items()},
     "lifetime.start": partial(_lifetime, "LifetimeStart"),
     "lifetime.end": partial(_lifetime, "LifetimeStop"),
     "memcpy": _copy_memory,
@@ -260,7 +255,7 @@ def find_builtin(function: Function) -> Emit | None:
     if not function.is_declaration:
         return None
     if function.name.startswith("llvm."):
-        return _INTRINSICS.get(intrinsic_name(function), _reject)
+        return _INTRINSICS.get(function.intrinsic, _reject)
     name, _ = demangle(function.name) or (function.name, None)
     if name != function.name or name == "printf":
         if name in _BUILTINS:

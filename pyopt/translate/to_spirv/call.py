@@ -7,10 +7,7 @@ from collections.abc import Callable
 from pyopt.ir.core import Value
 from pyopt.ir.types import I1, I32, Type
 from pyopt.translate.llvm.module import Global, Instruction, Scalar, without_casts
-from pyopt.translate.llvm.types import (
-    VOID,
-    PointerType,
-)
+from pyopt.translate.llvm.types import VOID, PointerType
 from pyopt.translate.mangling import demangle
 from pyopt.translate.spirv.grammar import BUILT_IN, OPENCL_STD, STORAGE_CLASS
 from pyopt.translate.to_spirv.writer import Writer

@@ -9,7 +9,8 @@ from pyopt.translate.llvm.module import Instruction, Scalar, Undefined
 from pyopt.translate.llvm.types import PointerType, scalar, width
 from pyopt.translate.spirv.grammar import FAST_MATH, MEMORY_ACCESS, SCOPE, STORAGE_CLASS
 from pyopt.translate.spirv.stream import WORD_MASK, number_words
-from pyopt.translate.to_spirv.writer import INTEGER_WIDTHS, Writer, container
+from pyopt.translate.target import INTEGER_WIDTHS, container
+from pyopt.translate.to_spirv.writer import Writer
 
 Emit = Callable[[Writer, Instruction], object]
 

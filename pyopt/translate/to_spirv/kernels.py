@@ -3,10 +3,9 @@
 from functools import cache
 
 from pyopt.ir.core import Value
-from pyopt.ir.types import NONE
 from pyopt.translate import correspondence as names
 from pyopt.translate.llvm.module import Function, Global, Node, Symbol, defined_by
-from pyopt.translate.llvm.types import lanes, scalar, spell
+from pyopt.translate.llvm.types import VOID, lanes, scalar, spell
 from pyopt.translate.spirv.grammar import EXECUTION_MODE, EXECUTION_MODEL, SOURCE_LANGUAGE
 from pyopt.translate.spirv.stream import WORD_MASK, string_words
 from pyopt.translate.to_spirv.writer import Writer
@@ -25,7 +24,7 @@ def write_kernels(w: Writer, references: References) -> None:
     forbids_contraction = cache(_forbids_contraction)
     for kernel in kernels:
         w.loc = kernel.loc
-        if kernel.result is not NONE:
+        if kernel.result is not VOID:
             raise w.error("a kernel must return void")
         entry = w.id(kernel) if is_entry_point(kernel) else _write_wrapper(w, kernel)
         reached = _reached_from(kernel, references)
@@ -65,7 +64,7 @@ def _write_wrapper(w: Writer, kernel: Function) -> int:
     for argument, attributes in zip(arguments, kernel.parameter_attributes):
         w.decorate_parameter(argument, attributes)
     w.statement("Label", w.new_id())
-    w.compute("FunctionCall", NONE, w.id(kernel), *arguments)
+    w.compute("FunctionCall", VOID, w.id(kernel), *arguments)
     w.statement("Return")
     w.statement("FunctionEnd")
     return wrapper

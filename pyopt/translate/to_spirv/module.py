@@ -1,16 +1,16 @@
 """Writes a whole module: its globals, functions, loop controls and kernels."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache
 
-from pyopt.ir.core import Value
-from pyopt.ir.diagnostics import Diagnostic
-from pyopt.ir.locations import Location
-from pyopt.ir.types import F16, Type
+from pyopt.ir.core import Block, Value
+from pyopt.ir.types import F16
 from pyopt.translate import correspondence as names
 from pyopt.translate import loop_controls
+from pyopt.translate.legalize.module import legalize
+from pyopt.translate.legalize.structure import Loop
 from pyopt.translate.llvm import types
-from pyopt.translate.llvm.loops import accessed_array
+from pyopt.translate.llvm.loops import accessed_array, loop_blocks
 from pyopt.translate.llvm.module import (
     Aggregate,
     Function,
@@ -23,32 +23,37 @@ from pyopt.translate.llvm.module import (
     constant_expression,
     instructions,
 )
+from pyopt.translate.remarks import Report
 from pyopt.translate.spirv import grammar
 from pyopt.translate.spirv.stream import Stream
 from pyopt.translate.target import Target
-from pyopt.translate.to_spirv import kernels, layout
+from pyopt.translate.to_spirv import kernels
 from pyopt.translate.to_spirv.builtins import find_builtin
 from pyopt.translate.to_spirv.call import BuiltinVariables, Call
 from pyopt.translate.to_spirv.instructions import EMITTERS
-from pyopt.translate.to_spirv.lowering import Lowering
-from pyopt.translate.to_spirv.odd_vectors import is_odd_vector, split_odd_vectors
-from pyopt.translate.to_spirv.structure import Loop, structure_loops
-from pyopt.translate.to_spirv.wide_integers import is_wide, split_wide_integers
 from pyopt.translate.to_spirv.writer import Writer
 
 _LINK_ONCE_EXTENSION = "SPV_KHR_linkonce_odr"
 _WEAK_LINKAGES = {"linkonce", "linkonce_odr", "weak", "weak_odr", "common", "extern_weak"}
 
+IndexGroups = dict[Node, list[Instruction]]  # the accesses in each
 
-def write_module(module: Module, target: Target, remarks: list[Diagnostic]) -> Stream:
+
+def write_module(module: Module, target: Target, report: Report) -> Stream:
     """Translate a verified module, which is changed on the way."""
-    return _ModuleWriter(module, target, remarks).write()
+    if "llvm.dbg.cu" in module.metadata:
+        report(module.loc, "dropped the debug information")
+    loops = legalize(module, target, report)
+    return _ModuleWriter(module, loops, target, report).write()
 
 
 class _ModuleWriter:
-    def __init__(self, module: Module, target: Target, remarks: list[Diagnostic]) -> None:
+    def __init__(
+        self, module: Module, loops: dict[Block, Loop], target: Target, report: Report
+    ) -> None:
         self.module = module
-        self.remarks = remarks
+        self.loops = loops
+        self.report = report
         self.w = Writer(module, target)
         self.find_builtin = cache(find_builtin)
         # The symbols that each symbol mentions, and the set of the one being written.
@@ -57,14 +62,8 @@ class _ModuleWriter:
         self.variables = BuiltinVariables(self.w, lambda v: self.mentioned.setdefault(v))
         self.written: set[Value] = set()  # of the module's constants
 
-    def remark(self, loc: Location, message: str) -> None:
-        self.remarks.append(Diagnostic("remark", loc, message))
-
     def write(self) -> Stream:
         module, w = self.module, self.w
-        if "llvm.dbg.cu" in module.metadata:
-            self.remark(module.loc, "dropped the debug information")
-        self.prepare()
         for variable in module.globals:
             self.write_global(variable)
         # SPIR-V wants the declarations first.
@@ -73,28 +72,6 @@ class _ModuleWriter:
                 self.write_function(function)
         kernels.write_kernels(w, self.references)
         return w.finish()
-
-    def prepare(self) -> None:
-        module = self.module
-        definitions = [function for function in module.functions if not function.is_declaration]
-        for function in definitions:
-            for branch in layout.remove_unreachable(function.body):
-                if "llvm.loop" in branch.metadata:
-                    self.remark(branch.loc, "dropped an unreachable loop, with its hints")
-        for variable in filter(layout.is_private_constant, module.globals):
-            layout.copy_into_users(variable)
-        module.globals = [v for v in module.globals if not layout.is_private_constant(v)]
-        lowering = Lowering(module)
-        for function in definitions:
-            used = _value_types(function)
-            lowering.run(function)
-            if any(map(is_odd_vector, used)):
-                split_odd_vectors(function)
-            if any(is_wide(types.scalar(type)) for type in used):
-                split_wide_integers(function)
-            if F16 in map(types.scalar, used):
-                self.w.capabilities.add("Float16")
-            layout.hoist_variables(function)
 
     # Symbols
 
@@ -107,7 +84,7 @@ class _ModuleWriter:
             linkage = "LinkOnceODR"
         else:
             for weak in symbol.attributes & _WEAK_LINKAGES:
-                self.remark(symbol.loc, f"dropped '{weak}': the linkage is {linkage}")
+                self.report(symbol.loc, f"dropped '{weak}': the linkage is {linkage}")
         w.link(w.id(symbol), symbol.name, linkage)
 
     def write_global(self, variable: Global) -> None:
@@ -177,18 +154,19 @@ class _ModuleWriter:
 
     def write_body(self, function: Function) -> None:
         w = self.w
-        loops = structure_loops(function, w.target, self.remark)
-        layout.sort_by_dominance(function.body)
-        arrays = _arrays_by_index_group(function.instructions() if loops else ())
+        groups = _index_groups(function.instructions() if self.loops else ())
         for block in function.body.blocks:
             w.statement("Label", w.local(block))
             w.name(w.local(block), self.module.block_names.get(block, ""))
             *ops, last = instructions(block)
             for op in ops:
                 self.write_instruction(op)
-            if block in loops:
-                self.write_loop(loops[block], lambda group: w.ids(list(arrays.get(group, ()))))
+            if block in self.loops:
+                self.write_loop(block, groups)
             self.write_instruction(last)
+        # Without Float16, a half may only be pointed to.
+        if "Float16Buffer" in w.capabilities and F16 in map(types.scalar, function.value_types()):
+            w.capabilities.add("Float16")
 
     def write_instruction(self, op: Instruction) -> None:
         w, name = self.w, op.name
@@ -207,8 +185,14 @@ class _ModuleWriter:
             if result.name:
                 w.name(w.local(result), result.name)
 
-    def write_loop(self, loop: Loop, arrays_in: Callable[[Node], Sequence[int]]) -> None:
-        w, controls = self.w, loop.hints.controls(arrays_in)
+    def write_loop(self, header: Block, groups: IndexGroups) -> None:
+        w, loop = self.w, self.loops[header]
+        inside = loop_blocks(header, [loop.latch]) if loop.hints.index_groups else {}
+
+        def arrays_in(group: Node) -> list[int]:
+            return [w.id(accessed_array(op)) for op in groups.get(group, ()) if op.block in inside]
+
+        controls = loop.hints.controls(arrays_in)
         if not controls:
             return
         for bit in controls:
@@ -226,21 +210,19 @@ class _ModuleWriter:
 
 
 def _function_control(function: Function) -> int:
-    controls = [c for word, c in names.FUNCTION_CONTROLS.items() if word in function.attributes]
-    return sum(grammar.FUNCTION_CONTROL[control] for control in controls[-1:])
+    for word, control in names.FUNCTION_CONTROLS.items():
+        if word in function.attributes:
+            return grammar.FUNCTION_CONTROL[control]
+    return grammar.FUNCTION_CONTROL["None"]
 
 
-def _value_types(function: Function) -> set[Type]:
-    return {value.type for op in function.instructions() for value in op.operands + op.results}
-
-
-def _arrays_by_index_group(ops: Iterable[Instruction]) -> dict[Node, dict[Value, None]]:
+def _index_groups(ops: Iterable[Instruction]) -> IndexGroups:
     """An access is in the one group that it names, or in each of a list of them."""
-    arrays: dict[Node, dict[Value, None]] = {}
+    groups: IndexGroups = {}
     for op in ops:
         node = op.metadata.get("llvm.index.group")
         if node is not None and op.name == "getelementptr":
             for group in node.operands or [node]:
                 if isinstance(group, Node):
-                    arrays.setdefault(group, {})[accessed_array(op)] = None
-    return arrays
+                    groups.setdefault(group, []).append(op)
+    return groups

@@ -5,12 +5,7 @@ from functools import partial
 from pyopt.ir.types import I1, I32, IntegerType, Type
 from pyopt.translate import correspondence as names
 from pyopt.translate.llvm.module import Scalar
-from pyopt.translate.llvm.types import (
-    VOID,
-    PointerType,
-    is_float,
-    width,
-)
+from pyopt.translate.llvm.types import VOID, PointerType, is_float, width
 from pyopt.translate.spirv.grammar import SCOPE
 from pyopt.translate.to_spirv.call import Call, Emit
 from pyopt.translate.to_spirv.instructions import require_atomics
@@ -117,7 +112,7 @@ def _flag_clear(call: Call) -> None:
     call.w.statement("AtomicFlagClear", *_atomic_operands(call, I32, 0))
 
 
-_UPDATES = [name for name in names.ATOMIC_UPDATES if name[0] != "u"]
+_UPDATES = [name for name in names.ATOMIC_UPDATES if name not in ("umin", "umax")]
 _LEGACY_OPERATIONS: dict[str, Emit] = {
     **{name: partial(_atomic_update, name) for name in _UPDATES},
     **{name: partial(_atomic_read, op) for name, op in names.ATOMIC_STEPS.items()},

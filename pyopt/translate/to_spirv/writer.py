@@ -34,10 +34,8 @@ from pyopt.translate.spirv.stream import (
     number_words,
     string_words,
 )
-from pyopt.translate.target import Target
+from pyopt.translate.target import INTEGER_WIDTHS, VECTOR_SIZES, Target, container
 
-INTEGER_WIDTHS = (8, 16, 32, 64)
-VECTOR_SIZES = (2, 3, 4, 8, 16)
 _TYPE_CAPABILITIES = {
     "i8": "Int8",
     "i16": "Int16",
@@ -46,12 +44,6 @@ _TYPE_CAPABILITIES = {
     "double": "Float64",
 }
 _GENERATOR = 0  # a tool with no registered number
-
-
-def container(type: Type) -> Type:
-    """The integer type of SPIR-V in which one of any width is computed."""
-    fitting = [width for width in INTEGER_WIDTHS if width >= types.width(type)]
-    return types.shaped_like(type, IntegerType.get(fitting[0])) if fitting else type
 
 
 class Writer:
@@ -81,6 +73,7 @@ class Writer:
         self._ids: dict[Value | Block, int] = {}
         self._types: dict[Type, int] = {}
         self._declared: dict[Hashable, int] = {}
+        self._computed: set[int] = set()  # the constants that SPIR-V counts as specialised
         self._open_structs: set[StructType] = set()
         self._forward_pointers: list[PointerType] = []
 
@@ -126,6 +119,7 @@ class Writer:
         type_id = self._types.get(type) or self.type(type)
         if self.code is self.declarations:
             self.write(self.code, "SpecConstantOp", type_id, result, OPCODE[name], *operands)
+            self._computed.add(result)
         else:
             self.write(self.code, name, type_id, result, *operands)
         return result
@@ -198,10 +192,26 @@ class Writer:
             words = number_words(constant.bits, types.width(constant.type))
             return self._declare(self.scalars, "Constant", [type], words)
         if isinstance(constant, Aggregate) and constant.elements:
-            elements = self.ids(constant.elements)
-            return self._declare(self.declarations, "ConstantComposite", [type], elements)
+            return self._composite(type, constant.elements)
         name = "Undef" if isinstance(constant, Undefined) else "ConstantNull"
         return self._declare(self.declarations, name, [type], [])
+
+    def _composite(self, type: int, elements: list[Value]) -> int:
+        ids = list(map(self._constituent, elements))
+        if self._computed.isdisjoint(ids):
+            return self._declare(self.declarations, "ConstantComposite", [type], ids)
+        composite = self._declare(self.declarations, "SpecConstantComposite", [type], ids)
+        self._computed.add(composite)
+        return composite
+
+    def _constituent(self, element: Value) -> int:
+        """A variable is not a constant, but a cast of it is."""
+        if not isinstance(element, Symbol):
+            return self.id(element)
+        type, operands = self.type(element.type), [OPCODE["Bitcast"], self.id(element)]
+        address = self._declare(self.declarations, "SpecConstantOp", [type], operands)
+        self._computed.add(address)
+        return address
 
     def _declare(
         self, section: list[int], name: str, type: Sequence[int], operands: Sequence[int]

@@ -5,6 +5,8 @@
                                    %c4 = add i32 %a4, %b4
 """
 
+from collections.abc import Sequence
+
 from pyopt.ir.core import Value
 from pyopt.ir.dominance import reverse_post_order
 from pyopt.ir.types import Type
@@ -16,13 +18,11 @@ from pyopt.translate.llvm.module import (
     Scalar,
     Undefined,
     Zero,
-    i32,
     instructions,
     zero,
 )
-from pyopt.translate.llvm.types import PointerType, lanes, scalar, spell, width
-from pyopt.translate.to_spirv.lowering import intrinsic_name
-from pyopt.translate.to_spirv.writer import INTEGER_WIDTHS, VECTOR_SIZES
+from pyopt.translate.llvm.types import VOID, lanes, scalar, spell, width
+from pyopt.translate.target import VECTOR_SIZES
 
 
 def is_odd_vector(type: Type) -> bool:
@@ -51,6 +51,21 @@ def _unsupported(op: Instruction) -> Exception:
     return op.error(f"on '{spell(type)}' is unsupported")
 
 
+def _places(b: Builder, access: Instruction) -> list[Value]:
+    """The address of each lane of a load or a store."""
+    if access.orderings:
+        raise _unsupported(access)
+    return b.places(access.operands[-1], scalar(access.accessed_type), lanes(access.accessed_type))
+
+
+def _access_lane(
+    b: Builder, access: Instruction, operands: Sequence[Value], result: Type
+) -> Instruction:
+    lane = b.copy(access, operands, result)
+    lane.align = min(access.align, width(access.accessed_type) // 8)
+    return lane
+
+
 class _Splitter:
     def __init__(self) -> None:
         self.split_values: dict[Value, list[Value]] = {}
@@ -66,8 +81,8 @@ class _Splitter:
     def split(self, op: Instruction) -> None:
         b = Builder.at(op)
         if op.name == "store":
-            for lane, place in zip(self.lanes_of(b, op.operands[0]), self.places(b, op)):
-                b.add("store", (lane, place)).flags = op.flags
+            for lane, place in zip(self.lanes_of(b, op.operands[0]), _places(b, op)):
+                _access_lane(b, op, (lane, place), VOID)
             return
         if not op.results or not width(op.result.type):
             raise _unsupported(op)
@@ -77,24 +92,12 @@ class _Splitter:
         else:
             op.result.replace_uses(b.vector(results) if lanes(op.result.type) else results[0])
 
-    def places(self, b: Builder, op: Instruction) -> list[Value]:
-        """The address of each lane of a load or a store."""
-        type, pointer = (op.results or op.operands)[0].type, op.operands[-1]
-        if width(type) not in INTEGER_WIDTHS or op.orderings:
-            raise _unsupported(op)
-        element = scalar(type)
-        first = b.value("bitcast", PointerType.get(element, b.pointer_type(pointer).space), pointer)
-        return [b.element_pointer(element, first, [i32(n)]).result for n in range(lanes(type))]
-
     def results(self, b: Builder, op: Instruction) -> list[Value]:
         name, element, count = op.name, scalar(op.result.type), lanes(op.result.type)
         if name == "phi":
             return [b.phi(element, {}).result for _ in range(count)]
         if name == "load":
-            loads = [b.add("load", [place], element) for place in self.places(b, op)]
-            for load in loads:
-                load.flags = op.flags
-            return [load.result for load in loads]
+            return [_access_lane(b, op, [place], element).result for place in _places(b, op)]
         operands = [self.lanes_of(b, v) if lanes(v.type) else [v] * count for v in op.operands]
         if name == "shufflevector":
             choices = [*operands[0], *operands[1], Undefined(element)]
@@ -106,7 +109,7 @@ class _Splitter:
             if name == "extractelement":
                 return [operands[0][index.bits]]
             return [op.operands[1] if n == index.bits else v for n, v in enumerate(operands[0])]
-        is_opaque = name == "extractvalue" or (name == "call" and not intrinsic_name(op.callee))
+        is_opaque = name == "extractvalue" or (name == "call" and not op.callee.intrinsic)
         if is_opaque or any(len(values) != count for values in operands):
             raise _unsupported(op)
         return [b.copy(op, [v[n] for v in operands], element).result for n in range(count)]
@@ -119,5 +122,4 @@ class _Splitter:
         ]
         for lane, values in zip(self.split_values[op.result], zip(*incoming)):
             assert isinstance(lane.op, Instruction)
-            lane.op.incoming = op.incoming
-            lane.op.set_operands(values)
+            lane.op.set_incoming(dict(zip(op.incoming, values)))

@@ -4,7 +4,7 @@ from pyopt.ir.core import Block, Region
 from pyopt.ir.dominance import DominatorTree, reverse_post_order
 from pyopt.translate.llvm.builder import Builder
 from pyopt.translate.llvm.loops import find_latches, loop_blocks
-from pyopt.translate.llvm.module import Function, Global, Instruction, instructions, phis
+from pyopt.translate.llvm.module import Function, Global, Instruction, phis, terminator
 from pyopt.translate.llvm.types import PRIVATE
 
 
@@ -12,12 +12,10 @@ def remove_unreachable(body: Region) -> list[Instruction]:
     """Returns the terminators that went with the blocks."""
     reachable = set(reverse_post_order(body))
     dead = [block for block in body.blocks if block not in reachable]
-    branches = [instructions(block)[-1] for block in dead]
+    branches = list(map(terminator, dead))
     for target in {target for block in dead for target in block.successors} & reachable:
         for phi in phis(target):
-            kept = {b: value for b, value in zip(phi.incoming, phi.operands) if b in reachable}
-            phi.incoming = list(kept)
-            phi.set_operands(kept.values())
+            phi.set_incoming({b: v for b, v in zip(phi.incoming, phi.operands) if b in reachable})
     for block in dead:
         block.clear()
     body.blocks = [block for block in body.blocks if block in reachable]

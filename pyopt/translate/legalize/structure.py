@@ -8,19 +8,18 @@ exit:   (shared with other code)   more:   br latch
                                    merge:  br exit
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 
-from pyopt.ir.core import Block, Value
+from pyopt.ir.core import Block, Region
 from pyopt.ir.dominance import DominatorTree
-from pyopt.ir.locations import Location
+from pyopt.translate.legalize.edges import lead_through
 from pyopt.translate.llvm.builder import Builder
 from pyopt.translate.llvm.loops import find_latches, loop_blocks
-from pyopt.translate.llvm.module import Function, Node, phis, terminator
+from pyopt.translate.llvm.module import Node, phis, predecessors, terminator
 from pyopt.translate.loop_controls import UNSTRUCTURED_EXTENSION, Hints
+from pyopt.translate.remarks import Report
 from pyopt.translate.target import Target
-
-Report = Callable[[Location, str], None]
 
 
 class Loop:
@@ -32,32 +31,15 @@ class Loop:
         self.merge = merge
 
 
-def structure_loops(function: Function, target: Target, report: Report) -> dict[Block, Loop]:
-    """The loops with hints, by header."""
-    marked = [block for block in function.body.blocks if "llvm.loop" in terminator(block).metadata]
-    if not marked:
+def structure_loops(body: Region, target: Target, report: Report) -> dict[Block, Loop]:
+    """The loops with hints, by header. The blocks must be sorted by dominance."""
+    hinted = _find_hints(body, target, report)
+    if not hinted:
         return {}
-    shaper = _Shaper(function)
-    # A branch that closes two loops speaks for the inner one, which comes later.
-    closed = {latch: header for header, latches in shaper.latches.items() for latch in latches}
-    hinted: dict[Block, Hints] = {}
-    loop_ids: dict[Block | None, Node] = {}
-    for block in marked:
-        branch = terminator(block)
-        loop_id, header = branch.metadata["llvm.loop"], closed.get(block)
-        if loop_ids.get(header) is loop_id:
-            continue
-        hints = Hints(loop_id, branch.loc, target, partial(report, branch.loc))
-        if header is None:
-            hints.drop_all("the branch does not close a natural loop")
-        elif header in hinted:
-            hints.drop_all("another branch of the loop has other hints")
-        else:
-            hinted[header], loop_ids[header] = hints, loop_id
-
+    shaper = _Shaper(body)
     loops = {}
     for header, latches in shaper.latches.items():
-        if header not in hinted or not hinted[header]:
+        if header not in hinted:
             continue
         is_structured = any(terminator(block).operands for block in (header, *latches))
         if is_structured or UNSTRUCTURED_EXTENSION in target.extensions:
@@ -71,11 +53,53 @@ def structure_loops(function: Function, target: Target, report: Report) -> dict[
     return loops
 
 
+def _find_hints(body: Region, target: Target, report: Report) -> dict[Block, Hints]:
+    """By header. The optimiser may leave nested loops with one header, and then only the metadata
+    on their latches tells them apart: each gets a header of its own, the earliest innermost."""
+    hinted: dict[Block, Hints] = {}
+    for header, marks in _marked_latches(body).items():
+        nest = []
+        for loop_id, latches in marks.items():
+            loc = terminator(latches[0]).loc
+            nest.append((Hints(loop_id, loc, target, partial(report, loc)), latches))
+        if header is None:
+            for hints, _ in nest:
+                hints.drop_all("the branch does not close a natural loop")
+        elif any(hints for hints, _ in nest):
+            *inner, (outermost, _) = nest
+            for hints, latches in inner:
+                hinted[header] = hints
+                header = _enclose(header, latches)
+            hinted[header] = outermost
+    return {header: hints for header, hints in hinted.items() if hints}
+
+
+def _marked_latches(body: Region) -> dict[Block | None, dict[Node, list[Block]]]:
+    """The blocks that end with `llvm.loop`, by the header that they go back to and by that node."""
+    marked = [block for block in body.blocks if "llvm.loop" in terminator(block).metadata]
+    loops = find_latches(DominatorTree(body)) if marked else {}
+    # A branch that closes two loops speaks for the inner one, which comes later.
+    closed = {latch: header for header, latches in loops.items() for latch in latches}
+    found: dict[Block | None, dict[Node, list[Block]]] = {}
+    for block in marked:
+        loop_id = terminator(block).metadata["llvm.loop"]
+        found.setdefault(closed.get(block), {}).setdefault(loop_id, []).append(block)
+    return found
+
+
+def _enclose(header: Block, latches: list[Block]) -> Block:
+    """Give all edges into `header`, but those of `latches`, to a new header before it."""
+    others = [block for block in dict.fromkeys(predecessors(header)) if block not in latches]
+    outer = header.region.insert(Block(), before=header)
+    lead_through(outer, others, header)
+    return outer
+
+
 class _Shaper:
     """Takes the loops from the outside in, so that a new block never upsets a finished loop."""
 
-    def __init__(self, function: Function) -> None:
-        self.body = function.body
+    def __init__(self, body: Region) -> None:
+        self.body = body
         self.latches = find_latches(DominatorTree(self.body))
         self.position = {block: index for index, block in enumerate(self.body.blocks)}
         self.followers: dict[int, list[Block]] = {}  # the new blocks, by position
@@ -137,19 +161,7 @@ class _Shaper:
     ) -> Block:
         """Lead the edges from `sources` to `target` through a new block."""
         block = self.new_block([*sources, *after])
-        builder = Builder(terminator(sources[0]).loc, block)
-        for phi in phis(target):
-            incoming: dict[Block, Value] = dict(zip(phi.incoming, phi.operands))
-            moved = {source: incoming.pop(source) for source in sources}
-            if len(set(moved.values())) == 1:
-                incoming[block] = moved[sources[0]]
-            else:
-                incoming[block] = builder.phi(phi.result.type, moved).result
-            phi.incoming = list(incoming)
-            phi.set_operands(incoming.values())
-        builder.jump(target)
-        for branch in map(terminator, sources):
-            branch.set_successors([block if old is target else old for old in branch.successors])
+        lead_through(block, sources, target)
         self.rename_latches(sources, block, [target])
         return block
 
