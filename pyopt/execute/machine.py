@@ -251,8 +251,6 @@ class Machine:
         points: Iterable[list[Int]] = self._points(loop, loop.ranges)
         if loop.is_parallel:
             self.outcome.depends_on_order = True
-            if not all(lower < upper for lower, upper, _ in loop.ranges):
-                return carried
             points = reversed(list(points)) if self.runs_backward else points
         for point in points:
             carried = loop.body(point, carried)

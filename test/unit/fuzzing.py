@@ -59,8 +59,6 @@ def run_step(source, step, assume, effort):
         raise AssertionError(f"{step} wrote invalid IR: {invalid}\n{text}") from None
     verdicts = list(check(before, after, assume, effort))
     for verdict in verdicts:
-        # As a nest, a parallel loop with one empty range may spin through a huge other one.
-        may_spin = "scf.parallel" in source or "scf.forall" in source
-        hangs = "AFTER does not: the run takes" in verdict.reason and not may_spin
+        hangs = "AFTER does not: the run takes" in verdict.reason
         assert verdict.kind != COUNTEREXAMPLE and not hangs, f"{step}: {verdict.report()}\n{text}"
     return text, verdicts

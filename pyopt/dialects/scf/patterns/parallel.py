@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pyopt.dialects import tensor
+from pyopt.dialects.poison import may_be_poison
 from pyopt.dialects.scf.build import inline_reductions
 from pyopt.dialects.scf.common import Range
 from pyopt.dialects.scf.forall import FORALL, ForallOp
@@ -15,6 +16,7 @@ from pyopt.dialects.scf.tensors import (
 )
 from pyopt.dialects.shape_casts import sharper_source
 from pyopt.dialects.shapes import as_number
+from pyopt.ir.constants import constant_int
 from pyopt.rewrite.greedy import PatternResult
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -56,6 +58,9 @@ def merge_nest(outer: ParallelOp, rewriter: Rewriter) -> PatternResult:
     if not isinstance(inner, ParallelOp) or inner.next is not outer.body.last:
         return None
     if outer.results or inner.results or any(map(outer.defines, inner.operands)):
+        return None
+    # The merged loop looks at the inner bounds even if the outer range is empty.
+    if any((constant_int(step) or 0) <= 0 for step in inner.step) or may_be_poison(*inner.operands):
         return None
     outer.set_ranges(outer.ranges + inner.ranges)
     counters = [outer.body.add_argument(arg.type, arg.loc) for arg in inner.induction_vars]
