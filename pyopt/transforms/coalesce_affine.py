@@ -16,10 +16,11 @@ from pyopt.dialects import affine
 from pyopt.dialects.affine import ValueMap
 from pyopt.dialects.affine.compose import composed, emit
 from pyopt.dialects.affine.scope import Roles
+from pyopt.dialects.poison import may_be_poison
 from pyopt.ir.affine_expr import dim, fits_index, symbol
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Value
-from pyopt.rewrite.context import NO_OVERFLOW, NON_EMPTY, NotApplicable, allowed_by
+from pyopt.rewrite.context import NO_OVERFLOW, NON_EMPTY, NotApplicable, NothingToDo, allowed_by
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.normalize_affine import is_normalized
 
@@ -46,7 +47,9 @@ def coalesce_nest(loop: affine.ForOp, rewriter: Rewriter) -> None:
     The outermost loop of each band stays, as the coalesced loop.
     """
     nest = perfect_nest(loop)
-    refusal = NotApplicable("it does not start a perfect nest")
+    refusal: NotApplicable = NothingToDo(
+        "its body is not just another loop, with the carried values passing straight through"
+    )
     has_coalesced = False
     end = len(nest)
     while end > 1:
@@ -99,6 +102,8 @@ def _require_rectangular(band: Sequence[affine.ForOp]) -> None:
             raise NotApplicable("an upper bound depends on the counter of another loop")
         if loop is not band[0] and not upper.has_positive_divisors():
             raise NotApplicable("an inner bound divides, which may be undefined outside its loop")
+        if loop is not band[0] and may_be_poison(*upper.operands):
+            raise NotApplicable("an inner bound may be poison when an outer loop is empty")
 
 
 def _check_extents(band: Sequence[affine.ForOp], rewriter: Rewriter) -> list[bool]:
@@ -107,7 +112,9 @@ def _check_extents(band: Sequence[affine.ForOp], rewriter: Rewriter) -> list[boo
     bounds = Bounds(context.assumptions)
     uppers = [bounds.of_map(*loop.upper_bound) for loop in band]
     limits = [[n for end in ends if (n := bounds.greatest(end)) is not None] for ends in uppers]
-    fits = all(limits) and fits_index(prod([max(min(limit), 1) for limit in limits]))
+    if any(n <= 0 for limit in limits for n in limit):
+        raise NothingToDo("a loop of the nest never runs")
+    fits = all(limits) and fits_index(prod(map(min, limits)))
     if not fits and not context.assumes(NO_OVERFLOW):
         raise NotApplicable(f"the product of its extents may overflow{allowed_by(NO_OVERFLOW)}")
     return [

@@ -1,8 +1,11 @@
-"""Running the tensor dialect. A reshape that cannot be right gives poison."""
+"""Running the tensor dialect.
+
+An op that makes or reshapes a tensor may be speculated, so sizes that cannot be right give poison.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import prod
 from typing import Final
 
@@ -30,6 +33,11 @@ def _shape(sizes: Sequence[Value | int], machine: Machine) -> Shape:
     return shape
 
 
+def _are_sizes(sizes: Iterable[Value | Scalar], machine: Machine) -> bool:
+    numbers = [machine[size] if isinstance(size, Value) else size for size in sizes]
+    return all(number is not POISON and number >= 0 for number in numbers)
+
+
 def changeable(value: Value, machine: Machine) -> Grid:
     """A copy of a tensor, to write a result into."""
     grid = grid_of(machine, value).copy()
@@ -42,12 +50,18 @@ def changeable(value: Value, machine: Machine) -> Grid:
 
 @RUN.register(tensor.EMPTY)
 def empty(op: Sized, machine: Machine) -> Datum:
-    return Grid.filled(_shape(op.result_sizes, machine), POISON)
+    return _filled(op, POISON, machine)
 
 
 @RUN.register(tensor.SPLAT)
 def splat(op: tensor.SplatOp, machine: Machine) -> Datum:
-    return Grid.filled(_shape(op.result_sizes, machine), machine[op.input])
+    return _filled(op, machine[op.input], machine)
+
+
+def _filled(op: Sized, scalar: Datum, machine: Machine) -> Datum:
+    if not _are_sizes(op.result_sizes, machine):
+        return POISON
+    return Grid.filled(_shape(op.result_sizes, machine), scalar)
 
 
 @RUN.register(tensor.GENERATE)
@@ -102,12 +116,15 @@ def cast(op: tensor.CastOp, machine: Machine) -> Datum:
 
 @RUN.register(tensor.RESHAPE)
 def reshape(op: tensor.ReshapeOp, machine: Machine) -> Datum:
-    sizes = [defined(size, "a size") for size in grid_of(machine, op.shape).items]
-    return _reshaped(op, grid_of(machine, op.source), known_shape(machine, sizes))
+    if access.is_poisoned(op, machine) or not _are_sizes(machine[op.shape].items, machine):
+        return poison_of(op.result.type)
+    return _reshaped(op, machine[op.source], known_shape(machine, machine[op.shape].items))
 
 
 @RUN.register(tensor.EXPAND_SHAPE)
 def expand_shape(op: tensor.ExpandShapeOp, machine: Machine) -> Datum:
+    if access.is_poisoned(op, machine) or not _are_sizes(op.result_sizes, machine):
+        return poison_of(op.result.type)
     source, shape = grid_of(machine, op.src), _shape(op.result_sizes, machine)
     if _collapsed(shape, op.groups) != source.shape:
         return poison_of(op.result.type)
@@ -116,7 +133,9 @@ def expand_shape(op: tensor.ExpandShapeOp, machine: Machine) -> Datum:
 
 @RUN.register(tensor.COLLAPSE_SHAPE)
 def collapse_shape(op: tensor.CollapseShapeOp, machine: Machine) -> Datum:
-    source = grid_of(machine, op.src)
+    source = machine[op.src]
+    if source is POISON:
+        return poison_of(op.result.type)
     return _reshaped(op, source, _collapsed(source.shape, op.groups))
 
 
@@ -126,6 +145,8 @@ def _collapsed(shape: Shape, groups: Sequence[Sequence[int]]) -> Shape:
 
 @RUN.register(tensor.PAD)
 def pad(op: tensor.PadOp, machine: Machine) -> Datum:
+    if access.is_poisoned(op, machine) or not _are_sizes(op.mixed_low + op.mixed_high, machine):
+        return poison_of(op.result.type)
     source = grid_of(machine, op.source)
     low, high = (known_shape(machine, machine.numbers(n)) for n in (op.mixed_low, op.mixed_high))
 
@@ -137,14 +158,14 @@ def pad(op: tensor.PadOp, machine: Machine) -> Datum:
         return machine.run_region(op.region, position)[0]
 
     result = Grid.of(_shape(list(map(sum, zip(low, source.shape, high))), machine), element)
-    return _as_stated(op, result, machine)
+    return _reshaped(op, result, result.shape)
 
 
 @RUN.register(tensor.CONCAT)
 def concat(op: tensor.ConcatOp, machine: Machine) -> Datum:
-    parts, dim = [grid_of(machine, value) for value in op.inputs], op.dim.value
-    others = {tuple(without(part.shape, [dim])) for part in parts}
-    machine.require(len(others) == 1, "the shapes differ")
+    parts, dim = machine.all(op.inputs), op.dim.value
+    if access.is_poisoned(op, machine) or len({(*without(p.shape, [dim]),) for p in parts}) > 1:
+        return poison_of(op.result.type)
     shape = list(parts[0].shape)
     shape[dim] = sum([part.shape[dim] for part in parts])
     result, start = Grid.filled(_shape(shape, machine), POISON), 0
@@ -152,7 +173,7 @@ def concat(op: tensor.ConcatOp, machine: Machine) -> Datum:
         for position, scalar in machine.paced(zip(positions(part.shape), part.items)):
             result[[*position[:dim], position[dim] + start, *position[dim + 1 :]]] = scalar
         start += part.shape[dim]
-    return _as_stated(op, result, machine)
+    return _reshaped(op, result, result.shape)
 
 
 # Slices

@@ -1,0 +1,91 @@
+"""What an empty loop never looked at may be poison or undefined, and must stay harmless."""
+
+import pytest
+from execution import assert_preserved
+
+LICM = "--loop-invariant-code-motion"
+GRID = [[-3, -1, 0, 1, 2], [-1, 0, 1, 7, 2**62]]
+
+
+def function(body, prelude=""):
+    return f"""func.func private @use(index)
+    func.func @f(%n: index, %k: index, %t: tensor<?xindex>, %cell: memref<index>) {{
+      %c0 = arith.constant 0 : index
+      %c1 = arith.constant 1 : index
+      %v = arith.constant dense<[1, 2]> : vector<2xindex>
+      %runs = arith.cmpi sgt, %n, %c0 : index
+      {prelude}
+      {body}
+      return
+    }}"""
+
+
+def repeated(body):
+    return f"scf.for %i = %c0 to %n step %c1 {{ {body} }}"
+
+
+TENSOR = "tensor<?xindex>"
+
+
+@pytest.mark.parametrize(
+    "made",
+    [
+        f"tensor.empty(%n) : {TENSOR}",
+        f"tensor.splat %k[%n] : {TENSOR}",
+        f"""tensor.pad %t low[0] high[%n] {{ ^bb0(%at: index): tensor.yield %k : index }}
+            : {TENSOR} to {TENSOR}""",
+        f"tensor.reshape %t(%shape) : ({TENSOR}, tensor<1xindex>) -> {TENSOR}",
+    ],
+)
+def test_a_tensor_of_negative_size_may_leave_an_empty_loop(made):
+    body = f"""%made = {made}
+        %filled = tensor.insert %i into %made[%i] : {TENSOR}
+        %x = tensor.extract %filled[%i] : {TENSOR}
+        func.call @use(%x) : (index) -> ()"""
+    source = function(repeated(body), "%shape = tensor.from_elements %n : tensor<1xindex>")
+    text = assert_preserved(source, LICM, grid=GRID)
+    assert text.index(made.split("(")[0].split()[0]) < text.index("scf.for")
+
+
+POISON_IF_EMPTY = [
+    "%p = vector.extract %v[%k] : index from vector<2xindex>",
+    "%p = arith.muli %k, %k overflow<nsw> : index",
+    """%own = memref.alloca() : memref<index>
+       scf.if %runs { memref.store %n, %own[] : memref<index> }
+       %p = memref.load %own[] : memref<index>""",
+    """%square = arith.muli %k, %k overflow<nsw> : index
+       memref.store %square, %cell[] : memref<index>
+       %p = memref.load %cell[] : memref<index>""",
+]
+USE = "func.call @use(%j) : (index) -> ()"
+CLIPPED = "min affine_map<()[s0] -> (s0, 4)>()"
+BRANCH = """%is_one = arith.cmpi eq, %p, %c1 : index
+    %j = scf.if %is_one -> index { scf.yield %n : index } else { scf.yield %k : index }"""
+
+
+@pytest.mark.parametrize("poison", POISON_IF_EMPTY)
+@pytest.mark.parametrize(
+    ("passes", "body"),
+    [
+        (LICM, repeated(f"{BRANCH} {USE}")),
+        ("--coalesce-loops", repeated(f"scf.for %j = %c0 to %p step %c1 {{ {USE} }}")),
+        (
+            "--coalesce-loops",
+            f"""affine.for %i = 0 to {CLIPPED}[%n] {{
+                  affine.for %j = 0 to {CLIPPED}[%p] {{ {USE} }} }}""",
+        ),
+        (
+            "--canonicalize",
+            f"""scf.parallel (%i) = (%c0) to (%n) step (%c1) {{
+                  scf.parallel (%j) = (%c0) to (%p) step (%c1) {{ {USE} }} }}""",
+        ),
+    ],
+)
+def test_control_does_not_come_to_depend_on_poison(passes, body, poison):
+    assert_preserved(function(body, poison), passes, grid=GRID, changes=False)
+
+
+def test_a_step_that_is_never_reached_is_not_merged_into_a_parallel_loop():
+    body = f"""scf.parallel (%i) = (%c0) to (%n) step (%c1) {{
+        scf.parallel (%j) = (%c0) to (%n) step (%k) {{ {USE} }} }}"""
+    assert_preserved(function(body), "--canonicalize", grid=GRID, changes=False)
