@@ -14,15 +14,14 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.affine_loops import inline_first_iteration, known_trip_count
 from pyopt.transforms.licm_affine import hoist_from_affine_loop
 from pyopt.transforms.normalize_affine import normalize_for, normalize_parallel
-from pyopt.transforms.unroll_affine import unroll_by_factor, unroll_fully
+from pyopt.transforms.unroll_affine import divides_trip_count, unroll_by_factor, unroll_fully
 
 
 def move_invariant_code(op: Operation, context: Context) -> None:
     """Move invariant code out of affine loops, with the loads and stores that nothing disturbs."""
     rewriter, aliasing = Rewriter(context), Aliasing(context)
     for loop in inner_first(op, affine.ForOp):
-        if moved := hoist_from_affine_loop(loop, rewriter, aliasing):
-            context.remark(loop.loc, f"invariant ops moved out of the loop: {moved}")
+        hoist_from_affine_loop(loop, rewriter, aliasing).report(context)
 
 
 def unroll(
@@ -52,7 +51,7 @@ def unroll(
     def unroll_one(loop: affine.ForOp) -> bool:
         count = known_trip_count(loop)
         is_short = unroll_up_to_factor and count is not None and count < unroll_factor
-        is_uneven = cleanup_unroll and count is not None and count % unroll_factor != 0
+        is_uneven = cleanup_unroll and not divides_trip_count(loop, unroll_factor)
         if unroll_factor == -1 or is_short or is_uneven:
             unroll_fully(loop, rewriter)
         else:

@@ -11,12 +11,30 @@ The loop may never run, so only ops that are defined on all operands move.
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from pyopt.dialects.poison import may_be_poison
 from pyopt.ir.core import Operation
-from pyopt.ir.effects import is_pure
+from pyopt.ir.effects import is_effect_free, is_speculatable
 from pyopt.ir.interfaces import LoopLike
+from pyopt.rewrite.context import Context
 from pyopt.rewrite.rewriter import Rewriter
+
+
+class Motion(NamedTuple):
+    """How many ops have left a loop, and why each invariant one that stays does."""
+
+    loop: Operation
+    moved: int
+    obstacles: dict[Operation, str]
+
+    def report(self, context: Context) -> None:
+        if self.moved:
+            context.remark(self.loop.loc, f"invariant ops moved out of the loop: {self.moved}")
+        elif not self.obstacles:
+            context.remark(self.loop.loc, "nothing moved out of the loop: no op is invariant")
+        for op, reason in self.obstacles.items():
+            context.remark(op.loc, f"'{op.name}' not moved out of the loop: {reason}")
 
 
 def is_invariant(op: Operation, loop: Operation) -> bool:
@@ -27,27 +45,31 @@ def is_invariant(op: Operation, loop: Operation) -> bool:
     return all(op.defines(value) or not loop.defines(value) for value in used)
 
 
-def may_run_anywhere(op: Operation) -> bool:
-    if not op.regions:
-        return is_pure(op)
-    controls = [operand for inner in op.walk() if inner.regions for operand in inner.operands]
-    return is_pure(op) and not may_be_poison(*controls)
+def obstacle_to_speculation(op: Operation) -> str:
+    """Why `op` must not run where it would not have; empty if it may."""
+    if not is_effect_free(op):
+        return "it may read or write memory"
+    if not is_speculatable(op):
+        return "it may be undefined, or not end, where the loop does not reach it"
+    inner_ops = op.walk() if op.regions else []
+    if may_be_poison(*[value for inner in inner_ops if inner.regions for value in inner.operands]):
+        return "it branches on a value that may be poison where the loop does not reach it"
+    return ""
 
 
 def hoist_invariant_code(
-    loop: LoopLike, rewriter: Rewriter, may_move: Callable[[Operation], bool] = may_run_anywhere
-) -> int:
-    """Move each invariant op that `may_move` allows, in order, and return how many moved."""
-    moved = 0
+    loop: LoopLike,
+    rewriter: Rewriter,
+    obstacle: Callable[[Operation], str] = obstacle_to_speculation,
+) -> Motion:
+    """Move each invariant op that meets no obstacle, in order."""
+    moved, obstacles = 0, {}
     for op in [op for region in loop.loop_regions for block in region.blocks for op in block.ops]:
-        if not op.definition.is_terminator and is_invariant(op, loop) and may_move(op):
+        if op.definition.is_terminator or not is_invariant(op, loop):
+            continue
+        if reason := obstacle(op):
+            obstacles[op] = reason
+        else:
             rewriter.before(loop).move(op)
             moved += 1
-    return moved
-
-
-def hoist_all_invariant_code(root: Operation, rewriter: Rewriter) -> None:
-    """Inner loops go first, so that an op leaves as many loops as it can."""
-    for loop in root.walk_post_order():
-        if isinstance(loop, LoopLike) and (moved := hoist_invariant_code(loop, rewriter)):
-            rewriter.context.remark(loop.loc, f"invariant ops moved out of the loop: {moved}")
+    return Motion(loop, moved, obstacles)

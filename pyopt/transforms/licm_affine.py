@@ -13,6 +13,7 @@ from __future__ import annotations
 
 from collections import Counter
 from functools import cached_property
+from itertools import takewhile
 
 from pyopt.analysis.aliasing import Aliasing, Place, PlaceIndex
 from pyopt.analysis.bounds import Bounds
@@ -20,19 +21,22 @@ from pyopt.analysis.iterations import surely_runs
 from pyopt.dialects import affine
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.effects import effects_of, is_effect_free
+from pyopt.rewrite.context import NO_ALIAS, NON_EMPTY, Context, allowed_by
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.licm import hoist_invariant_code, may_run_anywhere
+from pyopt.transforms.licm import Motion, hoist_invariant_code, obstacle_to_speculation
+from pyopt.transforms.zero_trip import MAY_BE_EMPTY
 
 
-def hoist_from_affine_loop(loop: affine.ForOp, rewriter: Rewriter, aliasing: Aliasing) -> int:
-    """Return how many ops moved."""
-    return hoist_invariant_code(loop, rewriter, _Mobility(loop, rewriter, aliasing).may_move)
+def hoist_from_affine_loop(loop: affine.ForOp, rewriter: Rewriter, aliasing: Aliasing) -> Motion:
+    return hoist_invariant_code(
+        loop, rewriter, _Mobility(loop, rewriter.context, aliasing).obstacle
+    )
 
 
 class _Mobility:
-    def __init__(self, loop: affine.ForOp, rewriter: Rewriter, aliasing: Aliasing) -> None:
+    def __init__(self, loop: affine.ForOp, context: Context, aliasing: Aliasing) -> None:
         self.loop = loop
-        self.context = rewriter.context
+        self.context = context
         self.aliasing = aliasing
         self.reads: set[Place] = set()
         self.writes: Counter[Place] = Counter()
@@ -42,34 +46,45 @@ class _Mobility:
                 self.reads |= footprint.reads
                 self.writes.update(footprint.writes)
         self.places = PlaceIndex([*self.reads, *self.writes])
-        # An op with unknown effects may end the program, so what follows it is not surely reached.
-        self.reached: set[Operation] = set()
-        for op in loop.body.ops:
-            if effects_of(op) is None and not isinstance(op, affine.DmaWaitOp):
-                break
-            self.reached.add(op)
+        # An op with unknown effects may end the program, or wait for memory to be written.
+        self.reached = set(takewhile(lambda op: effects_of(op) is not None, loop.body.ops))
         self.verdicts: dict[tuple[Value, bool], bool] = {}
 
     @cached_property
     def runs(self) -> bool:
         return surely_runs(self.loop, Bounds(self.context.assumptions))
 
-    def may_move(self, op: Operation) -> bool:
-        if may_run_anywhere(op):
-            return True
-        return op in self.reached and self._is_repeatable(op) and self.runs
+    def obstacle(self, op: Operation) -> str:
+        """Why `op`, which is invariant, must stay; empty if it need not."""
+        if not obstacle_to_speculation(op):
+            return ""
+        if reason := self._obstacle_to_running_once(op):
+            return reason + self._advice(op) if self.context.wants_remarks else reason
+        if op not in self.reached:
+            return "it follows an op with unknown effects"
+        return "" if self.runs else MAY_BE_EMPTY + allowed_by(NON_EMPTY)
 
-    def _is_repeatable(self, op: Operation) -> bool:
-        """Whether running `op` once, first, does all that running it in each iteration does."""
+    def _advice(self, op: Operation) -> str:
+        if op not in self.reached or self._without_aliases._obstacle_to_running_once(op):
+            return ""
+        return allowed_by(NO_ALIAS) if self.runs else allowed_by(NO_ALIAS, NON_EMPTY)
+
+    @cached_property
+    def _without_aliases(self) -> _Mobility:
+        hopeful = self.context.assuming(NO_ALIAS)
+        return _Mobility(self.loop, hopeful, Aliasing(hopeful))
+
+    def _obstacle_to_running_once(self, op: Operation) -> str:
+        """Empty if running `op` once, first, does all that running it in each iteration does."""
         if isinstance(op, (affine.LoadOp, affine.StoreOp)):
             key = op.memref, isinstance(op, affine.StoreOp)
             if key not in self.verdicts:
                 self.verdicts[key] = self._is_undisturbed(*key)
-            return self.verdicts[key]
+            return "" if self.verdicts[key] else "the loop may access the same memory elsewhere"
         if isinstance(op, affine.MappedOp) and op.regions:
-            blocks = [block for region in op.regions for block in region.blocks]
-            return all(self._is_repeatable(inner) for block in blocks for inner in block.ops)
-        return is_effect_free(op)
+            inner_ops = op.children()
+            return next(filter(None, map(self._obstacle_to_running_once, inner_ops)), "")
+        return "" if is_effect_free(op) else "it has effects other than an affine load or store"
 
     def _is_undisturbed(self, memref: Value, is_store: bool) -> bool:
         own = self.aliasing.place(memref)

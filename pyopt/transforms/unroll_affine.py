@@ -5,8 +5,9 @@
     }                                   }
                                         body(4)
 
-Unless the bounds are known to be in order, the point at which the second loop takes over is
-clamped between them, so that an empty loop stays empty.
+Unless the bounds are known to be in order, an `affine.if` tests that, so that an empty loop stays
+empty. If even that test could overflow, the point at which the second loop takes over is clamped
+between the bounds instead.
 """
 
 from __future__ import annotations
@@ -19,7 +20,8 @@ from pyopt.dialects.affine import ValueMap
 from pyopt.dialects.affine.compose import composed, emit, joined
 from pyopt.dialects.scf.build import clone_body
 from pyopt.ir.affine_expr import constant, dim, fits_index
-from pyopt.ir.affine_map import AffineMap
+from pyopt.ir.affine_map import AffineMap, IntegerSet
+from pyopt.ir.core import Block, Region
 from pyopt.rewrite.context import NO_OVERFLOW, NON_EMPTY, NotApplicable, NothingToDo, allowed_by
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.affine_loops import (
@@ -56,7 +58,7 @@ def unroll_by_factor(loop: affine.ForOp, rewriter: Rewriter, factor: int) -> Non
     require_room(loop, factor)
     if not fits_index(step * factor):
         raise NotApplicable("the step times the factor overflows")
-    is_even = _divides_trip_count(loop, factor)
+    is_even = divides_trip_count(loop, factor)
     if not is_even:
         _split_off_remainder(loop, rewriter, factor)
 
@@ -69,7 +71,7 @@ def unroll_by_factor(loop: affine.ForOp, rewriter: Rewriter, factor: int) -> Non
             keep_non_empty([loop], rewriter)
 
 
-def _divides_trip_count(loop: affine.ForOp, factor: int) -> bool:
+def divides_trip_count(loop: affine.ForOp, factor: int) -> bool:
     step, count = loop.step.value, known_trip_count(loop)
     require_plain_start(loop.lower_bound, step)
     if count is not None:
@@ -84,7 +86,10 @@ def _split_off_remainder(loop: affine.ForOp, rewriter: Rewriter, factor: int) ->
         raise NotApplicable("its upper bound is the least of several, and iterations may be left")
     main_end = rest_start = _split_point(loop, factor)
     if not _has_ordered_bounds(loop, rewriter, factor):
-        main_end, rest_start = joined(main_end, upper), joined(lower, rest_start)
+        if spans_fit(lower, upper, Bounds(rewriter.context.assumptions)):
+            _skip_if_reversed(loop, rewriter)
+        else:
+            main_end, rest_start = joined(main_end, upper), joined(lower, rest_start)
 
     rest = rewriter.after(loop).clone(loop)
     for result, final in zip(loop.results, rest.results):
@@ -98,6 +103,24 @@ def _split_off_remainder(loop: affine.ForOp, rewriter: Rewriter, factor: int) ->
         keep_non_empty([rest], rewriter)
 
 
+def _skip_if_reversed(loop: affine.ForOp, rewriter: Rewriter) -> None:
+    span = spans(*loop.maps)
+    branch = rewriter.before(loop).create(
+        affine.IF,
+        span.operands,
+        condition=IntegerSet.get(span.map, [False]),
+        values=loop.result_types,
+        then_region=Region(Block()),
+        else_region=Region(Block()) if loop.results else Region(),
+    )
+    for inner, outer in zip(loop.results, branch.results):
+        rewriter.replace_uses(inner, outer)
+    rewriter.at_end(branch.then_region.entry).move(loop)
+    rewriter.create(affine.YIELD, loop.results)
+    if loop.results:
+        rewriter.at_end(branch.else_region.entry).create(affine.YIELD, loop.inits)
+
+
 def _split_point(loop: affine.ForOp, factor: int) -> ValueMap:
     """The counter after the last whole group of `factor` iterations."""
     step, count = loop.step.value, known_trip_count(loop)
@@ -108,7 +131,7 @@ def _split_point(loop: affine.ForOp, factor: int) -> ValueMap:
 
 
 def _has_ordered_bounds(loop: affine.ForOp, rewriter: Rewriter, factor: int) -> bool:
-    """Whether the split point needs no clamping. Refuses if even clamping is not enough."""
+    """Whether the loop is known not to be reversed. Refuses if no split point is safe."""
     if known_trip_count(loop) is not None:
         return True
     bounds = Bounds(rewriter.context.assumptions)
