@@ -16,7 +16,7 @@ def unroll_loops(op: Operation, context: Context, *, factor: int = 4, full: bool
     """Unroll the innermost scf and affine loops by a factor, or all of them fully.
 
     factor: the number of copies of the body
-    full: replace every loop with a constant trip count by copies of its body
+    full: replace each loop with a constant trip count by copies of its body, inner loops first
     """
     if factor < 1:
         raise error(op.loc, f"the factor of --unroll-loops must be positive, not {factor}")
@@ -28,12 +28,11 @@ def unroll_loops(op: Operation, context: Context, *, factor: int = 4, full: bool
 
 def coalesce_loops(op: Operation, context: Context) -> None:
     """Turn each perfect nest of scf or affine loops with independent bounds into one loop."""
+    loops = [loop for loop in op.walk() if isinstance(loop, SequentialLoop)]
     roots: list[SequentialLoop] = []
-    seen: set[Operation] = set()
-    for loop in op.walk():
-        if isinstance(loop, SequentialLoop) and loop not in seen:
-            inner = perfect_nest(loop)[1:]
-            if inner:
-                roots.append(loop)
-                seen.update(inner)
+    skipped = set(innermost(loops))
+    for loop in loops:
+        if loop not in skipped:
+            roots.append(loop)
+            skipped.update(perfect_nest(loop))
     apply_each(roots, context, "coalesced", coalesce_nest)

@@ -18,15 +18,19 @@ from math import prod
 from pyopt.analysis.bounds import Bounds
 from pyopt.analysis.counters import Counting
 from pyopt.dialects import affine, arith
+from pyopt.dialects.affine.compose import folded_apply
 from pyopt.dialects.poison import may_be_poison
 from pyopt.dialects.scf import ForOp, Range
 from pyopt.dialects.scf.build import add_iter_arg, fork, inline_only_iteration
 from pyopt.dialects.scf.ranges import build_counter, build_trip_count, constant_trip_count
+from pyopt.ir.affine_expr import dim
+from pyopt.ir.affine_map import AffineMap
+from pyopt.ir.constants import constant_int
 from pyopt.ir.core import Value
 from pyopt.ir.types import INDEX
 from pyopt.rewrite.context import NO_OVERFLOW, NotApplicable
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.syntax.index_lists import split_indices
+from pyopt.syntax.index_lists import Index, split_indices
 
 
 def coalesce(root: ForOp, rewriter: Rewriter) -> ForOp:
@@ -85,13 +89,15 @@ def _merge(band: list[ForOp], rewriter: Rewriter) -> ForOp:
     outer = band[0]
     if len(band) == 1:
         return outer
-    always_fits = _product_fits(band, rewriter)
+    bounds = Bounds(rewriter.context.assumptions)
+    countings = [Counting(loop.range, bounds) for loop in band]
+    always_fits = _product_fits(countings, rewriter)
+    counter_maps = list(map(_counter_map, countings))
     rewriter.before(outer)
     normalized = [_normalized(loop, loop is not outer, rewriter) for loop in band]
     counts = [rewriter.index(range.upper) for range in normalized]
     if always_fits:
-        multiply = rewriter.folded if outer.range.type is INDEX else rewriter.value
-        total = reduce(lambda a, b: multiply(arith.MULI, a, b), counts)
+        total = _product(counts, rewriter)
     else:
         total, overflows = _checked_product(counts, rewriter)
         fork(outer, rewriter, overflows, outer.clone())
@@ -99,8 +105,12 @@ def _merge(band: list[ForOp], rewriter: Rewriter) -> ForOp:
     carried = outer.iter_args
     linear = outer.body.add_argument(total.type, outer.induction_var.loc)
     digits = _digits(linear, counts, rewriter.before(outer).at_start(outer.body))
-    for loop, digit in zip(band, digits):
-        rewriter.replace_uses(loop.induction_var, build_counter(loop.range, digit, rewriter))
+    for loop, digit, counter_map in reversed(list(zip(band, digits, counter_maps))):
+        if counter_map is None:
+            counter = build_counter(loop.range, digit, rewriter)
+        else:
+            counter = rewriter.index(folded_apply(rewriter, counter_map, [digit]))
+        rewriter.replace_uses(loop.induction_var, counter)
     unused_counters = [loop.induction_var for loop in band]
     outer.body.set_arguments([linear, *carried])
     for depth in range(len(band) - 1):
@@ -114,12 +124,22 @@ def _merge(band: list[ForOp], rewriter: Rewriter) -> ForOp:
     return outer
 
 
-def _product_fits(band: list[ForOp], rewriter: Rewriter) -> bool:
-    signed = band[0].range._replace(is_unsigned=False)
+def _product_fits(countings: list[Counting], rewriter: Rewriter) -> bool:
+    signed = countings[0].range._replace(is_unsigned=False)
     if signed.type is INDEX and rewriter.context.assumes(NO_OVERFLOW):
         return True
-    bounds = Bounds()
-    return prod(Counting(loop.range, bounds).most_iterations() for loop in band) <= signed.limit
+    return prod(counting.most_iterations() for counting in countings) <= signed.limit
+
+
+def _counter_map(counting: Counting) -> AffineMap | None:
+    """From the number of an iteration to its counter, if that is affine and cannot overflow."""
+    range = counting.range
+    lower, step = range.number(range.lower), range.number(range.step)
+    if range.type is not INDEX or range.is_unsigned or lower is None or step is None:
+        return None
+    assert counting.upper is not None
+    is_exact = lower >= 0 or counting.fits(counting.upper - lower)
+    return AffineMap.get(1, 0, [dim(0) * step + lower]) if is_exact else None
 
 
 def _normalized(loop: ForOp, may_be_skipped: bool, rewriter: Rewriter) -> Range:
@@ -138,6 +158,13 @@ def _normalized(loop: ForOp, may_be_skipped: bool, rewriter: Rewriter) -> Range:
     return Range(rewriter.constant(0, type), count, rewriter.constant(1, type))
 
 
+def _product(counts: list[Value], rewriter: Rewriter) -> Value:
+    numbers = [constant_int(count) for count in counts]
+    if counts[0].type is INDEX and None not in numbers:
+        return rewriter.constant(prod(number or 0 for number in numbers))
+    return reduce(lambda a, b: rewriter.value(arith.MULI, a, b), counts)
+
+
 def _checked_product(counts: list[Value], rewriter: Rewriter) -> tuple[Value, Value]:
     """The product of unsigned counts, and whether it exceeds the signed range."""
     total, zero = counts[0], rewriter.constant(0, counts[0].type)
@@ -152,7 +179,7 @@ def _checked_product(counts: list[Value], rewriter: Rewriter) -> tuple[Value, Va
 def _digits(linear: Value, counts: list[Value], rewriter: Rewriter) -> list[Value]:
     """Each loop's iteration number."""
     if linear.type is INDEX:
-        values, static = split_indices(counts)
+        values, static = split_indices([_as_size(count) for count in counts])
         return rewriter.create(
             affine.DELINEARIZE_INDEX,
             linear,
@@ -162,9 +189,15 @@ def _digits(linear: Value, counts: list[Value], rewriter: Rewriter) -> list[Valu
         ).results
     digits = []
     for count in reversed(counts[1:]):
-        digits.append(rewriter.value(arith.REMUI, linear, count))
-        linear = rewriter.value(arith.DIVUI, linear, count)
+        digits.append(rewriter.value(arith.REMSI, linear, count))
+        linear = rewriter.value(arith.DIVSI, linear, count)
     return [linear, *reversed(digits)]
+
+
+def _as_size(count: Value) -> Index:
+    """A basis holds only positive numbers."""
+    number = constant_int(count) or 0
+    return number if number > 0 else count
 
 
 def _hold_outer_values(

@@ -30,6 +30,7 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.zero_trip import keep_non_empty
 
 MAX_UNROLLED_OPS: Final = 100_000
+_OPS_FOR_A_COUNTER: Final = 3  # in each copy of the body, which has no terminator
 
 # Told of each op in the unrolled body, with the number of its copy.
 Annotate = Callable[[Operation, int], None]
@@ -44,13 +45,14 @@ def unroll(loop: ForOp, rewriter: Rewriter, factor: int, annotate: Annotate | No
         raise NothingToDo("its body is empty")
     if factor == 1 and count != 1:
         raise NothingToDo("the factor is 1")
-    if count is None or count >= factor:
-        require_room(loop, factor)
-
+    if count is not None and count <= 1:
+        promote_single_iteration(loop, rewriter)
+        return
+    if count is not None and count < factor:
+        raise NothingToDo(f"it runs {count} times, which is less than the factor {factor}")
+    require_room(loop, factor)
     if count is None:
         _unroll_counted_at_run_time(loop, rewriter, factor, annotate)
-    elif count == 0 or factor == 1:
-        promote_single_iteration(loop, rewriter)
     else:
         _unroll_counted(loop, rewriter, count, factor, annotate)
 
@@ -80,9 +82,9 @@ def promote_single_iteration(loop: ForOp | ForallOp, rewriter: Rewriter) -> None
 
 
 def require_room(loop: Operation, copies: int) -> None:
-    size = copies * len(loop.regions[0].walk())
+    size = copies * (len(loop.regions[0].walk()) - 1 + _OPS_FOR_A_COUNTER)
     if size > MAX_UNROLLED_OPS:
-        raise NotApplicable(f"it would have {size} ops, and the limit is {MAX_UNROLLED_OPS}")
+        raise NotApplicable(f"it could have {size} ops, and the limit is {MAX_UNROLLED_OPS}")
 
 
 def _unroll_counted(
@@ -97,9 +99,6 @@ def _unroll_counted(
         epilogue = split_at(loop, split, split, rewriter)
         if rest == 1:
             inline_only_iteration(epilogue, rewriter)
-    if groups == 0:
-        rewriter.replace(loop, loop.init_args)
-        return
     # Two groups span less than the whole type, so the step of several fits.
     long_step = rewriter.before(loop).constant(step * factor, range.type)
     _repeat_body(loop, rewriter, factor, annotate)

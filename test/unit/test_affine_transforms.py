@@ -160,7 +160,8 @@ CLIPPED = "min affine_map<(d0) -> (d0, 4)>"
     ("outer", "inner", "loops_left"),
     [
         ("3", "1", 1),
-        ("-2", "-3", 1),
+        ("-2", "-3", 3),
+        ("3", "0", 3),
         (f"{CLIPPED}(%n)", f"{CLIPPED}(%m)", 1),
         ("%n", "3", 2),
         ("4", "affine_map<(d0) -> (d0)>(%i)", 3),
@@ -219,3 +220,32 @@ def test_lowered_division(operator, divisor):
       return %r : index
     }}"""
     assert "affine" not in check(source, "--lower-affine")
+
+
+@pytest.mark.parametrize(
+    "digits",
+    [
+        "%d:3 = affine.delinearize_index %n into (%m, 3) : index, index, index",
+        "%d:3 = affine.delinearize_index %n into (2, 5, %m) : index, index, index",
+        "%d:3 = affine.delinearize_index %n into (4611686018427387905, 1) : index, index, index",
+    ],
+)
+@pytest.mark.parametrize(
+    "joined", ["[%d#2, %d#0, %d#1] by (7, %m)", "disjoint [%d#1, %d#2] by (9)"]
+)
+def test_lowered_digits(digits, joined):
+    source = f"""func.func @f(%n: index, %m: index) -> (index, index, index, index) {{
+      {digits}
+      %r = affine.linearize_index {joined} : index
+      return %d#0, %d#1, %d#2, %r : index, index, index, index
+    }}"""
+    assert "affine" not in check(source, "--lower-affine")
+
+
+@pytest.mark.parametrize(
+    ("bounds", "assume", "is_flagged"),
+    [("0 to 9", [], True), ("%m to %n", [], False), ("%m to %n", [NO_OVERFLOW], True)],
+)
+def test_a_lowered_product_is_flagged_if_it_cannot_wrap(bounds, assume, is_flagged):
+    source = loop(bounds, "%v = affine.apply affine_map<(d0) -> (d0 * 8)>(%i)", "%v")
+    assert check(source, "--lower-affine", assume).count("overflow<nsw>") == is_flagged

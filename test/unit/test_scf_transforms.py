@@ -147,7 +147,8 @@ def test_unrolling_with_run_time_bounds(type, sign, factor):
 @pytest.mark.parametrize("sign", SIGNS)
 def test_unrolling_with_constant_bounds(sign, option):
     rewritten = every_constant_loop(sign, f"unroll-loops{{{option}}}")
-    assert set(rewritten.remarks) == {"loop unrolled"}
+    too_short = "loop not unrolled: it runs 2 times, which is less than the factor 3"
+    assert set(rewritten.remarks) - {too_short} == {"loop unrolled"}
     assert (rewritten.count("scf.for") == 0) == (option == "full")
 
 
@@ -174,6 +175,17 @@ def test_unrolling_says_why_it_declines(type, step, option, reason):
     text = hashing_loop(type, prelude=constants(type, s=step), bounds="%lb to %ub step %s")
     [remark] = Rewritten(text, f"unroll-loops{{{option}}}").remarks
     assert remark.startswith("loop not unrolled") and reason in remark
+
+
+def test_unrolling_keeps_to_its_size_limit(monkeypatch):
+    monkeypatch.setattr("pyopt.transforms.unroll.MAX_UNROLLED_OPS", 70)
+    sizes = []
+    for count in range(2, 20):
+        prelude = constants("index", a=0, b=count, s=1)
+        text = hashing_loop("index", prelude=prelude, bounds="%a to %b step %s")
+        rewritten = Rewritten(text, "unroll-loops{full}")
+        sizes.append(len(rewritten.after.walk()) - len(rewritten.before.walk()))
+    assert 50 < max(sizes) <= 70
 
 
 # Coalescing
@@ -406,6 +418,12 @@ def test_converting_parallel_loops(header, passes, made, count):
     rewritten = Rewritten(tallying(header), passes)
     assert rewritten.count(made) == count
     rewritten.agrees_on(TABLES)
+
+
+def test_an_outer_range_of_a_parallel_loop_must_fit_even_if_an_inner_one_is_empty():
+    header = "scf.parallel (%i, %j) = (%lb, %ub) to (%ub, %ub) step (%step, %step)"
+    rewritten = Rewritten(tallying(header), "scf-parallel-for-to-nested-fors")
+    assert rewritten.compare("f", [(0, 2**62 + 1, 2**62, "dense<0>"), (0, 5, 2, "dense<0>")]) == 1
 
 
 @pytest.mark.parametrize(

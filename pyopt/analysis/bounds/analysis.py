@@ -27,7 +27,7 @@ from pyopt.analysis.bounds.linear import (
     value_of,
 )
 from pyopt.analysis.bounds.roles import facts_by_role
-from pyopt.ir.affine_expr import MOD
+from pyopt.ir.affine_expr import MOD, MUL
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.constants import constant_int
 from pyopt.ir.core import Operation, Value
@@ -210,8 +210,26 @@ class Bounds:
             for unknown in fact.terms:
                 if unknown not in seen and len(system) < _MOST_FACTS:
                     seen.add(unknown)
-                    system += self._facts.get(unknown) or _structural_facts(unknown)
+                    system += self._facts_about(unknown)
         return system
+
+    def _facts_about(self, unknown: Unknown) -> list[Linear]:
+        if unknown not in self._facts:
+            self._facts[unknown] = self._structural_facts(unknown)
+        return self._facts[unknown]
+
+    def _structural_facts(self, unknown: Unknown) -> list[Linear]:
+        x = Linear.of(unknown)
+        if isinstance(unknown, Quotient):
+            rest = unknown.dividend - x * unknown.divisor
+            return [rest >= 0, rest < unknown.divisor]
+        if not isinstance(unknown, Nonlinear) or unknown.kind == MUL:
+            return []
+        lhs, rhs = unknown.lhs, unknown.rhs
+        if unknown.kind == MOD:
+            return [x >= 0, x < rhs]
+        is_natural = self.proves(lhs >= 0) and self.proves(rhs > 0, [lhs >= 0])
+        return [x >= 0, x <= lhs] if is_natural else []
 
     def _refutes(self, system: list[Linear]) -> bool:
         unknowns = list({unknown: None for fact in system for unknown in fact.terms})
@@ -249,15 +267,6 @@ def _nesting(form: Linear) -> int:
 def _type_limits(unknown: Unknown) -> list[Linear]:
     least, greatest = signed_range(unknown.type if isinstance(unknown, Value) else INDEX)
     return [Linear.of(unknown) >= least, Linear.of(unknown) <= greatest]
-
-
-def _structural_facts(unknown: Unknown) -> list[Linear]:
-    if isinstance(unknown, Quotient):
-        rest = unknown.dividend - Linear.of(unknown) * unknown.divisor
-        return [rest >= 0, rest < unknown.divisor]
-    if isinstance(unknown, Nonlinear) and unknown.kind == MOD:
-        return [Linear.of(unknown) >= 0, Linear.of(unknown) < unknown.rhs]
-    return []
 
 
 def _rows(system: Iterable[Linear], unknowns: Sequence[Unknown]) -> list[solver.Row]:

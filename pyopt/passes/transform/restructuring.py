@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from pyopt.analysis.iterations import SequentialLoop
@@ -26,12 +27,21 @@ from pyopt.transforms.unroll import promote_single_iteration
 O = TypeVar("O", bound=Operation)  # noqa: E741
 
 
+@contextmanager
+def _left_alone(loop: Operation, done: str, interpreter: Interpreter) -> Iterator[None]:
+    """A script goes on if there is nothing to do, and a remark says why."""
+    try:
+        yield
+    except NothingToDo as reason:
+        interpreter.rewriter.context.remark(loop.loc, f"loop not {done}: {reason}")
+
+
 @action(ops.UNROLL)
 def unroll_each(op: ops.UnrollOp, interpreter: Interpreter, targets: Payload) -> None:
     for loop in targets:
         if not isinstance(loop, SequentialLoop):
             raise silenceable(op, "failed to unroll, incorrect type of payload")
-        with refusal_as(op, "failed to unroll"), suppress(NothingToDo):
+        with refusal_as(op, "failed to unroll"), _left_alone(loop, "unrolled", interpreter):
             unroll_loop(loop, interpreter.rewriter, op.factor.value)
 
 
@@ -41,8 +51,9 @@ def coalesce_each(op: Operation, interpreter: Interpreter, targets: Payload) -> 
     for loop in targets:
         if not isinstance(loop, SequentialLoop):
             raise silenceable(op, "failed to coalesce: it is not a sequential loop", loop)
-        with refusal_as(op, "failed to coalesce"):
-            coalesced.append(coalesce_nest(loop, interpreter.rewriter))
+        with refusal_as(op, "failed to coalesce"), _left_alone(loop, "coalesced", interpreter):
+            loop = coalesce_nest(loop, interpreter.rewriter)
+        coalesced.append(loop)
     return [coalesced]
 
 
@@ -50,7 +61,7 @@ def coalesce_each(op: Operation, interpreter: Interpreter, targets: Payload) -> 
 def promote_each(op: Operation, interpreter: Interpreter, targets: Payload) -> None:
     for loop in each(op, targets, LoopLike):
         if isinstance(loop, (scf.ForOp, scf.ForallOp)):
-            with suppress(NothingToDo):
+            with _left_alone(loop, "promoted", interpreter):
                 promote_single_iteration(loop, interpreter.rewriter)
 
 

@@ -28,10 +28,22 @@ func.func @constant() {
 
 // For %n = -1 the split point is -2, from which a second loop would run once.
 // CHECK-LABEL: func @may_be_negative
-// CHECK:        = 0 to min affine_map<()[s0] -> ((s0 floordiv 2) * 2, s0)>()[%arg0] step 2
-// CHECK:        = max affine_map<()[s0] -> (0, (s0 floordiv 2) * 2)>()[%arg0] to %arg0
+// CHECK-NEXT:   affine.if affine_set<()[s0] : (s0 >= 0)>()[%arg0]
+// CHECK-NEXT:     = 0 to affine_map<()[s0] -> ((s0 floordiv 2) * 2)>()[%arg0] step 2
+// CHECK:          = affine_map<()[s0] -> ((s0 floordiv 2) * 2)>()[%arg0] to %arg0
 func.func @may_be_negative(%n: index) {
   affine.for %i = 0 to %n {
+    func.call @use(%i) : (index) -> ()
+  }
+  return
+}
+
+// The test `%n - 4 >= 0` could wrap.
+// CHECK-LABEL: func @span_may_wrap
+// CHECK-NEXT:   = 4 to min affine_map
+// CHECK:        = max affine_map
+func.func @span_may_wrap(%n: index) {
+  affine.for %i = 4 to %n {
     func.call @use(%i) : (index) -> ()
   }
   return
