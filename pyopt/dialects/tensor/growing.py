@@ -60,6 +60,18 @@ def padded_shape(shape: Sequence[int], low: Sequence[int], high: Sequence[int]) 
     return [reduce(add, parts) for parts in zip(shape, low, high)]
 
 
+def _promises_nothing(result: Value, known: Sequence[int]) -> bool:
+    """A size that only the result's type states is a promise, on which patterns rely."""
+    return all(size in (sure, DYNAMIC) for size, sure in zip(tensor_type(result).shape, known))
+
+
+@PAD.speculatable
+def has_implied_sizes(op: PadOp) -> bool:
+    shape = tensor_type(op.source).shape
+    known = padded_shape(shape, op.static_low.values, op.static_high.values)
+    return _promises_nothing(op.result, known)
+
+
 @PAD.type_verifier
 def verify_pad(op: PadOp) -> None:
     source, result = tensor_type(op.source), tensor_type(op.result)
@@ -114,9 +126,16 @@ CONCAT = define(
     "tensor.concat",
     ConcatOp,
     "`dim` `(` $dim `)` $inputs attr-dict `:` functional-type(operands, results)",
-    traits.PURE,
+    traits.NO_EFFECTS,
     traits.Named("concat"),
 )
+
+
+@CONCAT.speculatable
+def has_matching_inputs(op: ConcatOp) -> bool:
+    shapes = [tensor_type(input).shape for input in op.inputs]
+    others = [size for shape in shapes for dim, size in enumerate(shape) if dim != op.dim.value]
+    return DYNAMIC not in others and _promises_nothing(op.result, op.joined_shape)
 
 
 @CONCAT.type_verifier

@@ -1,6 +1,7 @@
 """Running the tensor dialect.
 
-An op that makes or reshapes a tensor may be speculated, so sizes that cannot be right give poison.
+An op that makes or reshapes a tensor may be speculated, so a size that is negative gives poison,
+and so does a reshape that cannot be right.
 """
 
 from __future__ import annotations
@@ -158,14 +159,16 @@ def pad(op: tensor.PadOp, machine: Machine) -> Datum:
         return machine.run_region(op.region, position)[0]
 
     result = Grid.of(_shape(list(map(sum, zip(low, source.shape, high))), machine), element)
-    return _reshaped(op, result, result.shape)
+    return _as_stated(op, result, machine)
 
 
 @RUN.register(tensor.CONCAT)
 def concat(op: tensor.ConcatOp, machine: Machine) -> Datum:
-    parts, dim = machine.all(op.inputs), op.dim.value
-    if access.is_poisoned(op, machine) or len({(*without(p.shape, [dim]),) for p in parts}) > 1:
+    if access.is_poisoned(op, machine):
         return poison_of(op.result.type)
+    parts, dim = machine.all(op.inputs), op.dim.value
+    others = {tuple(without(part.shape, [dim])) for part in parts}
+    machine.require(len(others) == 1, "the shapes differ")
     shape = list(parts[0].shape)
     shape[dim] = sum([part.shape[dim] for part in parts])
     result, start = Grid.filled(_shape(shape, machine), POISON), 0
@@ -173,7 +176,7 @@ def concat(op: tensor.ConcatOp, machine: Machine) -> Datum:
         for position, scalar in machine.paced(zip(positions(part.shape), part.items)):
             result[[*position[:dim], position[dim] + start, *position[dim + 1 :]]] = scalar
         start += part.shape[dim]
-    return _reshaped(op, result, result.shape)
+    return _as_stated(op, result, machine)
 
 
 # Slices
