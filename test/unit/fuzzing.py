@@ -15,6 +15,19 @@ from pyopt.passes.pipeline import ANY, Pipeline, Runner, Step
 from pyopt.rewrite.context import Context
 from pyopt.syntax.output import print_op
 
+# The two ops that hoist are left out: by their contract they assume more than the user has.
+SCRIPTS = [
+    ("scf.for", "%1:2 = transform.loop.peel %0 : (IN) -> (OUT, OUT)"),
+    ("scf.for", "%1:2 = transform.loop.peel %0 {peel_front = true} : (IN) -> (OUT, OUT)"),
+    ("scf.for", "transform.loop.unroll %0 {factor = 3} : IN"),
+    ("affine.for", "transform.loop.unroll %0 {factor = 2} : IN"),
+    ("scf.for", "transform.apply_licm to %0 : IN"),
+    ("scf.for", "transform.loop.promote_if_one_iteration %0 : IN"),
+    ("scf.forall", "transform.loop.promote_if_one_iteration %0 : IN"),
+    ("scf.forall", "%1 = transform.loop.forall_to_parallel %0 : (IN) -> OUT"),
+    ("scf.parallel", "%1 = transform.loop.parallel_for_to_nested_fors %0 : (IN) -> OUT"),
+]
+
 _parsed = lru_cache(1)(parse)
 
 
@@ -41,15 +54,32 @@ def random_step(name, random):
     return Step(name, " ".join(options))
 
 
+def random_script(random):
+    """A transform script that applies one op to the loops of one kind."""
+    kind, action = random.choice(SCRIPTS)
+    handle = f'!transform.op<"{kind}">'
+    return f"""module attributes {{transform.with_named_sequence}} {{
+  transform.named_sequence @__transform_main(%root: !transform.any_op {{transform.readonly}}) {{
+    %0 = transform.structured.match ops{{["{kind}"]}} in %root : (!transform.any_op) -> {handle}
+    {action.replace("IN", handle).replace("OUT", "!transform.any_op")}
+    transform.yield
+  }}
+}}
+"""
+
+
 def run_step(source, step, assume, effort):
-    """The output's text and the verdicts on it. A wrong or invalid output fails an assertion."""
+    """The output's text and the verdicts on it, which are None if the pass reported an error.
+
+    A wrong or invalid output fails an assertion.
+    """
     before = _parsed(source)
     after = before.clone()
     try:
         with redirect_stderr(io.StringIO()):
             Runner(Context(assume), verify_each=False).run(Pipeline(ANY, [step]), after)
     except DiagnosticError:
-        return source, []  # a pass may refuse its input, as one that needs a script does
+        return source, None  # a pass may refuse its input, as one that needs a script does
     text = print_op(after)
     if text == print_op(before):
         return source, []

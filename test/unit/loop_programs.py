@@ -5,17 +5,19 @@ rewrite that changes any of it shows. Most accesses are in bounds, but not all.
 """
 
 from hypothesis import strategies as st
+from program_statements import DEEPEST, VECTOR, Statements
+from program_values import WIDTHS
 
-WIDTHS = {"i1": 1, "i4": 4, "i8": 8, "i16": 16, "i32": 32, "i64": 64, "index": 64}
-TOTAL_OPS = "addi subi muli andi ori xori minsi maxsi minui maxui"
-PARTIAL_OPS = "divsi divui remsi remui ceildivsi ceildivui floordivsi shli shrsi shrui"
-PREDICATES = "eq ne slt sle sgt sge ult ule ugt uge"
-VECTOR = "vector<2xi64>"
-DEEPEST = 3
-
+TENSOR = "tensor<4xi64>"
 HEADER = """\
 memref.global "private" @table : memref<8xi64> = dense<[3, 1, 4, 1, 5, 9, 2, 6]>
 func.func private @observe(i64)
+func.func private @bump(%by: i64) -> i64 {{
+  %first = arith.constant 0 : index
+  %table = memref.get_global @table : memref<8xi64>
+  %old = memref.atomic_rmw addi %by, %table[%first] : (i64, memref<8xi64>) -> i64
+  return %old : i64
+}}
 func.func @kernel(%a: {0}, %b: {0}, %c: {0}, %n: index, %m: index, %x: {1}, %y: {1}) -> i64 {{"""
 
 
@@ -27,23 +29,7 @@ def write_program(random):
     return Writer(random).program()
 
 
-class Writer:
-    def __init__(self, random):
-        self.random = random
-        self.type = self.pick("index", "index", "index", *WIDTHS)
-        self.memref = self.pick("memref<8xi64>", "memref<8xi64>", "memref<?xi64>")
-        self.constants = {}  # they go first, so that a nest can be perfect
-        self.lines = []
-        self.count = 0
-        # What is in scope.
-        self.values = [("%a", self.type), ("%b", self.type), ("%c", self.type)]
-        self.values += [("%n", "index"), ("%m", "index")]
-        self.buffers = [("%x", self.memref), ("%y", self.memref), ("%table", "memref<8xi64>")]
-        self.affine_dims = []
-        self.depth = 0
-        self.is_parallel = False  # so the body must not touch memory
-        self.hash = self.constant(7, "i64")
-
+class Writer(Statements):
     def program(self):
         self.emit("%table = memref.get_global @table : memref<8xi64>")
         self.statements(0, 2)
@@ -53,198 +39,11 @@ class Writer:
         constants = [f"  {name} = arith.constant {text}" for text, name in self.constants.items()]
         return "\n".join([HEADER.format(self.type, self.memref), *constants, *self.lines, "}\n"])
 
-    # Text
-
-    def pick(self, *options):
-        return options[self.random.randrange(len(options))]
-
-    def chance(self, one_in):
-        return self.random.randrange(one_in) == one_in - 1
-
-    def name(self):
-        self.count += 1
-        return f"%v{self.count}"
-
-    def emit(self, line):
-        self.lines.append("  " * (self.depth + 1) + line)
-
-    def define(self, text, type=None):
-        name = self.name()
-        self.emit(f"{name} = {text}")
-        if type:
-            self.values.append((name, type))
-        return name
-
-    def region(self, arguments, hash, body, ending):
-        """Writes `body()` with more values in scope, and then the line `ending(its hash)`."""
-        outer = self.values, self.buffers, self.affine_dims, self.is_parallel, self.hash
-        self.values, self.buffers = self.values + arguments, self.buffers.copy()
-        self.affine_dims, self.hash = self.affine_dims.copy(), hash
-        self.depth += 1
-        body()
-        self.emit(ending(self.hash))
-        self.depth -= 1
-        self.values, self.buffers, self.affine_dims, self.is_parallel, self.hash = outer
-
-    # Values
-
-    def constant(self, number, type):
-        half = 1 << WIDTHS[type] - 1
-        text = f"{(number + half) % (2 * half) - half} : {type}"
-        return self.constants.setdefault(text, f"%k{len(self.constants)}")
-
-    def number(self, type):
-        half = 1 << WIDTHS[type] - 1
-        return self.pick(0, 0, 0, 0, 0, half, half // 2) + self.random.randint(-4, 9)
-
-    def value(self, type):
-        """Recent values are likelier, and so are those of the right type."""
-        fitting = [name for name, other in reversed(self.values) if other == type]
-        if self.chance(4):
-            return self.constant(self.number(type), type)
-        if fitting and not self.chance(6):
-            return self.pick(fitting[0], *fitting)
-        return self.cast(*self.pick(*self.values), type)
-
-    def cast(self, name, source, type):
-        if source == type:
-            return name
-        if "index" in (source, type):
-            op = self.pick("index_cast", "index_castui")
-        else:
-            op = "trunci" if WIDTHS[source] > WIDTHS[type] else self.pick("extsi", "extui")
-        return self.define(f"arith.{op} {name} : {source} to {type}", type)
-
-    def mix(self, name, type):
-        wide = self.cast(name, type, "i64")
-        scaled = self.define(f"arith.muli {self.hash}, {self.constant(31, 'i64')} : i64")
-        self.hash = self.define(f"arith.addi {scaled}, {wide} : i64")
-
-    def condition(self):
-        type = self.pick(self.type, "index")
-        predicate = self.pick(*PREDICATES.split())
-        return self.define(
-            f"arith.cmpi {predicate}, {self.value(type)}, {self.value(type)} : {type}"
-        )
-
-    def address(self):
-        if self.chance(2):
-            return self.constant(self.random.randint(0, 3), "index")
-        if self.chance(3):
-            return self.value("index")
-        return self.define(
-            f"arith.remui {self.value('index')}, {self.constant(4, 'index')} : index"
-        )
-
-    # Statements
-
-    def statements(self, least, most):
-        for _ in range(self.random.randint(least, most)):
-            kinds = [self.arithmetic, self.arithmetic, self.select, self.affine_value]
-            if not self.is_parallel:
-                kinds += [self.load, self.store, self.transfers, self.transfers]
-                kinds += [self.affine_access, self.lane, self.pick(self.subview, self.call)]
-            if self.depth < DEEPEST:
-                kinds += [self.branch, self.loop]
-            self.pick(*kinds)()
-
-    def arithmetic(self):
-        type = self.pick(self.type, self.type, "index")
-        op = self.pick(*(PARTIAL_OPS if self.chance(4) else TOTAL_OPS).split())
-        operands = f"{self.value(type)}, {self.value(type)}"
-        has_flag = op in ("addi", "subi", "muli") and self.chance(6)
-        flag = f" overflow<{self.pick('nsw', 'nuw')}>" if has_flag else ""
-        self.mix(self.define(f"arith.{op} {operands}{flag} : {type}", type), type)
-
-    def select(self):
-        operands = f"{self.condition()}, {self.value(self.type)}, {self.value(self.type)}"
-        self.mix(self.define(f"arith.select {operands} : {self.type}", self.type), self.type)
-
-    def affine_value(self):
-        k, other = self.random.randint(1, 5), self.pick("%n", "%m")
-        op, results = self.pick(
-            ("min", f"{k}, s0 - d0"),
-            ("max", "d0, s0"),
-            ("min", f"d0 + {k}, s0"),
-            ("apply", f"d0 * {k} + s0"),
-            ("apply", f"(d0 + s0) {self.pick('mod', 'floordiv', 'ceildiv')} {k}"),
-            ("apply", f"d0 {self.pick('mod', 'floordiv')} s0"),
-        )
-        applied = f"affine_map<(d0)[s0] -> ({results})>({self.value('index')})[{other}]"
-        self.mix(self.define(f"affine.{op} {applied}", "index"), "index")
-
-    def load(self):
-        buffer, type = self.pick(*self.buffers)
-        self.mix(self.define(f"memref.load {buffer}[{self.address()}] : {type}", "i64"), "i64")
-
-    def store(self):
-        (buffer, type), stored = self.pick(*self.buffers), self.pick(self.hash, self.value("i64"))
-        self.emit(f"memref.store {stored}, {buffer}[{self.address()}] : {type}")
-
-    def affine_access(self):
-        buffer, type = self.pick(*self.buffers)
-        index = self.pick("0", "1", *[f"{dim} mod 4" for dim in self.affine_dims])
-        if self.chance(2):
-            self.mix(self.define(f"affine.load {buffer}[{index}] : {type}", "i64"), "i64")
-        else:
-            self.emit(f"affine.store {self.value('i64')}, {buffer}[{index}] : {type}")
-
-    def subview(self):
-        (buffer, type), offset = self.pick(*self.buffers[:3]), self.random.randint(0, 4)
-        part = f"memref<4xi64, strided<[1], offset: {offset}>>"
-        view = self.define(f"memref.subview {buffer}[{offset}] [4] [1] : {type} to {part}")
-        self.buffers.append((view, part))
-
-    def call(self):
-        self.emit(f"func.call @observe({self.hash}) : (i64) -> ()")
-
-    def transfer_options(self):
-        mask = ""
-        if self.chance(4):
-            size = self.pick("%n", "%m", self.constant(1, "index"))
-            mask = ", " + self.define(f"vector.create_mask {size} : vector<2xi1>")
-        return mask + ("" if self.chance(3) else " {in_bounds = [true]}")
-
-    def read(self, place, type, options):
-        padding = self.constant(5, "i64")
-        return self.define(f"vector.transfer_read {place}, {padding}{options} : {type}, {VECTOR}")
-
-    def transfers(self):
-        """Read, change, write back: what hoisting looks for, and near misses of it."""
-        buffer, type = self.pick(*self.buffers)
-        place, options = f"{buffer}[{self.address()}]", self.transfer_options()
-        read = self.read(place, type, options)
-        if self.chance(3):
-            self.mix(self.define(f"vector.reduction <add>, {read} : {VECTOR} into i64"), "i64")
-            if self.chance(2):
-                return
-        swapped = self.define(f"vector.shuffle {read}, {read} [1, 0] : {VECTOR}, {VECTOR}")
-        spread = self.define(f"vector.broadcast {self.value('i64')} : i64 to {VECTOR}")
-        changed = self.define(f"arith.addi {swapped}, {spread} : {VECTOR}")
-        if self.chance(5):
-            place, options = f"{buffer}[{self.address()}]", self.transfer_options()
-        self.emit(f"vector.transfer_write {changed}, {place}{options} : {VECTOR}, {type}")
-
-    def lane(self):
-        buffer, type = self.pick(*self.buffers)
-        read = self.read(f"{buffer}[{self.address()}]", type, self.transfer_options())
-        lane = self.define(f"vector.extract {read}[{self.pick(0, 1)}] : i64 from {VECTOR}", "i64")
-        self.mix(lane, "i64")
-
-    def branch(self):
-        condition, result = self.condition(), self.name()
-        self.emit(f"{result} = scf.if {condition} -> i64 {{")
-        self.region([], self.hash, lambda: self.statements(1, 2), "scf.yield {} : i64".format)
-        self.emit("} else {")
-        self.region([], self.hash, lambda: self.statements(0, 1), "scf.yield {} : i64".format)
-        self.emit("}")
-        self.hash = result
-
-    # Loops
-
     def loop(self):
         kinds = [self.scf_for] * 5 + [self.affine_for] * 3 + [self.scf_while, self.parallel]
-        self.pick(*kinds, self.carry_vector, *[self.forall] * (not self.is_parallel))()
+        kinds += [self.carry_vector, self.carry_several, self.tile]
+        kinds += [self.pick(self.affine_parallel, self.shared_output)]
+        self.pick(*kinds, *[self.forall] * (not self.is_parallel))()
 
     def bounds(self, type):
         given = ["%a", "%b", "%c"] if type == self.type else ["%n", "%m", "%m"]
@@ -267,6 +66,7 @@ class Writer:
             return
         for name, type in variables:
             if self.chance(4):  # what range folding looks for
+                self.values = [value for value in self.values if value[0] != name]
                 op = self.pick("addi", "muli")
                 other = self.pick(self.constant(self.number(type), type), self.value(type))
                 name = self.define(f"arith.{op} {name}, {other} : {type}", type)
@@ -346,25 +146,26 @@ class Writer:
         if self.chance(2):
             self.mix(f"{result}#0", type)
 
-    def parallel_header(self):
+    def parallel_ranges(self):
         ranges = [self.bounds("index") for _ in range(self.pick(1, 1, 2))]
-        variables = [(self.name(), "index") for _ in ranges]
+        names = [self.name() for _ in ranges]
         lowers, uppers, steps = (", ".join(column) for column in zip(*ranges))
-        names = ", ".join(name for name, _ in variables)
+        return f"({', '.join(names)}) = ({lowers}) to ({uppers}) step ({steps})", names
 
+    def parallel_body(self, variables):
         def body():
             self.is_parallel = True
             self.body(variables, None)
 
-        return f"({names}) = ({lowers}) to ({uppers}) step ({steps})", variables, body
+        return body
 
     def parallel(self):
-        header, variables, body = self.parallel_header()
+        header, names = self.parallel_ranges()
         if not self.is_parallel and self.chance(2):
-            self.emit(f"scf.parallel {header} {{")
-            self.region(variables, self.hash, body, self.tally)
-            self.emit("}")
+            self.unordered(f"scf.parallel {header}", names)
             return
+        variables = [(name, "index") for name in names]
+        body = self.parallel_body(variables)
         result, p, q, total = (self.name() for _ in range(4))
         combine = f"{total} = arith.addi {p}, {q} : i64 scf.reduce.return {total} : i64"
         reduction = f"{{ ^bb0({p}: i64, {q}: i64): {combine} }}"
@@ -376,10 +177,8 @@ class Writer:
         self.hash = result
 
     def forall(self):
-        header, variables, body = self.parallel_header()
-        self.emit(f"scf.forall {header} {{")
-        self.region(variables, self.hash, body, self.tally)
-        self.emit("}")
+        header, names = self.parallel_ranges()
+        self.unordered(f"scf.forall {header}", names)
 
     def carry_vector(self):
         """Extract, change, broadcast: what the hoisting of broadcasts looks for."""
@@ -405,3 +204,82 @@ class Writer:
         self.region([(index, "index")], None, body, ending)
         self.emit("}")
         self.hash = self.define(f"vector.reduction <add>, {result} : {VECTOR} into i64")
+
+    def tile(self):
+        """A loop up to an `affine.min`: what specialization looks for."""
+        limit = f"affine_map<(d0) -> ({self.pick(2, 4)}, d0)>({self.value('index')})"
+        size, index = self.define(f"affine.min {limit}", "index"), self.name()
+        zero, one = self.constant(0, "index"), self.constant(1, "index")
+        if self.is_parallel or self.chance(2):
+            header, variable = f"scf.for {index} = {zero} to {size} step {one}", (index, "index")
+            self.counted_loop(header, "", "scf", variable, lambda: self.body([variable], None))
+        else:
+            self.unordered(f"scf.parallel ({index}) = ({zero}) to ({size}) step ({one})", [index])
+
+    def unordered(self, header, names):
+        """Its iterations add to the table, or else are another such loop."""
+        variables = [(name, "index") for name in names]
+        self.emit(f"{header} {{")
+        if self.depth < DEEPEST - 1 and self.chance(4):
+            inner, more = self.parallel_ranges()
+            self.region(
+                variables,
+                self.hash,
+                lambda: self.unordered(f"scf.parallel {inner}", more),
+                lambda _: "",
+            )
+        else:
+            self.region(variables, self.hash, self.parallel_body(variables), self.tally)
+        self.emit("}")
+
+    def affine_parallel(self):
+        index, result = self.name(), self.name()
+        lower, upper = self.pick("0", "2", "symbol(%m)"), self.pick("5", "symbol(%n)")
+        header = f"affine.parallel ({index}) = ({lower}) to ({upper}) step ({self.pick(1, 2, 3)})"
+        self.emit(f'{result} = {header} reduce ("addi") -> i64 {{')
+        variables = [(index, "index")]
+        self.region(
+            variables, self.hash, self.parallel_body(variables), "affine.yield {} : i64".format
+        )
+        self.emit("}")
+        self.mix(result, "i64")
+
+    def shared_output(self):
+        """Each thread fills one element."""
+        index, shared, result = (self.name() for _ in range(3))
+        start, part = self.define(f"tensor.splat {self.hash} : {TENSOR}"), "tensor<1xi64>"
+        header = f"scf.forall ({index}) in ({self.pick(0, 1, 3, '%n')})"
+        self.emit(f"{result} = {header} shared_outs({shared} = {start}) -> {TENSOR} {{")
+
+        def ending(hash):
+            element = self.define(f"tensor.splat {hash} : {part}")
+            place = f"{shared}[{index}] [1] [1] : {part} into {TENSOR}"
+            return (
+                f"scf.forall.in_parallel {{ tensor.parallel_insert_slice {element} into {place} }}"
+            )
+
+        variables = [(index, "index")]
+        self.region(variables, self.hash, self.parallel_body(variables), ending)
+        self.emit("}")
+        self.mix(self.define(f"tensor.extract {result}[{self.address()}] : {TENSOR}"), "i64")
+
+    def carry_several(self):
+        """Yields its carried values in another order, or a value from outside."""
+        index, first, second, result = (self.name() for _ in range(4))
+        if self.chance(2):
+            dialect, range_ = "affine", f"{self.pick(0, 1)} to {self.pick('%n', 1, 5)}"
+        else:
+            dialect, range_ = "scf", "{} to {} step {}".format(*self.bounds("index"))
+        outside = self.value("i64")
+        starts = f"iter_args({first} = {self.hash}, {second} = {outside}) -> (i64, i64)"
+        self.emit(f"{result}:2 = {dialect}.for {index} = {range_} {starts} {{")
+
+        def ending(hash):
+            pair = self.pick((second, hash), (hash, first), (second, first), (hash, outside))
+            return f"{dialect}.yield {', '.join(pair)} : i64, i64"
+
+        variables = [(index, "index"), (second, "i64")]
+        self.region(variables, first, lambda: self.body(variables, None), ending)
+        self.emit("}")
+        self.hash = f"{result}#0"
+        self.mix(f"{result}#1", "i64")

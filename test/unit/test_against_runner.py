@@ -75,7 +75,8 @@ def as_one_program(parts):
 def assert_agree_where_defined(parts, least):
     expected = {part: lines for part in parts if (lines := interpreted(part)) is not None}
     assert len(expected) >= least
-    lines = iter(compiled(as_one_program(expected)))
+    source = as_one_program(expected)
+    lines = iter(compiled(source, BUFFERIZING * ("tensor." in source)))
     for part, wanted in expected.items():
         assert list(islice(lines, len(wanted))) == wanted, part
 
@@ -150,7 +151,7 @@ def with_main(kernel, random):
       return
     }}"""
     source = kernel.replace("@observe(i64)", observer) + main
-    for symbol in ("@kernel", "@observe", "@table"):
+    for symbol in ("@kernel", "@observe", "@bump", "@table"):
         source = source.replace(symbol, f"{symbol}_N")
     return source
 

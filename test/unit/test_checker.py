@@ -356,9 +356,10 @@ def test_induction_proves_nothing_that_sampling_refutes():
             before, after = parse(source), parse(source[:start] + new + source[end:])
         except DiagnosticError:
             continue
-        if any(found.counterexample for found in check(before, after, (), Effort(0.5, 24, 0))):
+        verdicts = check(before, after, (), Effort(0.5, 24, 0))
+        if any(found.counterexample for found in verdicts if found.function == "kernel"):
             refuted += 1
-            comparison = Comparison(find_entry(before), find_entry(after))
+            comparison = Comparison(find_entry(before, "kernel"), find_entry(after, "kernel"))
             budget = Budget(100_000, monotonic() + 0.5)
             assert not prove_by_induction(comparison, True, budget, lambda: None), source
     assert refuted >= 5
