@@ -99,6 +99,6 @@ _TESTS: Final[dict[Callable[[Any], bool], str]] = {
     _may_shift_too_far: "arith.shli arith.shrsi arith.shrui index.shl index.shrs index.shru",
     _may_miss_the_vector: "vector.extract vector.insert",
     _skips_a_lane: "vector.shuffle",
-    _has_dynamic_sizes: "tensor.splat tensor.pad tensor.expand_shape tensor.collapse_shape",
+    _has_dynamic_sizes: "tensor.expand_shape tensor.collapse_shape",
 }
 _WITHOUT_A_VALUE: Final = {name: test for test, names in _TESTS.items() for name in names.split()}

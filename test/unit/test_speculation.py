@@ -25,26 +25,27 @@ def repeated(body):
 
 
 TENSOR = "tensor<?xindex>"
+PADDING = f"{{ ^bb0(%at: index): tensor.yield %k : index }} : {TENSOR} to {TENSOR}"
 
 
 @pytest.mark.parametrize(
-    "made",
+    ("made", "moves"),
     [
-        f"tensor.empty(%n) : {TENSOR}",
-        f"tensor.splat %k[%n] : {TENSOR}",
-        f"""tensor.pad %t low[0] high[%n] {{ ^bb0(%at: index): tensor.yield %k : index }}
-            : {TENSOR} to {TENSOR}""",
-        f"tensor.reshape %t(%shape) : ({TENSOR}, tensor<1xindex>) -> {TENSOR}",
+        (f"tensor.empty(%n) : {TENSOR}", True),
+        (f"tensor.reshape %t(%shape) : ({TENSOR}, tensor<1xindex>) -> {TENSOR}", True),
+        (f"tensor.splat %k[%k] : {TENSOR}", False),
+        (f"tensor.pad %t low[0] high[%k] {PADDING}", False),
+        (f"tensor.pad %t low[0] high[2] {PADDING}", True),
     ],
 )
-def test_a_tensor_of_negative_size_may_leave_an_empty_loop(made):
+def test_a_tensor_leaves_a_loop_only_if_any_size_is_harmless(made, moves):
     body = f"""%made = {made}
         %filled = tensor.insert %i into %made[%i] : {TENSOR}
         %x = tensor.extract %filled[%i] : {TENSOR}
         func.call @use(%x) : (index) -> ()"""
     source = function(repeated(body), "%shape = tensor.from_elements %n : tensor<1xindex>")
-    text = assert_preserved(source, LICM, grid=GRID)
-    assert text.index(made.split("(")[0].split()[0]) < text.index("scf.for")
+    text = assert_preserved(source, LICM, grid=GRID, changes=moves)
+    assert (text.index(made.split("(")[0].split()[0]) < text.index("scf.for")) == moves
 
 
 POISON_IF_EMPTY = [

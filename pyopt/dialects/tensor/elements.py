@@ -54,12 +54,14 @@ SPLAT = define(
     "tensor.splat",
     SplatOp,
     "$input (`[` $dynamic_sizes^ `]`)? attr-dict `:` type($result)",
-    traits.PURE,
+    traits.NO_EFFECTS,
     traits.type_follows(
         "input", "result", element_type, "operand type matches element type of result"
     ),
     traits.Named("splat"),
 )
+# Where a loop does not run, a size that only the loop uses may be negative or huge.
+SPLAT.speculatable(lambda op: not op.dynamic_sizes)
 GENERATE = define(
     "tensor.generate",
     GenerateOp,

@@ -67,9 +67,10 @@ def _promises_nothing(result: Value, known: Sequence[int]) -> bool:
 
 @PAD.speculatable
 def has_implied_sizes(op: PadOp) -> bool:
-    shape = tensor_type(op.source).shape
-    known = padded_shape(shape, op.static_low.values, op.static_high.values)
-    return _promises_nothing(op.result, known)
+    """A dynamic amount, which counts as negative here, may be anything."""
+    low, high = op.static_low.values, op.static_high.values
+    known = padded_shape(tensor_type(op.source).shape, low, high)
+    return min([*low, *high], default=0) >= 0 and _promises_nothing(op.result, known)
 
 
 @PAD.type_verifier

@@ -1,7 +1,6 @@
 """Running the tensor dialect.
 
-An op that makes or reshapes a tensor may be speculated, so a size that is negative gives poison,
-and so does a reshape that cannot be right.
+`empty` and the reshapes may be speculated, so sizes that cannot be right give poison.
 """
 
 from __future__ import annotations
@@ -51,18 +50,14 @@ def changeable(value: Value, machine: Machine) -> Grid:
 
 @RUN.register(tensor.EMPTY)
 def empty(op: Sized, machine: Machine) -> Datum:
-    return _filled(op, POISON, machine)
+    if not _are_sizes(op.result_sizes, machine):
+        return POISON
+    return Grid.filled(_shape(op.result_sizes, machine), POISON)
 
 
 @RUN.register(tensor.SPLAT)
 def splat(op: tensor.SplatOp, machine: Machine) -> Datum:
-    return _filled(op, machine[op.input], machine)
-
-
-def _filled(op: Sized, scalar: Datum, machine: Machine) -> Datum:
-    if not _are_sizes(op.result_sizes, machine):
-        return POISON
-    return Grid.filled(_shape(op.result_sizes, machine), scalar)
+    return Grid.filled(_shape(op.result_sizes, machine), machine[op.input])
 
 
 @RUN.register(tensor.GENERATE)
@@ -146,7 +141,7 @@ def _collapsed(shape: Shape, groups: Sequence[Sequence[int]]) -> Shape:
 
 @RUN.register(tensor.PAD)
 def pad(op: tensor.PadOp, machine: Machine) -> Datum:
-    if access.is_poisoned(op, machine) or not _are_sizes(op.mixed_low + op.mixed_high, machine):
+    if machine[op.source] is POISON:
         return poison_of(op.result.type)
     source = grid_of(machine, op.source)
     low, high = (known_shape(machine, machine.numbers(n)) for n in (op.mixed_low, op.mixed_high))
