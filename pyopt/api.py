@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
+from pyopt import execute
 from pyopt.dialects.loading import load
-from pyopt.execute import Verdict, check, run
+from pyopt.execute import Effort, Verdict, run
 from pyopt.ir import constraints, traits, verifier
 from pyopt.ir.constants import constant_int
 from pyopt.ir.core import Block, Operation, Region, Value
@@ -84,9 +85,7 @@ def run_pipeline(op: Operation, pipeline: str, *, assume: Iterable[str] = ()) ->
 
     The passes may be wrapped in `op`'s own name, as `--pass-pipeline` takes them.
     """
-    assumptions = set(assume)
-    if unknown := assumptions.difference(ASSUMPTIONS):
-        raise PipelineError(f"unknown assumption '{min(unknown)}'")
+    assumptions = _assumptions(assume)
     is_wrapped = pipeline.lstrip().startswith(f"{op.name}(")
     steps = parse_pipeline(pipeline if is_wrapped else f"{ANY}({pipeline})")
     diagnostics: list[Diagnostic] = []
@@ -95,6 +94,25 @@ def run_pipeline(op: Operation, pipeline: str, *, assume: Iterable[str] = ()) ->
     if any(diagnostic.severity == "error" for diagnostic in diagnostics):
         raise DiagnosticError(*diagnostics)
     return diagnostics
+
+
+def check(
+    before: Operation,
+    after: Operation,
+    *,
+    assume: Iterable[str] = (),
+    timeout: float = Effort().timeout,
+) -> list[Verdict]:
+    """What `pyopt-check` says of each function of `before`. `timeout` covers them all."""
+    with room_to_recurse():
+        return list(execute.check(before, after, _assumptions(assume), Effort(timeout)))
+
+
+def _assumptions(names: Iterable[str]) -> set[str]:
+    assumptions = set(names)
+    if unknown := assumptions.difference(ASSUMPTIONS):
+        raise PipelineError(f"unknown assumption '{min(unknown)}'")
+    return assumptions
 
 
 def apply_pattern(

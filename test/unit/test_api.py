@@ -73,6 +73,21 @@ def test_check_finds_a_wrong_rewrite():
     assert (verdict.function, verdict.kind) == ("sum", "counterexample")
 
 
+def test_check_honours_assumptions_and_refuses_unknown_ones():
+    text = """func.func @f(%a: memref<i8>, %b: memref<i8>, %x: i8) -> i8 {
+        %old = memref.load %a[] : memref<i8>
+        memref.store %x, %b[] : memref<i8>
+        %new = memref.load %a[] : memref<i8>
+        return %new : i8 }"""
+    modules = pyopt.parse(text), pyopt.parse(text.replace("return %new", "return %old"))
+    kinds = [
+        pyopt.check(*modules, assume=names, timeout=60)[0].kind for names in ([], ["no-alias"])
+    ]
+    assert kinds == ["counterexample", "proved"]
+    with pytest.raises(pyopt.PipelineError, match="unknown assumption 'noalias'"):
+        pyopt.check(*modules, assume=["noalias"])
+
+
 def test_verify_refuses_what_a_builder_got_wrong():
     module = pyopt.parse(SUM)
     [loop] = module.find(scf.ForOp)
