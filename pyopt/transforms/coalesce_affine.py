@@ -51,25 +51,24 @@ def coalesce_nest(loop: affine.ForOp, rewriter: Rewriter) -> None:
         "its body is not just another loop, with the carried values passing straight through"
     )
     has_coalesced = False
-    end = len(nest)
-    while end > 1:
-        for start in range(end - 1):
-            try:
-                coalesce_band(nest[start:end], rewriter)
-            except NotApplicable as reason:
-                refusal = reason
-            else:
-                has_coalesced, end = True, start + 1
-                break
-        end -= 1
+    while len(nest) > 1:
+        band = [nest.pop()]
+        try:
+            while nest:
+                _check_band([nest[-1], *band], rewriter)
+                band.insert(0, nest.pop())
+        except NotApplicable as reason:
+            refusal = reason
+        if len(band) > 1:
+            _coalesce_band(band, rewriter)
+            has_coalesced = True
     if not has_coalesced:
         raise refusal
 
 
-def coalesce_band(band: Sequence[affine.ForOp], rewriter: Rewriter) -> None:
+def _coalesce_band(band: Sequence[affine.ForOp], rewriter: Rewriter) -> None:
     outer, *inner_loops = band
-    _require_rectangular(band)
-    may_be_negative = _check_extents(band, rewriter)
+    may_be_negative = _check_band(band, rewriter)
 
     rewriter.before(outer)
     extents = [_extent(outer, may_be_negative[0], rewriter)]
@@ -106,8 +105,9 @@ def _require_rectangular(band: Sequence[affine.ForOp]) -> None:
             raise NotApplicable("an inner bound may be poison when an outer loop is empty")
 
 
-def _check_extents(band: Sequence[affine.ForOp], rewriter: Rewriter) -> list[bool]:
-    """Refuse if the product may overflow. Tell for each loop if its bound may be negative."""
+def _check_band(band: Sequence[affine.ForOp], rewriter: Rewriter) -> list[bool]:
+    """Refuse unless the loops can be one. Tell for each if its bound may be negative."""
+    _require_rectangular(band)
     context = rewriter.context
     bounds = Bounds(context.assumptions)
     uppers = [bounds.of_map(*loop.upper_bound) for loop in band]
