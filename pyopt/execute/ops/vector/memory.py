@@ -20,12 +20,14 @@ from pyopt.execute.values import (
     Datum,
     Grid,
     defined,
+    poison_of,
     positions,
     row_major,
     scalars_of,
     shape_of,
 )
 from pyopt.ir.core import Value
+from pyopt.ir.types import TensorType
 from pyopt.rewrite.context import IN_BOUNDS
 
 # For each lane in row-major order, the indices that it accesses, or None if it is off.
@@ -73,8 +75,15 @@ def _transfer_lanes(op: vector.TransferOp, machine: Machine) -> Lanes:
         yield at if is_on and all(at[d] < sizes[d] for d in may_overhang) else None
 
 
+def _has_poison_tensor(op: vector.TransferOp, machine: Machine) -> bool:
+    """A transfer on a tensor may be speculated, so poison gives only poison."""
+    return isinstance(op.base.type, TensorType) and machine[op.base] is POISON
+
+
 @RUN.register(vector.TRANSFER_READ)
 def transfer_read(op: vector.TransferReadOp, machine: Machine) -> Datum:
+    if _has_poison_tensor(op, machine):
+        return poison_of(op.vector_type)
     shape, padding = shape_of(op.vector_type), scalars_of(machine[op.padding])
     otherwise = Grid(shape, padding * (prod(shape) // len(padding)))
     around = op.masking_op
@@ -92,6 +101,8 @@ def transfer_read(op: vector.TransferReadOp, machine: Machine) -> Datum:
 
 @RUN.register(vector.TRANSFER_WRITE)
 def transfer_write(op: vector.TransferWriteOp, machine: Machine) -> Datum:
+    if _has_poison_tensor(op, machine):
+        return POISON
     return _write(machine, op.base, _transfer_lanes(op, machine), machine[op.vector])
 
 
@@ -111,12 +122,15 @@ def store(op: vector.StoreOp, machine: Machine) -> None:
 
 
 def _masked_lanes(op: vector.MaskedLoadOp | vector.MaskedStoreOp, machine: Machine) -> Lanes:
-    """`expandload` and `compressstore` move on in memory only for a lane that is on."""
+    """`expandload` and `compressstore` move along a row of memory only for a lane that is on."""
     corner, is_enabled = machine.numbers(op.indices), enabled_lanes(machine, op, op.mask)
     is_packed, count = op.definition in (vector.EXPANDLOAD, vector.COMPRESSSTORE), 0
     for position in positions(shape_of(op.mask.type)):
+        *row, column = position
+        if column == 0:
+            count = 0
         is_on = is_enabled(position)
-        yield shifted(corner, [count] if is_packed else position) if is_on else None
+        yield shifted(corner, [*row, count if is_packed else column]) if is_on else None
         count += is_on
 
 
