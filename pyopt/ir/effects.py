@@ -60,6 +60,8 @@ def is_effect_free(op: Operation) -> bool:
 def is_speculatable(op: Operation) -> bool:
     """Whether `op` ends, and is defined, whatever its operands. Its effects are another matter."""
     definition = op.definition
+    if op.has(traits.ELEMENTWISE) and _shapes_may_differ(op):
+        return False
     if definition.may_speculate is not None:
         if not definition.may_speculate(op):
             return False
@@ -69,6 +71,15 @@ def is_speculatable(op: Operation) -> bool:
         return True
     blocks = [block for region in op.regions for block in region.blocks]
     return all(is_speculatable(inner) for block in blocks for inner in block.ops)
+
+
+def _shapes_may_differ(op: Operation) -> bool:
+    """Whether the tensors of an elementwise op may turn out to have different sizes."""
+    types = [t for t in [*op.operand_types, *op.result_types] if isinstance(t, TensorType)]
+    if all(type.is_static for type in types):
+        return False
+    tensors = {value for value in op.operands if isinstance(value.type, TensorType)}
+    return len(tensors) > 1 or len({(type.has_rank, type.shape) for type in types}) > 1
 
 
 def is_pure(op: Operation) -> bool:

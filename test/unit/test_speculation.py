@@ -48,6 +48,33 @@ def test_a_tensor_leaves_a_loop_only_if_any_size_is_harmless(made, moves):
     assert (text.index(made.split("(")[0].split()[0]) < text.index("scf.for")) == moves
 
 
+VECTOR = "vector<2xindex>"
+READ = f"{TENSOR}, {VECTOR}"
+
+
+@pytest.mark.parametrize(
+    ("made", "type", "moves"),
+    [
+        (f"arith.addi %t, %t : {TENSOR}", TENSOR, True),
+        (f"arith.addi %t, %sized : {TENSOR}", TENSOR, False),
+        (f"vector.transfer_read %t[%c1], %n : {READ}", VECTOR, True),
+        (f"vector.transfer_read %sized[%c1], %n : {READ}", VECTOR, True),
+        (f"vector.transfer_read %t[%k], %n : {READ}", VECTOR, False),
+        (f"vector.transfer_read %t[%c1], %n, %mask : {READ}", VECTOR, False),
+        (f"vector.transfer_write %v, %sized[%c1] : {VECTOR}, {TENSOR}", TENSOR, True),
+        (f"vector.transfer_write %v, %t[%k] : {VECTOR}, {TENSOR}", TENSOR, False),
+    ],
+)
+def test_an_op_on_tensors_leaves_a_loop_only_if_it_stays_inside_them(made, type, moves):
+    prelude = f"""%sized = tensor.empty(%n) : {TENSOR}
+        %square = arith.muli %k, %k overflow<nsw> : index
+        %mask = vector.create_mask %square : vector<2xi1>"""
+    body = f"""%made = {made}
+        "other.use"(%made) : ({type}) -> ()"""
+    text = assert_preserved(function(repeated(body), prelude), LICM, grid=GRID, changes=moves)
+    assert (text.index(made.split()[0]) < text.index("scf.for")) == moves
+
+
 POISON_IF_EMPTY = [
     "%p = vector.extract %v[%k] : index from vector<2xindex>",
     "%p = arith.muli %k, %k overflow<nsw> : index",

@@ -155,8 +155,14 @@ def transfer_mask_type(vector: VectorType, permutation_map: AffineMap) -> Vector
 @TRANSFER_READ.speculatable
 @TRANSFER_WRITE.speculatable
 def cannot_fault(op: TransferOp) -> bool:
-    """Along each dimension of a tensor, the access is either checked or known to fit."""
-    if not isinstance(op.base.type, TensorType):
+    """Along each dimension of a tensor, the access is either checked or known to fit.
+
+    Only the far edge is checked, and a mask may be poison.
+    """
+    starts = [constant_int(index) for index in op.indices]
+    if not isinstance(op.base.type, TensorType) or op.mask is not None:
+        return False
+    if any(start is None or start < 0 for start in starts):
         return False
     flags = zip(op.permutation_map.dim_positions(), op.in_bounds_flags)
     checked = {dimension for dimension, is_in_bounds in flags if not is_in_bounds}
