@@ -61,6 +61,13 @@ class Slice(NamedTuple):
     def has_unit_strides(self) -> bool:
         return all(constant_int(stride) == 1 for stride in self.strides)
 
+    def may_repeat_an_element(self) -> bool:
+        """Whether a stride may be 0 along a dimension of more than one element."""
+        return any(
+            constant_int(stride) in (None, 0) and constant_int(size) != 1
+            for size, stride in zip(self.sizes, self.strides)
+        )
+
     def is_whole(self, shape: Sequence[int]) -> bool:
         """Whether it takes every element of a static `shape`, in order."""
         sizes = [constant_int(size) for size in self.sizes]

@@ -51,16 +51,17 @@ def insert_in_sequence(loop: ForallOp, rewriter: Rewriter) -> None:
 def refine_carried(loop: CountedLoop, rewriter: Rewriter, result: Value, init: Value) -> None:
     """Start the tensor that becomes `result` at `init`, whose type says more about its shape.
 
-    Its users, but for the parallel inserts into it, get a cast to the type that they know.
+    Its users get a cast to the type that they know, but parallel inserts still go into it.
     """
     from_back = result.index - len(loop.results)
     argument, old_type = loop.body.args[from_back], result.type
     argument.type = result.type = init.type
     loop.set_operand(len(loop.operands) + from_back, init)
     inside = rewriter.before(loop).at_start(loop.body).create(tensor.CAST, argument, dest=old_type)
-    rewriter.replace_uses(
-        argument, inside.dest, lambda user: user is not inside and not inserts_into(user, argument)
-    )
+    inserts = [user for user in argument.users if inserts_into(user, argument)]
+    rewriter.replace_uses(argument, inside.dest, lambda user: user is not inside)
+    for insert in inserts:
+        rewriter.update(insert, dest=argument)
     outside = rewriter.after(loop).create(tensor.CAST, result, dest=old_type)
     rewriter.replace_uses(result, outside.dest, lambda user: user is not outside)
     rewriter.notify_modified(loop)

@@ -7,6 +7,7 @@ from pyopt.dialects.reassociation import Reassociating
 from pyopt.dialects.reassociation_rules import fold_round_trip
 from pyopt.dialects.shape_casts import fold_needless_cast, sharper_source
 from pyopt.dialects.shapes import fold_rank, fold_static_dim, is_inside, tensor_type
+from pyopt.dialects.tensor.slicing import TensorSlice
 from pyopt.ir.attributes import ArrayAttr, Attribute
 from pyopt.ir.constants import constant_int, constant_of
 from pyopt.ir.core import Operation, Value
@@ -214,6 +215,10 @@ def insert_into_same_splat(op: tensor.InsertOp) -> FoldResult:
 # Slices
 
 
+def _have_same_slice(a: TensorSlice, b: TensorSlice) -> bool:
+    return a.part_type is b.part_type and a.slice.is_same(b.slice)
+
+
 @tensor.EXTRACT_SLICE.fold
 @tensor.INSERT_SLICE.fold
 def slice_of_everything(op: tensor.ExtractSliceOp | tensor.InsertSliceOp) -> FoldResult:
@@ -226,15 +231,16 @@ def slice_of_everything(op: tensor.ExtractSliceOp | tensor.InsertSliceOp) -> Fol
 def extract_inserted_slice(op: tensor.ExtractSliceOp) -> FoldResult:
     """extract_slice (insert_slice x into t[s])[s] -> x"""
     insert = op.source.defined_by(tensor.INSERT_SLICE)
-    is_same = insert and insert.part_type is op.part_type and insert.slice.is_same(op.slice)
-    return insert.source if insert and is_same else None
+    if insert is None or not _have_same_slice(insert, op) or op.slice.may_repeat_an_element():
+        return None
+    return insert.source
 
 
 @tensor.INSERT_SLICE.fold
 def overwrite_slice(op: tensor.InsertSliceOp) -> FoldResult:
     """insert_slice y into (insert_slice x into t[s])[s] -> insert_slice y into t[s]"""
     earlier = op.dest.defined_by(tensor.INSERT_SLICE)
-    if not (earlier and earlier.part_type is op.part_type and earlier.slice.is_same(op.slice)):
+    if earlier is None or not _have_same_slice(earlier, op):
         return None
     assign(op, dest=earlier.dest)
     return op

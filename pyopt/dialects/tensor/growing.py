@@ -12,6 +12,7 @@ from pyopt.ir.constants import constant_of
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.definition import define
 from pyopt.ir.diagnostics import error
+from pyopt.ir.effects import is_effect_free
 from pyopt.ir.fields import ONE_BLOCK, Attr, Body, Flag, Operand, Operands, Result
 from pyopt.ir.types import DYNAMIC, INDEX, TensorType, compatible_shapes
 from pyopt.syntax.index_lists import Index, merge_indices
@@ -37,7 +38,9 @@ class PadOp(Operation):
 
     @property
     def uniform_padding(self) -> Value | None:
-        """What every new element holds, if that does not depend on its place."""
+        """What every new element holds, if the body only yields one value for all of them."""
+        if not is_effect_free(self):
+            return None
         value = self.region.entry.terminator.operands[0]
         return value if constant_of(value) is not None or not self.defines(value) else None
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 from pyopt.dialects import memref
 from pyopt.dialects.memref.allocation import allocation_scope
 from pyopt.dialects.shape_casts import state_constant_sizes
@@ -9,6 +11,7 @@ from pyopt.dialects.shapes import memref_type
 from pyopt.ir import traits
 from pyopt.ir.core import Operation
 from pyopt.ir.effects import own_effects
+from pyopt.ir.interfaces import LoopLike
 from pyopt.rewrite.greedy import PatternResult
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -47,20 +50,41 @@ def hoist_from_scope(op: memref.AllocaScopeOp, rewriter: Rewriter) -> PatternRes
     outer_scope = allocation_scope(op)
     if outer_scope is None or op.parent_op is outer_scope:
         return None
-    outermost: Operation = op
-    while _ends_region(outermost) and outermost.parent_op is not outer_scope:
-        outermost = outermost.block.region.op
-    if not _ends_region(outermost):
+    around = _ops_between(op, outer_scope)
+    if not all(map(_ends_region, [op, *around])):
         return None
+    outermost = around[-1]
     movable = [
         alloca
         for alloca in op.find(memref.AllocaOp)
-        if allocation_scope(alloca) is op and not any(map(outermost.defines, alloca.operands))
+        if allocation_scope(alloca) is op
+        and not any(map(outermost.defines, alloca.operands))
+        and _may_allocate_early(alloca, _ops_between(alloca, op), around)
     ]
     rewriter.before(outermost)
     for alloca in movable:
         rewriter.move(alloca)
     return bool(movable)
+
+
+def _ops_between(inner: Operation, outer: Operation) -> list[Operation]:
+    """The ops around `inner` and inside `outer`, innermost first."""
+    return list(takewhile(lambda op: op is not outer, inner.ancestors()))
+
+
+def _may_allocate_early(
+    alloca: memref.AllocaOp, in_scope: list[Operation], around_scope: list[Operation]
+) -> bool:
+    """Whether it may leave these ops. As in MLIR, an unknown one is taken to run its body once."""
+    if any(map(_may_repeat, in_scope)):
+        return False  # each run has its own memory, and all of them live until the scope ends
+    # Where it would not have run, a size may be negative.
+    may_be_skipped = any(op.definition.is_registered for op in in_scope + around_scope)
+    return not (alloca.dynamic_sizes and may_be_skipped)
+
+
+def _may_repeat(op: Operation) -> bool:
+    return isinstance(op, LoopLike) or any(len(region.blocks) > 1 for region in op.regions)
 
 
 def _ends_region(op: Operation) -> bool:

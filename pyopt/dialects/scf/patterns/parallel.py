@@ -9,13 +9,9 @@ from pyopt.dialects.scf.common import Range
 from pyopt.dialects.scf.forall import FORALL, ForallOp
 from pyopt.dialects.scf.parallel import PARALLEL, ParallelOp
 from pyopt.dialects.scf.ranges import constant_trip_count
-from pyopt.dialects.scf.tensors import (
-    inline_only_thread,
-    inserts_in,
-    refine_carried,
-)
+from pyopt.dialects.scf.tensors import inline_only_thread, inserts_in, refine_carried
 from pyopt.dialects.shape_casts import sharper_source
-from pyopt.dialects.shapes import as_number
+from pyopt.dialects.shapes import as_number, tensor_type
 from pyopt.ir.constants import constant_int
 from pyopt.rewrite.greedy import PatternResult
 from pyopt.rewrite.rewriter import Rewriter
@@ -82,9 +78,12 @@ def measure_output(op: tensor.DimOp, rewriter: Rewriter) -> PatternResult:
 @FORALL.pattern
 def share_cast_source(loop: ForallOp, rewriter: Rewriter) -> PatternResult:
     """forall shared_outs(cast(t)) -> cast(forall shared_outs(t))"""
-    for output, result in zip(loop.outputs, loop.results):
+    for shared, output, result in zip(loop.shared_outs, loop.outputs, loop.results):
         source = sharper_source(output)
-        if source is not None and source.type is not output.type:
+        if source is None or source.type is output.type:
+            continue
+        slices = [insert.slice for insert in inserts_in(loop.in_parallel) if insert.dest is shared]
+        if not any(slice.overrun(tensor_type(source).shape) for slice in slices):
             refine_carried(loop, rewriter, result, source)
             return True
     return None

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from pyopt.dialects import affine, tensor
 from pyopt.dialects.shape_casts import (
     cast_to,
@@ -70,8 +72,9 @@ def _repad(
     type = _padded_type(op, source, low, high)
     if type is None:
         return None
-    fields = dict(zip(("low", "static_low"), split_indices(low)))
-    fields.update(zip(("high", "static_high"), split_indices(high)))
+    fields: dict[str, Any] = {}
+    fields["low"], fields["static_low"] = split_indices(low)
+    fields["high"], fields["static_high"] = split_indices(high)
     return sharpen(rewriter, op, type, source=source, **fields)
 
 
@@ -102,6 +105,8 @@ def pad_into_cast(op: tensor.PadOp, rewriter: Rewriter) -> PatternResult:
     cast = next(iter(op.result.users)) if op.result.has_one_use() else None
     if not isinstance(cast, tensor.CastOp) or not knows_all_of(cast.dest.type, op.result.type):
         return None
+    if cast.block is not op.block:
+        return None  # the sizes may be right only where the cast runs
     rewriter.replace(cast, rebuild(rewriter, op, cast.result_types))
     rewriter.erase(op)
     return True
@@ -117,12 +122,7 @@ def merge_orthogonal_pads(op: tensor.PadOp, rewriter: Rewriter) -> PatternResult
         return None
     if any(s.dropped_dims or not s.slice.has_unit_strides() for s in (first, second)):
         return None
-    fills = [pad.uniform_padding and constant_of(pad.uniform_padding) for pad in (op, earlier)]
-    if (
-        fills[0] is None
-        or fills[0] is not fills[1]
-        or _padded_dims(op.mixed_low + earlier.mixed_low)
-    ):
+    if not _pad_with_one_constant(op, earlier) or _padded_dims(op.mixed_low + earlier.mixed_low):
         return None
     early, late = _padded_dims(earlier.mixed_high), _padded_dims(op.mixed_high)
     slice = None if early & late else _merge_slices(first, second, early, late)
@@ -132,6 +132,13 @@ def merge_orthogonal_pads(op: tensor.PadOp, rewriter: Rewriter) -> PatternResult
     high = [(earlier if dim in early else op).mixed_high[dim] for dim in range(type.rank)]
     source = rewriter.value(tensor.EXTRACT_SLICE, first.source, result=type, **slice.fields())
     return _repad(op, rewriter, source, op.mixed_low, high)
+
+
+def _pad_with_one_constant(a: tensor.PadOp, b: tensor.PadOp) -> bool:
+    first, second = a.uniform_padding, b.uniform_padding
+    if first is None or second is None:
+        return False
+    return constant_of(first) is not None and constant_of(first) is constant_of(second)
 
 
 def _merge_slices(
