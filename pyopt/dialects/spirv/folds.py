@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pyopt.dialects import spirv
+from pyopt.dialects.chains import updates
 from pyopt.dialects.identities import (
     absorbing,
     add_folds,
@@ -83,7 +84,7 @@ def bitcast_once(op: UnaryOp) -> FoldResult:
 def extract_known_member(op: CompositeExtractOp) -> FoldResult:
     """The member that was inserted or constructed there, past insertions elsewhere."""
     path, composite = integers_in(op.indices), op.composite
-    while insert := composite.defined_by(spirv.COMPOSITE_INSERT):
+    for insert in updates(op.composite, spirv.COMPOSITE_INSERT, lambda insert: insert.composite):
         if insert.indices is op.indices:
             return insert.object
         if all(ours == theirs for ours, theirs in zip(path, integers_in(insert.indices))):

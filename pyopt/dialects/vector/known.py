@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Final, TypeVar
+from collections.abc import Sequence
+from typing import Any, Final
 
 from pyopt.dialects import ub
 from pyopt.dialects.vector.common import dims_of, vector_type
@@ -13,29 +13,14 @@ from pyopt.dialects.vector.positions import ExtractOp, InsertOp, part_type
 from pyopt.dialects.vector.shapes import BROADCAST, SHAPE_CAST
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.constants import constant_int, constant_of, uniform_int
-from pyopt.ir.core import Operation, Value
-from pyopt.ir.definition import OpDef
+from pyopt.ir.core import Value
 from pyopt.ir.elements import DenseElementsAttr
 from pyopt.ir.numbers import FloatAttr, IntegerAttr, raw_scalar
 from pyopt.ir.types import VectorType
 from pyopt.syntax.index_lists import Index, split_indices
 
-O = TypeVar("O", bound=Operation)  # noqa: E741
-
-# How far a rule looks back along a chain of updates, so that a long chain takes linear time.
-MAX_LOOK_BACK: Final = 128
 # A constant larger than this is not copied if the original may stay as well.
 MAX_COPIED_LANES: Final = 256
-
-
-def updates(value: Value, definition: OpDef[O], before: Callable[[O], Value]) -> Iterator[O]:
-    """The op of that kind that defines `value`, the one that defines its `before`, and so on."""
-    for _ in range(MAX_LOOK_BACK):
-        op = value.defined_by(definition)
-        if op is None:
-            return
-        yield op
-        value = before(op)
 
 
 # Constants

@@ -77,3 +77,13 @@ func.func @either_store(%p: !spirv.ptr<i32, Workgroup>, %a: i32, %b: i32) {
   }
   return
 }
+
+// A module's body is a graph, in which a chain of insertions need not have a start.
+// CHECK-LABEL: module @cycle
+// CHECK: spirv.CompositeExtract
+module @cycle {
+  %one = spirv.Constant 1 : i32
+  %v = spirv.CompositeInsert %one, %v[0 : i32] : i32 into vector<2xi32>
+  %e = spirv.CompositeExtract %v[1 : i32] : vector<2xi32>
+  vector.print %e : i32
+}

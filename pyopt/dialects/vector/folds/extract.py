@@ -5,16 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyopt.dialects import ub
+from pyopt.dialects.chains import MAX_LOOK_BACK, updates
 from pyopt.dialects.vector.common import POISON_INDEX, UNIT_DIM, dims_of, rank_of, vector_type
 from pyopt.dialects.vector.known import (
-    MAX_LOOK_BACK,
     broadcast_source,
     dense_of,
     fits_position,
     known_position,
     position_fields,
     splatted_scalar,
-    updates,
 )
 from pyopt.dialects.vector.lanes import has_fixed_strides, lane_of, lanes_at, position_of
 from pyopt.dialects.vector.positions import (

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from pyopt.dialects.chains import updates
 from pyopt.dialects.shape_casts import fold_needless_cast
 from pyopt.dialects.vector.common import rank_of, vector_type
-from pyopt.dialects.vector.known import dense_of, scalars_of, updates
+from pyopt.dialects.vector.known import dense_of, scalars_of
 from pyopt.dialects.vector.lanes import lanes_of_slice
 from pyopt.dialects.vector.positions import (
     EXTRACT_STRIDED_SLICE,
