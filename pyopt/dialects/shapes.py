@@ -83,6 +83,16 @@ def is_inside(indices: Sequence[Index], shape: Sequence[int]) -> bool:
     return all(n is not None and 0 <= n < size for n, size in zip(numbers, shape))
 
 
+def flat_position(indices: Sequence[Index], shape: Sequence[int]) -> int | None:
+    """The place of that element in row-major order, if it `is_inside`."""
+    if not is_inside(indices, shape):
+        return None
+    position = 0
+    for index, size in zip(indices, shape):
+        position = position * size + (constant_int(index) or 0)
+    return position
+
+
 class Sized(Operation):
     """An op that is told every size of its result."""
 

@@ -11,6 +11,7 @@ from pyopt.dialects.affine.common import MappedOp, ValueMap
 from pyopt.dialects.affine.compose import canonicalized, composed, sole_operand
 from pyopt.dialects.affine.ranges import constant_trip_count, without_dominated_results
 from pyopt.dialects.shape_casts import fold_memref_casts
+from pyopt.dialects.shapes import flat_position
 from pyopt.dialects.ub import POISON_ATTR
 from pyopt.ir.affine_expr import constant_value
 from pyopt.ir.affine_map import AffineMap
@@ -115,6 +116,7 @@ def store_through_cast(op: affine.StoreOp) -> FoldResult:
 
 @affine.LOAD.fold
 def fold_constant_global(op: affine.LoadOp) -> FoldResult:
+    """load @table[1] -> the element, if the global is constant"""
     address = op.memref.defined_by(memref.GET_GLOBAL)
     variable = find_symbol(address, address.symbol.value) if address else None
     if not isinstance(variable, memref.GlobalOp) or not variable.constant:
@@ -124,9 +126,6 @@ def fold_constant_global(op: affine.LoadOp) -> FoldResult:
         return None
     if contents.is_splat:
         return contents.element()
-    indices, position = _numbers(op.map), 0
-    for index, size in zip(indices or (), contents.type.shape):
-        if not 0 <= index < size:
-            return None
-        position = position * size + index
-    return contents.element(position) if indices else None
+    indices = _numbers(op.map)
+    position = flat_position(indices, contents.type.shape) if indices else None
+    return None if position is None else contents.element(position)

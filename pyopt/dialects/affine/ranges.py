@@ -73,11 +73,7 @@ def without_needless_divisions(applied: ValueMap) -> ValueMap:
 def without_dominated_results(applied: ValueMap, is_max: bool) -> ValueMap:
     """for %i = 0 to 32:  min(%i + 1, 64) -> min(%i + 1)"""
     spans = _Spans(applied.map, tuple(map(span_of, applied.operands)))
-    kept = [
-        result if least is None or least != spans.limit(result, True) else constant(least)
-        for result in applied.map.results
-        for least in [spans.limit(result, False)]
-    ]
+    kept = [spans.constant_if_fixed(result) for result in applied.map.results]
     # From the last, so that the first of two equal results stays.
     for index in reversed(range(len(kept))):
         others = kept[:index] + kept[index + 1 :]
@@ -131,13 +127,17 @@ class _Spans:
             return divisor - 1 if is_upper else 0
         return None if end is None else calculate(expr.kind, end, divisor)
 
+    def constant_if_fixed(self, expr: AffineExpr) -> AffineExpr:
+        least, greatest = self.limit(expr, is_upper=False), self.limit(expr, is_upper=True)
+        return constant(least) if least is not None and least == greatest else expr
+
     def is_at_most(self, lhs: AffineExpr, rhs: AffineExpr) -> bool:
-        greatest, least = self.limit(lhs, True), self.limit(rhs, False)
+        greatest, least = self.limit(lhs, is_upper=True), self.limit(rhs, is_upper=False)
         return greatest is not None and least is not None and greatest <= least
 
     def _quotient(self, kind: str, expr: AffineExpr, divisor: int) -> int | None:
         """The quotient, if it is the same for every value of `expr`."""
-        least, greatest = self.limit(expr, False), self.limit(expr, True)
+        least, greatest = self.limit(expr, is_upper=False), self.limit(expr, is_upper=True)
         if least is None or greatest is None:
             return None
         quotient = calculate(kind, least, divisor)

@@ -6,7 +6,7 @@ from pyopt.dialects import complex, tensor
 from pyopt.dialects.reassociation import Reassociating
 from pyopt.dialects.reassociation_rules import fold_round_trip
 from pyopt.dialects.shape_casts import fold_needless_cast, sharper_source
-from pyopt.dialects.shapes import fold_rank, fold_static_dim, is_inside, tensor_type
+from pyopt.dialects.shapes import flat_position, fold_rank, fold_static_dim, tensor_type
 from pyopt.dialects.tensor.slicing import TensorSlice
 from pyopt.ir.attributes import ArrayAttr, Attribute
 from pyopt.ir.constants import constant_int, constant_of
@@ -178,22 +178,18 @@ def extract_what_was_inserted(op: tensor.ExtractOp) -> FoldResult:
 @tensor.EXTRACT.fold
 def extract_known_element(op: tensor.ExtractOp) -> FoldResult:
     """extract from_elements(a, b)[1] -> b, and likewise from a constant"""
-    shape = tensor_type(op.tensor).shape
-    if not is_inside(op.indices, shape):
+    position = flat_position(op.indices, tensor_type(op.tensor).shape)
+    if position is None:
         return None
-    indices = [constant_int(index) or 0 for index in op.indices]
-    position = 0
-    for index, size in zip(indices, shape):
-        position = position * size + index
     if listed := op.tensor.defined_by(tensor.FROM_ELEMENTS):
         return listed.elements[position]
     constant = constant_of(op.tensor)
     if isinstance(constant, SparseElementsAttr):
-        return _sparse_element(constant, indices)
+        return _sparse_element(constant, list(map(constant_int, op.indices)))
     return constant.element(position) if isinstance(constant, DenseElementsAttr) else None
 
 
-def _sparse_element(constant: SparseElementsAttr, indices: list[int]) -> Attribute | None:
+def _sparse_element(constant: SparseElementsAttr, indices: list[int | None]) -> Attribute | None:
     values, rank = constant.values, len(indices)
     if not isinstance(values, DenseElementsAttr):
         return None

@@ -20,6 +20,7 @@ from pyopt.dialects.vector.shapes import (
     ShuffleOp,
     TransposeOp,
     broadcast_obstacle,
+    row_count,
 )
 from pyopt.ir.core import Operation
 from pyopt.ir.definition import assign
@@ -119,7 +120,7 @@ def shuffle_of_one(op: ShuffleOp) -> FoldResult:
         own_rows = tuple(range(first, first + len(op.mask.values)))
         if operand.type is op.vector.type and op.mask.values == own_rows:
             return operand
-        first += sum(vector_type(operand).shape[:1])
+        first += row_count(vector_type(operand))
     return None
 
 

@@ -85,7 +85,8 @@ def transpose_of_broadcast(op: TransposeOp, rewriter: Rewriter) -> PatternResult
         return None
     added = len(permutation) - rank_of(broadcast.source.type)
     for axis, dim in enumerate(dims_of(broadcast.source.type), added):
-        if dim != UNIT_DIM and not permutation[axis] == max(permutation[: axis + 1]) == axis:
+        is_uncrossed = permutation[axis] == axis and all(a < axis for a in permutation[:axis])
+        if dim != UNIT_DIM and not is_uncrossed:
             return None
     return rewriter.value(BROADCAST, broadcast.source, vector=op.result.type)
 
