@@ -12,11 +12,12 @@ from typing import Any, Final, NamedTuple
 
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.definition import OpDef
+from pyopt.ir.dominance import is_graph
 from pyopt.ir.effects import is_dead
 from pyopt.rewrite.constant_pool import ConstantPool
 from pyopt.rewrite.context import Context
 from pyopt.rewrite.folding import fold, load_rules, materialize
-from pyopt.rewrite.regions import erase_unreachable, simplify_regions
+from pyopt.rewrite.regions import erase_unreachable, fed_by_cycles, simplify_regions
 from pyopt.rewrite.rewriter import Replacement, Rewriter
 
 PatternResult = Replacement | bool | None
@@ -57,6 +58,7 @@ class _Driver(Rewriter):
         self.strategy = strategy
         self.worklist: dict[Operation, None] = {}  # a stack without repeats
         self.isolated: dict[Operation, None] = {}
+        self.cyclic: set[Operation] = set()
 
     def run(self) -> bool:
         strategy = self.strategy
@@ -86,9 +88,11 @@ class _Driver(Rewriter):
     def _collect(self, parent: Operation, pool: ConstantPool) -> None:
         top_down, worklist = self.strategy.top_down, self.worklist
         for region in parent.regions:
+            # In dead code and graphs an op may use itself, which a rule would chase for ever.
             if len(region.blocks) > 1:
-                # There an op may use its own result, which a pattern would chase for ever.
                 erase_unreachable(region, self)
+            elif region.blocks and is_graph(region):
+                self.cyclic |= fed_by_cycles(region.entry)
             for block in region.blocks:
                 for op in block.ops:
                     definition = op.definition
@@ -125,6 +129,8 @@ class _Driver(Rewriter):
             if is_dead(op):
                 self.erase(op)
                 changed = True
+            elif op in self.cyclic:
+                continue
             elif self._fold(op):
                 changed = True
             elif self._apply_patterns(op):

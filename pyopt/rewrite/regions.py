@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Container
 
-from pyopt.ir.core import Operation, Region, Value
+from pyopt.ir.core import Block, Operation, Region, Value
 from pyopt.ir.dominance import is_graph, reverse_post_order
 from pyopt.ir.effects import is_dead, is_removable
 from pyopt.ir.interfaces import BranchLike
@@ -52,6 +52,34 @@ def erase_unreachable(region: Region, rewriter: Rewriter) -> bool:
     unreachable = [block for block in region.blocks if block not in reachable]
     rewriter.erase_block(*unreachable)
     return bool(unreachable)
+
+
+def fed_by_cycles(block: Block) -> set[Operation]:
+    """In a graph region, the ops that use their own results, and all that depend on those."""
+    waiting = {
+        op: {v.op for v in op.operands if v.op is not None and v.op.parent is block}
+        for op in block.ops
+    }
+    ready = [op for op, producers in waiting.items() if not producers]
+    for op in ready:
+        for user in _users(op):
+            if op in waiting.get(user, ()):
+                waiting[user].remove(op)
+                if not waiting[user]:
+                    ready.append(user)
+    pending = [op for op, producers in waiting.items() if producers]
+    found = set(pending)
+    while pending:
+        op = pending.pop()
+        # The rules of an op look at what it holds, too.
+        unseen = {*_users(op), op if op.parent is block else op.block.region.op} - found
+        found |= unseen
+        pending += unseen
+    return found
+
+
+def _users(op: Operation) -> list[Operation]:
+    return [user for result in op.results for user in result.users]
 
 
 def _erase_dead_cycles(region: Region, rewriter: Rewriter) -> bool:
