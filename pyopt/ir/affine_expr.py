@@ -15,6 +15,9 @@ MOD: Final = "mod"
 FLOORDIV: Final = "floordiv"
 CEILDIV: Final = "ceildiv"
 
+# Its magnitude is too large for a literal, so MLIR prints it in a form that it cannot read back.
+_LEAST: Final = -(2**63)
+
 
 class AffineExpr:
     __slots__ = ("is_symbolic", "is_constant", "is_pure", "depth", "size")
@@ -85,7 +88,7 @@ class AffineConstant(AffineExpr):
         return abs(self.value)
 
     def spell(self, dims: Sequence[str] = (), symbols: Sequence[str] = ()) -> str:
-        return str(self.value)
+        return f"({_LEAST + 1} - 1)" if self.value == _LEAST else str(self.value)
 
 
 class AffineDim(AffineExpr):
@@ -170,9 +173,9 @@ class AffineBinary(AffineExpr):
         term, factor = split_constant(rhs, MUL, 1)
         if factor == -1:
             return f"{left} - {tight(term) if is_kind(term, ADD) else term.spell(dims, symbols)}"
-        if factor < -1:
+        if _LEAST < factor < -1:
             return f"{left} - {tight(term)} * {-factor}"
-        if isinstance(rhs, AffineConstant) and rhs.value < 0:
+        if isinstance(rhs, AffineConstant) and _LEAST < rhs.value < 0:
             return f"{left} - {-rhs.value}"
         return f"{left} + {rhs.spell(dims, symbols)}"
 
@@ -224,7 +227,7 @@ def summands(expr: AffineExpr) -> list[AffineExpr]:
 
 
 def fits_index(value: int) -> bool:
-    return -(2**63) <= value < 2**63
+    return _LEAST <= value <= ~_LEAST
 
 
 def calculate(kind: str, lhs: int, rhs: int) -> int | None:

@@ -209,7 +209,7 @@ def _print_bound(p: Printer, bound: ValueMap, prefix: str) -> str:
     if len(map.results) != 1:
         return f"{prefix} {p.show(map)}{print_map_operands(p, bound)}"
     if not map.num_inputs and constant_value(map.results[0]) is not None:
-        return map.results[0].spell()
+        return str(constant_value(map.results[0]))
     if map.num_inputs == 1 and map.results[0] is symbol(0):
         return p.name(bound.operands[0])
     return p.show(map) + print_map_operands(p, bound)
