@@ -113,6 +113,18 @@ def test_control_does_not_come_to_depend_on_poison(passes, body, poison):
     assert_preserved(function(body, poison), passes, grid=GRID, changes=False)
 
 
+@pytest.mark.parametrize(
+    "division",
+    [
+        "%q = affine.apply affine_map<(d0)[s0] -> (d0 mod s0)>(%p)[%n]",
+        "%q:2 = affine.delinearize_index %p into (%n) : index, index",
+    ],
+)
+def test_dividing_poison_by_zero_is_undefined_before_lowering_as_after(division):
+    source = function(division, POISON_IF_EMPTY[0])
+    assert_preserved(source, "--lower-affine", grid=GRID)
+
+
 def test_a_step_that_is_never_reached_is_not_merged_into_a_parallel_loop():
     body = f"""scf.parallel (%i) = (%c0) to (%n) step (%c1) {{
         scf.parallel (%j) = (%c0) to (%n) step (%k) {{ {USE} }} }}"""

@@ -78,6 +78,8 @@ def _as_index(exact: Int, machine: Machine) -> Int:
 @RUN.register(affine.APPLY, affine.MIN, affine.MAX)
 def evaluate(op: affine.EvaluationOp, machine: Machine) -> Datum:
     if access.is_poisoned(op, machine):
+        if not op.applied.has_positive_divisors():  # dividing poison by zero is undefined too
+            results_of(op.map, [0 if x is POISON else x for x in machine.all(op.operands)], machine)
         return POISON
     return reduce(
         minimum if op.definition is affine.MIN else maximum, _evaluate(op.applied, machine)
@@ -91,15 +93,14 @@ def _keeps_promise(digits: Sequence[Int], sizes: Sequence[Int], machine: Machine
 
 @RUN.register(affine.DELINEARIZE_INDEX)
 def delinearize(op: affine.DelinearizeIndexOp, machine: Machine) -> Datum:
-    poison = [POISON] * len(op.results)
-    if access.is_poisoned(op, machine):
-        return poison
-    rest, basis = machine[op.linear_index], machine.numbers(op.basis)
-    radices = basis[op.has_outer_bound :]
+    rest, radices = machine[op.linear_index], machine.numbers(op.radices, "a size")
     machine.require(all_of([radix > 0 for radix in radices]), "a size is not positive")
     machine.require(product_of(radices) <= _GREATEST, "the product of the sizes overflows")
-    if op.has_outer_bound and not _keeps_promise([rest], [product_of(basis)], machine):
-        return poison
+    if access.is_poisoned(op, machine) or (
+        op.has_outer_bound
+        and not _keeps_promise([rest], [product_of(machine.numbers(op.basis))], machine)
+    ):
+        return [POISON] * len(op.results)
     digits: list[Int] = []
     for radix in reversed(radices):
         rest, digit = divmod(rest, radix)
