@@ -219,15 +219,14 @@ class Writer(Statements):
     def unordered(self, header, names):
         """Its iterations add to the table, or else are another such loop."""
         variables = [(name, "index") for name in names]
+
+        def inner_loop():
+            ranges, inner_names = self.parallel_ranges()
+            self.unordered(f"scf.parallel {ranges}", inner_names)
+
         self.emit(f"{header} {{")
         if self.depth < DEEPEST - 1 and self.chance(4):
-            inner, more = self.parallel_ranges()
-            self.region(
-                variables,
-                self.hash,
-                lambda: self.unordered(f"scf.parallel {inner}", more),
-                lambda _: "",
-            )
+            self.region(variables, self.hash, inner_loop, lambda _: "")
         else:
             self.region(variables, self.hash, self.parallel_body(variables), self.tally)
         self.emit("}")
