@@ -26,7 +26,7 @@ from pyopt.execute import Effort  # noqa: E402
 from pyopt.passes.pipeline import Step  # noqa: E402
 from pyopt.rewrite.context import ASSUMPTIONS  # noqa: E402
 
-SAMPLING = Effort(timeout=5, samples=48, iterations=0)
+SAMPLING = Effort(timeout=1, samples=48, iterations=0)
 PROVING = Effort(timeout=1, samples=48, iterations=2)
 LONGEST_PIPELINE = 3  # in passes that change the program
 MOST_DRAWS = 16
