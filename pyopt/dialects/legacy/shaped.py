@@ -158,7 +158,7 @@ def upgrade_copy(op: PairOp, builder: Builder) -> Operation:
 
 
 def _structured(
-    op: PairOp, builder: Builder, today: OpDef[Operation], formula: Formula, operands: list[Value]
+    op: PairOp, builder: Builder, today: OpDef[Any], formula: Formula, operands: list[Value]
 ) -> Operation:
     body = build_body(formula, operands, {}, op.loc)
     return builder.create(today, *operands, result_tensors=op.result_types, region=body)
