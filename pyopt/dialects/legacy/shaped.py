@@ -34,7 +34,7 @@ from pyopt.ir.types import (
     VectorType,
     element_type,
 )
-from pyopt.rewrite.builder import Builder
+from pyopt.rewrite.builder import Builder, O
 
 # Vectors
 
@@ -158,8 +158,8 @@ def upgrade_copy(op: PairOp, builder: Builder) -> Operation:
 
 
 def _structured(
-    op: PairOp, builder: Builder, today: OpDef[Any], formula: Formula, operands: list[Value]
-) -> Operation:
+    op: PairOp, builder: Builder, today: OpDef[O], formula: Formula, operands: list[Value]
+) -> O:
     body = build_body(formula, operands, {}, op.loc)
     return builder.create(today, *operands, result_tensors=op.result_types, region=body)
 
