@@ -2,8 +2,8 @@
 
 import re
 import shlex
+from math import inf
 from random import Random
-from time import monotonic
 
 import pytest
 from execution import parse
@@ -360,7 +360,7 @@ def test_induction_proves_nothing_that_sampling_refutes():
         if any(found.counterexample for found in verdicts if found.function == "kernel"):
             refuted += 1
             comparison = Comparison(find_entry(before, "kernel"), find_entry(after, "kernel"))
-            budget = Budget(100_000, monotonic() + 0.5)
+            budget = Budget(100_000, inf)
             assert not prove_by_induction(comparison, True, budget, lambda: None), source
     assert refuted >= 5
 

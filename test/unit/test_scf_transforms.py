@@ -148,7 +148,8 @@ def test_unrolling_with_run_time_bounds(type, sign, factor):
 def test_unrolling_with_constant_bounds(sign, option):
     rewritten = every_constant_loop(sign, f"unroll-loops{{{option}}}")
     too_short = "loop not unrolled: it runs 2 times, which is less than the factor 3"
-    assert set(rewritten.remarks) - {too_short} == {"loop unrolled"}
+    declined = {too_short} if option == "factor=3" else set()
+    assert set(rewritten.remarks) == {"loop unrolled", *declined}
     assert (rewritten.count("scf.for") == 0) == (option == "full")
 
 
@@ -236,6 +237,20 @@ def test_coalescing_keeps_the_nest_only_if_the_product_may_overflow(size, loops)
     rewritten = Rewritten(nest("i4", prelude=prelude, outer=bounds, inner=bounds), "coalesce-loops")
     assert rewritten.count("scf.for") == loops
     rewritten.agrees_on([[0] * 6])
+
+
+@pytest.mark.parametrize("sign", SIGNS)
+@pytest.mark.parametrize(
+    "bounds",
+    [(3, 11, 4), (-5, 2, 3), (4, 4, 1), (9, 2, 2), (MAX - 9, MAX, 3), (MIN, 2**62, 2**62)],
+)
+def test_coalescing_with_constant_index_bounds(bounds, sign):
+    prelude = constants("index", **dict(zip(["from", "end", "by"], bounds)), zero=0, two=2, one=1)
+    given, plain = "%from to %end step %by", "%zero to %two step %one"
+    for signs, outer, inner in [((sign, ""), given, plain), (("", sign), plain, given)]:
+        rewritten = Rewritten(nest("index", signs, prelude, outer, inner), "coalesce-loops")
+        assert rewritten.count("scf.for") == 1
+        rewritten.agrees_on([[0] * 6])
 
 
 def test_coalescing_needs_no_fallback_if_nothing_overflows():
