@@ -76,4 +76,4 @@ def apply_dce(op: Operation, interpreter: Interpreter, targets: Payload) -> None
 @action(ops.APPLY_LICM)
 def apply_licm(op: Operation, interpreter: Interpreter, targets: Payload) -> None:
     for loop in each(op, targets, LoopLike):
-        hoist_invariant_code(loop, interpreter.rewriter).report(interpreter.rewriter.context)
+        hoist_invariant_code(loop, interpreter.rewriter).report(interpreter.context)

@@ -33,7 +33,7 @@ def _left_alone(loop: Operation, done: str, interpreter: Interpreter) -> Iterato
     try:
         yield
     except NothingToDo as reason:
-        interpreter.rewriter.context.remark(loop.loc, f"loop not {done}: {reason}")
+        interpreter.context.remark(loop.loc, f"loop not {done}: {reason}")
 
 
 @action(ops.UNROLL)
