@@ -27,7 +27,7 @@ lint: $(VENV)/tools
 
 test: lint
 	$(BIN)/python -m compileall -q pyopt
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n auto
 	$(BIN)/lit -sv test
 
 wheel: $(VENV)/tools
@@ -38,7 +38,7 @@ $(COMPILED): wheel
 	$@/bin/pip install --quiet "$$(echo dist/*.whl)[dev]"
 
 test-wheel: $(COMPILED)
-	PATH="$(abspath $(COMPILED))/bin:$$PATH" $(COMPILED)/bin/pytest -q
+	PATH="$(abspath $(COMPILED))/bin:$$PATH" $(COMPILED)/bin/pytest -q -n auto
 	$(COMPILED)/bin/lit -sv test
 
 # `make bench DIR=folder` adds real programs. The compiled wheel joins in after `make test-wheel`.

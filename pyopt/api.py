@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from pyopt import execute
-from pyopt.dialects.loading import load
+from pyopt.dialects.common.loading import load
 from pyopt.execute import Effort, Verdict, run
 from pyopt.ir import constraints, traits, verifier
 from pyopt.ir.constants import constant_int

@@ -69,11 +69,11 @@ def compare(work, tools, runs):
             zip(names, medians([[*tools[n], path, *passes] for n in names], runs * factor))
         )
         peer = found[names[0]]
-        cells = [spell(found.get(name), None if name == names[0] else peer) for name in tools]
+        cells = [format_cell(found.get(name), None if name == names[0] else peer) for name in tools]
         print(f"| {title} | {' | '.join(cells)} |", flush=True)
 
 
-def spell(figures, peer):
+def format_cell(figures, peer):
     if figures is None:
         return "-"
     seconds, megabytes = figures

@@ -17,11 +17,12 @@ HOT = [
     "analysis/bounds/analysis.py",
     "analysis/bounds/linear.py",
     "analysis/bounds/solver.py",
-    "transforms/cse.py",
+    "transforms/cleanup/cse.py",
 ]
 # Compiled classes cannot be copied as fields are, hold descriptors as op classes do, or be
 # exceptions that plain Python extends.
 INTERPRETED = {"__init__.py", "fields.py", "interfaces.py", "diagnostics.py", "context.py"}
+INTERPRETED.add("patterns.py")  # it extends `dict`
 INTERPRETED.add("twos_complement.py")  # a compiled `int` argument refuses a symbolic term
 
 SETUP = """\

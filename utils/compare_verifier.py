@@ -17,7 +17,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from pyopt.dialects.loading import load
+from pyopt.dialects.common.loading import load
 from pyopt.ir.diagnostics import DiagnosticError
 from pyopt.syntax.lexer import Source
 from pyopt.syntax.output import Style, print_op

@@ -14,7 +14,7 @@ import atheris
 from fuzz_llvm import mutate
 
 with atheris.instrument_imports(include=["pyopt.syntax", "pyopt.dialects"]):
-    from pyopt.dialects.loading import load
+    from pyopt.dialects.common.loading import load
     from pyopt.ir.diagnostics import DiagnosticError
     from pyopt.ir.dialects import all_ops
     from pyopt.syntax.lexer import Source

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from pyopt.cli import check, opt, run
-from pyopt.cli.listing import passes_with_names, spell_default
+from pyopt.cli.listing import format_default, passes_with_names
 from pyopt.ir import dialects
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
@@ -31,7 +31,7 @@ def passes_page():
     for found, names in passes_with_names():
         lines += ["## " + ", ".join(f"`--{name}`" for name in names), found.summary]
         rows = [
-            f"| `{option}` | {f'`{shown}`' if (shown := spell_default(default)) else ''} "
+            f"| `{option}` | {f'`{shown}`' if (shown := format_default(default)) else ''} "
             f"| {cell(found.option_help(option))} |"
             for option, default in found.defaults.items()
         ]

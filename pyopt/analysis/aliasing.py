@@ -16,8 +16,8 @@ from enum import Enum, auto
 from typing import Final, NamedTuple, TypeVar
 
 from pyopt.analysis.memref_flow import MemRefFlow, memrefs_in
+from pyopt.dialects.common.region_flow import exits
 from pyopt.dialects.memref import GetGlobalOp
-from pyopt.dialects.region_flow import exits
 from pyopt.ir import traits
 from pyopt.ir.attributes import SymbolRefAttr
 from pyopt.ir.core import Operation, Value

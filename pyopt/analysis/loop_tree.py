@@ -12,9 +12,9 @@ from collections.abc import Collection
 from pyopt.analysis.bounds import Bounds, Linear
 from pyopt.analysis.iterations import compares_as_signed
 from pyopt.dialects import affine, scf
+from pyopt.dialects.common.trip_count import trip_count
 from pyopt.dialects.scf.ranges import constant_trip_count
-from pyopt.dialects.trip_count import trip_count
-from pyopt.ir.attributes import spell_symbol
+from pyopt.ir.attributes import format_symbol
 from pyopt.ir.core import Operation
 from pyopt.ir.interfaces import FunctionLike, LoopLike
 
@@ -26,7 +26,7 @@ def describe_loops(root: Operation, assumptions: Collection[str] = ()) -> list[s
     lines: list[str] = []
     for function in root.find(FunctionLike):
         if nests := _branches(function, Bounds(assumptions), ""):
-            lines += [spell_symbol(function.sym_name.value), *nests]
+            lines += [format_symbol(function.sym_name.value), *nests]
     return lines
 
 

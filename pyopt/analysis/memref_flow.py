@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from pyopt.dialects import arith, memref
-from pyopt.dialects.region_flow import RegionBranch
+from pyopt.dialects.common.region_flow import RegionBranch
 from pyopt.ir import traits
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.effects import own_effects

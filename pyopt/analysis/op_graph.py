@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pyopt.ir.core import Operation, Value
-from pyopt.ir.types import spell_types
+from pyopt.ir.types import format_types
 
 
 def op_graph(root: Operation, longest_line: int) -> str:
@@ -25,7 +25,7 @@ class _Graph:
         self.lines: list[str] = []
 
     def add(self, op: Operation, indent: str) -> None:
-        title = f"{op.name} : {spell_types(op.result_types, str)}" if op.results else op.name
+        title = f"{op.name} : {format_types(op.result_types, str)}" if op.results else op.name
         attrs = [f"{name} = {attr}" for name, attr in sorted(op.attrs.items())]
         inner = indent
         if op.regions:

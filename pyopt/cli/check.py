@@ -10,10 +10,10 @@ import click
 
 from pyopt.cli.command import Command, Seconds, assume_option
 from pyopt.cli.streams import encode, read_source, write_output
-from pyopt.dialects.loading import load
+from pyopt.dialects.common.loading import load
 from pyopt.execute import Effort, Verdict, check
-from pyopt.execute.scopes import functions_in
-from pyopt.execute.verdicts import exit_status
+from pyopt.execute.checker.verdicts import exit_status
+from pyopt.execute.interpreter.scopes import functions_in
 
 _DEFAULT = Effort()
 

@@ -12,7 +12,7 @@ import click
 from pyopt.cli.streams import log, wants_color
 from pyopt.ir.core import Operation
 from pyopt.passes.pipeline import Step
-from pyopt.syntax.aliases import Speller
+from pyopt.syntax.aliases import Formatter
 from pyopt.syntax.names import Names
 from pyopt.syntax.printer import Printer
 
@@ -37,7 +37,7 @@ def show_diff(step: Step, op: Operation, keep_names: bool = False) -> Iterator[N
 
 def _lines(op: Operation, names: Names) -> list[str]:
     # Without aliases, since their numbers shift as those of values do.
-    return Printer(names, Speller({}), debug_info=False).operation(op).split("\n")
+    return Printer(names, Formatter({}), debug_info=False).operation(op).split("\n")
 
 
 def _carried_over(old: Names, new: Names) -> Names:

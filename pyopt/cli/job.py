@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from pyopt.cli.streams import log, report
-from pyopt.dialects.loading import load
+from pyopt.dialects.common.loading import load
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import Diagnostic, DiagnosticError, error
 from pyopt.passes.pipeline import ANY, Observer, Pipeline, Runner, Step

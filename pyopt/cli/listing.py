@@ -18,7 +18,7 @@ def passes_with_names() -> list[tuple[Pass, list[str]]]:
     return list(groups.values())
 
 
-def spell_default(value: object) -> str:
+def format_default(value: object) -> str:
     if isinstance(value, tuple):
         return ",".join(map(str, value))
     return str(value).lower() if isinstance(value, bool) else str(value)
@@ -29,6 +29,6 @@ def write_passes(formatter: click.HelpFormatter) -> None:
     for found, names in passes_with_names():
         rows.append((", ".join([f"--{name}" for name in names]), found.summary))
         for option, default in found.defaults.items():
-            rows.append((f"    {option}={spell_default(default)}", found.option_help(option)))
+            rows.append((f"    {option}={format_default(default)}", found.option_help(option)))
     with formatter.section("Passes (run in the order given; options go as --pass='a=1 b')"):
         formatter.write_dl(rows, col_max=34)

@@ -8,14 +8,14 @@ import click
 
 from pyopt.cli.command import Command, assume_option
 from pyopt.cli.streams import encode, read_source, write_output
-from pyopt.dialects.loading import load
-from pyopt.execute import spelling
-from pyopt.execute.inputs import execute
-from pyopt.execute.machine import Budget
-from pyopt.execute.program import Program
-from pyopt.execute.reading import read_inputs
-from pyopt.execute.scopes import find_entry
-from pyopt.execute.stops import InputError
+from pyopt.dialects.common.loading import load
+from pyopt.execute.interpreter import printing
+from pyopt.execute.interpreter.inputs import execute
+from pyopt.execute.interpreter.machine import Budget
+from pyopt.execute.interpreter.program import Program
+from pyopt.execute.interpreter.reading import read_inputs
+from pyopt.execute.interpreter.scopes import find_entry
+from pyopt.execute.interpreter.stops import InputError
 
 
 class RunCommand(Command):
@@ -82,6 +82,6 @@ def main(
     except InputError as problem:
         raise click.UsageError(str(problem)) from None
     outcome = execute(program, inputs, Budget(max_steps))
-    write_output("-", encode(spelling.outcome(outcome)))
+    write_output("-", encode(printing.outcome(outcome)))
     if outcome.stop is not None:
         raise outcome.stop.as_error()

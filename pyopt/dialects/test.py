@@ -70,7 +70,7 @@ def verify_reify_bound(op: ReifyBoundOp) -> None:
     elif op.dim is not None:
         raise op.error("unexpected 'dim' attribute for index variable")
     if op.constant and op.scalable:
-        raise op.error("'scalable' and 'constant' are mutually exlusive")  # as MLIR spells it
+        raise op.error("'scalable' and 'constant' are mutually exlusive")  # MLIR's own typo
     for name in ("vscale_min", "vscale_max"):
         if op.scalable != (name in op.attrs):
             raise op.error(f"expected '{name}' if and only if 'scalable'")

@@ -7,8 +7,8 @@ One `Machine` evaluates every op, in either of two domains: `inputs.Concrete` ho
 `symbolic.Symbolic` holds terms. What each op does is written once, in `ops/`.
 """
 
-from pyopt.execute.api import run
-from pyopt.execute.checker import Effort, check
-from pyopt.execute.verdicts import Verdict
+from pyopt.execute.checker.strategy import Effort, check
+from pyopt.execute.checker.verdicts import Verdict
+from pyopt.execute.interpreter.api import run
 
 __all__ = ["Effort", "Verdict", "check", "run"]

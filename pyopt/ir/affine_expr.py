@@ -66,12 +66,12 @@ class AffineExpr:
         """A number that divides every value of the expression."""
         return 1
 
-    def spell(self, dims: Sequence[str] = (), symbols: Sequence[str] = ()) -> str:
+    def to_text(self, dims: Sequence[str] = (), symbols: Sequence[str] = ()) -> str:
         """The text, with these names in place of `d0` and `s0` where they are given."""
         raise NotImplementedError
 
     def __repr__(self) -> str:
-        return self.spell()
+        return self.to_text()
 
 
 class AffineConstant(AffineExpr):
@@ -87,7 +87,7 @@ class AffineConstant(AffineExpr):
     def known_divisor(self) -> int:
         return abs(self.value)
 
-    def spell(self, dims: Sequence[str] = (), symbols: Sequence[str] = ()) -> str:
+    def to_text(self, dims: Sequence[str] = (), symbols: Sequence[str] = ()) -> str:
         return f"({_LEAST + 1} - 1)" if self.value == _LEAST else str(self.value)
 
 
@@ -104,7 +104,7 @@ class AffineDim(AffineExpr):
     def evaluate(self, dims: Sequence[int], symbols: Sequence[int]) -> int | None:
         return dims[self.position]
 
-    def spell(self, dims: Sequence[str] = (), symbols: Sequence[str] = ()) -> str:
+    def to_text(self, dims: Sequence[str] = (), symbols: Sequence[str] = ()) -> str:
         return dims[self.position] if dims else f"d{self.position}"
 
 
@@ -121,7 +121,7 @@ class AffineSymbol(AffineExpr):
     def evaluate(self, dims: Sequence[int], symbols: Sequence[int]) -> int | None:
         return symbols[self.position]
 
-    def spell(self, dims: Sequence[str] = (), symbols: Sequence[str] = ()) -> str:
+    def to_text(self, dims: Sequence[str] = (), symbols: Sequence[str] = ()) -> str:
         return symbols[self.position] if symbols else f"s{self.position}"
 
 
@@ -159,9 +159,9 @@ class AffineBinary(AffineExpr):
         divisor = constant_value(self.rhs)
         return abs(lhs // divisor) if divisor and lhs % divisor == 0 else 1
 
-    def spell(self, dims: Sequence[str] = (), symbols: Sequence[str] = ()) -> str:
+    def to_text(self, dims: Sequence[str] = (), symbols: Sequence[str] = ()) -> str:
         def tight(expr: AffineExpr) -> str:
-            text = expr.spell(dims, symbols)
+            text = expr.to_text(dims, symbols)
             return f"({text})" if isinstance(expr, AffineBinary) else text
 
         lhs, rhs = self.lhs, self.rhs
@@ -169,15 +169,15 @@ class AffineBinary(AffineExpr):
             return f"-{tight(lhs)}"
         if self.kind != ADD:
             return f"{tight(lhs)} {self.kind} {tight(rhs)}"
-        left = lhs.spell(dims, symbols)
+        left = lhs.to_text(dims, symbols)
         term, factor = split_constant(rhs, MUL, 1)
         if factor == -1:
-            return f"{left} - {tight(term) if is_kind(term, ADD) else term.spell(dims, symbols)}"
+            return f"{left} - {tight(term) if is_kind(term, ADD) else term.to_text(dims, symbols)}"
         if _LEAST < factor < -1:
             return f"{left} - {tight(term)} * {-factor}"
         if isinstance(rhs, AffineConstant) and _LEAST < rhs.value < 0:
             return f"{left} - {-rhs.value}"
-        return f"{left} + {rhs.spell(dims, symbols)}"
+        return f"{left} + {rhs.to_text(dims, symbols)}"
 
 
 _constants: Final[dict[int, AffineConstant]] = {}

@@ -84,12 +84,12 @@ class AffineMap(Attribute):
         dims, symbols = inputs[: self.num_dims], inputs[self.num_dims :]
         return [result.evaluate(dims, symbols) for result in self.results]
 
-    def spell_body(self) -> str:
-        results = ", ".join([result.spell() for result in self.results])
-        return f"{_spell_inputs(self.num_dims, self.num_symbols)} -> ({results})"
+    def format_body(self) -> str:
+        results = ", ".join([result.to_text() for result in self.results])
+        return f"{_format_inputs(self.num_dims, self.num_symbols)} -> ({results})"
 
-    def spell(self, show: Show) -> str:
-        return f"affine_map<{self.spell_body()}>"
+    def to_text(self, show: Show) -> str:
+        return f"affine_map<{self.format_body()}>"
 
     def alias(self) -> str | None:
         return "map"
@@ -108,19 +108,19 @@ class IntegerSet(Attribute):
     def get(map: AffineMap, is_equality: Iterable[bool]) -> IntegerSet:
         return intern(IntegerSet, map, tuple(is_equality))
 
-    def spell(self, show: Show) -> str:
+    def to_text(self, show: Show) -> str:
         constraints = [
-            f"{expr.spell()} {'==' if is_equality else '>='} 0"
+            f"{expr.to_text()} {'==' if is_equality else '>='} 0"
             for expr, is_equality in zip(self.map.results, self.is_equality)
         ]
-        inputs = _spell_inputs(self.map.num_dims, self.map.num_symbols)
+        inputs = _format_inputs(self.map.num_dims, self.map.num_symbols)
         return f"affine_set<{inputs} : ({', '.join(constraints)})>"
 
     def alias(self) -> str | None:
         return "set"
 
 
-def _spell_inputs(num_dims: int, num_symbols: int) -> str:
+def _format_inputs(num_dims: int, num_symbols: int) -> str:
     dims = ", ".join([f"d{i}" for i in range(num_dims)])
     symbols = ", ".join([f"s{i}" for i in range(num_symbols)])
     return f"({dims})[{symbols}]" if symbols else f"({dims})"

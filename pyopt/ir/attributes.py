@@ -13,7 +13,7 @@ from mypy_extensions import mypyc_attr
 
 A = TypeVar("A", bound="Attribute")
 
-# Spells a nested attribute. The printer passes one that knows aliases; `str` knows none.
+# Formats a nested attribute. The printer passes one that knows aliases; `str` knows none.
 Show = Callable[["Attribute"], str]
 
 _interned: Final[dict[tuple[object, ...], Any]] = {}
@@ -32,11 +32,11 @@ def intern(kind: type[A], *fields: object) -> A:
 class Attribute:
     __slots__ = ()
 
-    def spell(self, show: Show) -> str:
-        """The attribute's text, with the attributes inside it spelled by `show`."""
+    def to_text(self, show: Show) -> str:
+        """The attribute's text, with the attributes inside it formatted by `show`."""
         raise NotImplementedError
 
-    def spell_bare(self) -> str | None:
+    def format_bare(self) -> str | None:
         """The text without a type, for the attributes whose type may be left out in a list."""
         return None
 
@@ -45,16 +45,16 @@ class Attribute:
         return None
 
     def __str__(self) -> str:
-        return self.spell(str)
+        return self.to_text(str)
 
     def __repr__(self) -> str:
-        return self.spell(str)
+        return self.to_text(str)
 
 
 class UnitAttr(Attribute):
     __slots__ = ()
 
-    def spell(self, show: Show) -> str:
+    def to_text(self, show: Show) -> str:
         return "unit"
 
 
@@ -72,7 +72,7 @@ class StringAttr(Attribute):
     def get(value: str, type: Attribute | None = None) -> StringAttr:
         return intern(StringAttr, value, type)
 
-    def spell(self, show: Show) -> str:
+    def to_text(self, show: Show) -> str:
         return quote(self.value) + (f" : {show(self.type)}" if self.type else "")
 
 
@@ -92,8 +92,8 @@ class SymbolRefAttr(Attribute):
     def value(self) -> str:
         return self.path[-1]
 
-    def spell(self, show: Show) -> str:
-        return "::".join([spell_symbol(name) for name in self.path])
+    def to_text(self, show: Show) -> str:
+        return "::".join([format_symbol(name) for name in self.path])
 
 
 class ArrayAttr(Attribute):
@@ -106,8 +106,8 @@ class ArrayAttr(Attribute):
     def get(items: Iterable[Attribute]) -> ArrayAttr:
         return intern(ArrayAttr, tuple(items))
 
-    def spell(self, show: Show) -> str:
-        return "[" + ", ".join([item.spell_bare() or show(item) for item in self.items]) + "]"
+    def to_text(self, show: Show) -> str:
+        return "[" + ", ".join([item.format_bare() or show(item) for item in self.items]) + "]"
 
 
 class DictionaryAttr(Attribute):
@@ -120,8 +120,8 @@ class DictionaryAttr(Attribute):
     def get(entries: Mapping[str, Attribute]) -> DictionaryAttr:
         return intern(DictionaryAttr, tuple(sorted(entries.items())))
 
-    def spell(self, show: Show) -> str:
-        return spell_entries(self.entries.items(), show)
+    def to_text(self, show: Show) -> str:
+        return format_entries(self.entries.items(), show)
 
 
 class DistinctAttr(Attribute):
@@ -132,10 +132,10 @@ class DistinctAttr(Attribute):
     def __init__(self, referent: Attribute) -> None:
         self.referent = referent
 
-    def spell(self, show: Show) -> str:
-        return self.spell_numbered(0, show)
+    def to_text(self, show: Show) -> str:
+        return self.format_numbered(0, show)
 
-    def spell_numbered(self, number: int, show: Show) -> str:
+    def format_numbered(self, number: int, show: Show) -> str:
         return f"distinct[{number}]<{'' if self.referent is UNIT else show(self.referent)}>"
 
     def alias(self) -> str | None:
@@ -167,7 +167,7 @@ class OpaqueAttr(Attribute):
     ) -> OpaqueAttr:
         return intern(OpaqueAttr, text, type, tuple(parts))
 
-    def spell(self, show: Show) -> str:
+    def to_text(self, show: Show) -> str:
         text = fill_holes(self.text, self.parts, show)
         return f"{text} : {show(self.type)}" if self.type else text
 
@@ -195,18 +195,18 @@ def quote(text: str) -> str:
     return '"' + _UNPRINTABLE.sub(_escape, text) + '"'
 
 
-def spell_name(name: str) -> str:
+def format_name(name: str) -> str:
     return name if _BARE_NAME.fullmatch(name) else quote(name)
 
 
-def spell_symbol(name: str) -> str:
-    return "@" + (spell_name(name) if name else "<<INVALID EMPTY SYMBOL>>")
+def format_symbol(name: str) -> str:
+    return "@" + (format_name(name) if name else "<<INVALID EMPTY SYMBOL>>")
 
 
-def spell_entries(entries: Iterable[tuple[str, Attribute]], show: Show) -> str:
+def format_entries(entries: Iterable[tuple[str, Attribute]], show: Show) -> str:
     """`{a = 1 : i32, flag}`"""
-    spelled = [
-        spell_name(name) if value is UNIT else f"{spell_name(name)} = {show(value)}"
+    parts = [
+        format_name(name) if value is UNIT else f"{format_name(name)} = {show(value)}"
         for name, value in entries
     ]
-    return "{" + ", ".join(spelled) + "}"
+    return "{" + ", ".join(parts) + "}"

@@ -27,6 +27,7 @@ from pyopt.ir.fields import (
     Schema,
 )
 from pyopt.ir.locations import Location
+from pyopt.ir.patterns import add_pattern
 from pyopt.ir.signature import Signature
 from pyopt.ir.traits import Check, Trait, TypeLink
 from pyopt.ir.types import I32, Type
@@ -165,13 +166,8 @@ class OpDef(Generic[O]):
         return fold
 
     def pattern(self, pattern: F) -> F:
-        """`(op, rewriter) -> PatternResult`: see `rewrite.greedy`. Tried in order."""
-        self.patterns.append(pattern)
-        return pattern
-
-    def early_pattern(self, pattern: F) -> F:
-        """A pattern of another dialect, tried before the op's own whichever is loaded first."""
-        self.patterns.insert(0, pattern)
+        """`(op, rewriter) -> PatternResult`: see `rewrite.greedy`. Tried by `benefit`."""
+        add_pattern(self.patterns, pattern)
         return pattern
 
     # Making ops

@@ -76,7 +76,7 @@ class Interface(Generic[F]):
 
     The answers for the dialect `d` live in the module `template.format(d)`:
 
-        RUN: Interface[Callable[..., None]] = Interface("pyopt.execute.ops.{}")
+        RUN: Interface[Callable[..., None]] = Interface("pyopt.execute.interpreter.ops.{}")
 
         @RUN.register(scf.FOR)
         def run_for(...): ...

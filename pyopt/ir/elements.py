@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from pyopt.ir.attributes import ArrayAttr, Attribute, Show, intern, quote, spell_name
-from pyopt.ir.numbers import FloatAttr, IntegerAttr, raw_scalar, scalar_attr, spell_scalar, wrap
+from pyopt.ir.attributes import ArrayAttr, Attribute, Show, format_name, intern, quote
+from pyopt.ir.numbers import FloatAttr, IntegerAttr, format_scalar, raw_scalar, scalar_attr, wrap
 from pyopt.ir.twos_complement import to_unsigned
 from pyopt.ir.types import I64, ComplexType, IntegralType, ShapedType, Type, bit_width
 
@@ -23,11 +23,11 @@ class DenseArrayAttr(Attribute):
     def get(values: Iterable[int], element: Type = I64) -> DenseArrayAttr:
         return intern(DenseArrayAttr, tuple(values), element)
 
-    def spell_values(self) -> str:
-        return ", ".join([spell_scalar(value, self.element) for value in self.values])
+    def format_values(self) -> str:
+        return ", ".join([format_scalar(value, self.element) for value in self.values])
 
-    def spell(self, show: Show) -> str:
-        return f"array<{show(self.element)}{': ' if self.values else ''}{self.spell_values()}>"
+    def to_text(self, show: Show) -> str:
+        return f"array<{show(self.element)}{': ' if self.values else ''}{self.format_values()}>"
 
 
 class ElementsAttr(Attribute):
@@ -38,11 +38,11 @@ class ElementsAttr(Attribute):
     def __init__(self, type: ShapedType) -> None:
         self.type = type
 
-    def spell_untyped(self) -> str:
+    def format_untyped(self) -> str:
         raise NotImplementedError
 
-    def spell(self, show: Show) -> str:
-        return f"{self.spell_untyped()} : {show(self.type)}"
+    def to_text(self, show: Show) -> str:
+        return f"{self.format_untyped()} : {show(self.type)}"
 
 
 class DenseElementsAttr(ElementsAttr):
@@ -107,19 +107,19 @@ class DenseElementsAttr(ElementsAttr):
         """Every element, a splat's too."""
         return [self.element(position) for position in range(self.type.size)]
 
-    def spell_literal(self, allow_hex: bool = True) -> str:
+    def format_literal(self, allow_hex: bool = True) -> str:
         element = self.type.element
         if allow_hex and not self.is_splat and self.type.size > 100:
             data = pack_bits(self.data) if is_bit(element) else self.data
             return f'"0x{data.hex().upper()}"'
         scalar = _scalar_type(element)
-        texts = [spell_scalar(raw, scalar) for raw in self.scalars()]
+        texts = [format_scalar(raw, scalar) for raw in self.scalars()]
         if isinstance(element, ComplexType):
             texts = [f"({real},{imaginary})" for real, imaginary in zip(texts[::2], texts[1::2])]
         return _nest(texts, self.type.shape)
 
-    def spell_untyped(self) -> str:
-        return f"dense<{self.spell_literal()}>"
+    def format_untyped(self) -> str:
+        return f"dense<{self.format_literal()}>"
 
 
 class DenseStringsAttr(ElementsAttr):
@@ -138,11 +138,11 @@ class DenseStringsAttr(ElementsAttr):
     def is_splat(self) -> bool:
         return len(self.strings) == 1
 
-    def spell_literal(self) -> str:
+    def format_literal(self) -> str:
         return _nest([quote(string) for string in self.strings], self.type.shape)
 
-    def spell_untyped(self) -> str:
-        return f"dense<{self.spell_literal()}>"
+    def format_untyped(self) -> str:
+        return f"dense<{self.format_literal()}>"
 
 
 class SparseElementsAttr(ElementsAttr):
@@ -164,10 +164,10 @@ class SparseElementsAttr(ElementsAttr):
     ) -> SparseElementsAttr:
         return intern(SparseElementsAttr, type, indices, values)
 
-    def spell_untyped(self) -> str:
+    def format_untyped(self) -> str:
         if not self.indices.type.size:
             return "sparse<>"
-        indices, values = self.indices.spell_literal(allow_hex=False), self.values.spell_literal()
+        indices, values = self.indices.format_literal(allow_hex=False), self.values.format_literal()
         if self.indices.is_splat and not self.values.is_splat:
             # MLIR prints one number here, and then cannot read it back.
             indices = _nest([indices] * self.indices.type.size, self.indices.type.shape)
@@ -193,8 +193,8 @@ class DenseResourceAttr(ElementsAttr):
     def get(type: ShapedType, resource: Resource) -> DenseResourceAttr:
         return intern(DenseResourceAttr, type, resource)
 
-    def spell_untyped(self) -> str:
-        return f"dense_resource<{spell_name(self.resource.name)}>"
+    def format_untyped(self) -> str:
+        return f"dense_resource<{format_name(self.resource.name)}>"
 
 
 def element_bytes(element: Type) -> int:

@@ -28,7 +28,7 @@ class Keywords:
         self.words = {number: word for word, number in self.numbers.items()}
         self.separator = separator
 
-    def spell(self, value: int) -> str:
+    def to_text(self, value: int) -> str:
         if value in self.words or not self.separator:
             return self.words[value]
         parts: list[str] = []
@@ -48,13 +48,13 @@ class EnumAttr(Attribute):
 
     @property
     def keyword(self) -> str:
-        return self.enum.keywords.spell(self.value)
+        return self.enum.keywords.to_text(self.value)
 
     def has(self, flag: str) -> bool:
         bits = self.enum.keywords.numbers[flag]
         return self.value & bits == bits
 
-    def spell(self, show: Show) -> str:
+    def to_text(self, show: Show) -> str:
         if self.enum.bracketed:
             return f"#{self.enum.name}<{self.keyword}>"
         dialect, _, mnemonic = self.enum.name.partition(".")
@@ -64,7 +64,7 @@ class EnumAttr(Attribute):
 class Enum(Constraint[EnumAttr]):
     """A dialect's enum attribute, and the constraint that admits it.
 
-    It is spelled `#arith.overflow<nsw>`, and `<nsw>` in an assembly format; if not `bracketed`,
+    It is printed as `#arith.overflow<nsw>`, and `<nsw>` in an assembly format; if not `bracketed`,
     `#gpu<dim x>` and `x`. MLIR's parser calls its values `cpp_name` in errors, and itself
     `def_name`.
     """

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pyopt.ir.float_formats import FloatFormat
 
 
-def spell_float(bits: int, format: FloatFormat) -> str:
+def format_float(bits: int, format: FloatFormat) -> str:
     if not format.is_finite(bits):
         return f"0x{bits:X}"
     negative = format.is_negative(bits)

@@ -91,7 +91,7 @@ def is_contiguous(type: MemRefType) -> bool:
 
 
 def with_canonical_layout(type: MemRefType) -> MemRefType:
-    """Drop a layout that only spells out the identity."""
+    """Drop a layout that only restates the identity."""
     strides = canonical_strides(type.shape)
     if DYNAMIC in strides or strides_and_offset(type) != (strides, 0):
         return type

@@ -27,12 +27,12 @@ class Location(Attribute):
         where = "" if self is UNKNOWN_LOCATION else f"{self}: "
         return f"<unknown>:0: {label} {where}"
 
-    def spell_inner(self, show: Show) -> str:
+    def format_inner(self, show: Show) -> str:
         """What stands inside `loc(...)`."""
         return "unknown"
 
-    def spell(self, show: Show) -> str:
-        return f"loc({self.spell_inner(show)})"
+    def to_text(self, show: Show) -> str:
+        return f"loc({self.format_inner(show)})"
 
     def alias(self) -> str | None:
         return "loc"
@@ -58,7 +58,7 @@ class FileLocation(Location):
     def position(self) -> FileLocation | None:
         return self
 
-    def spell_inner(self, show: Show) -> str:
+    def format_inner(self, show: Show) -> str:
         start = f"{quote(self.file)}:{self.line}:{self.column}"
         if self.end_line != self.line:
             return f"{start} to {self.end_line}:{self.end_column}"
@@ -79,7 +79,7 @@ class NameLocation(Location):
     def position(self) -> FileLocation | None:
         return self.child.position()
 
-    def spell_inner(self, show: Show) -> str:
+    def format_inner(self, show: Show) -> str:
         if self.child is UNKNOWN_LOCATION:
             return quote(self.name)
         return f"{quote(self.name)}({_nested(self.child, show)})"
@@ -99,7 +99,7 @@ class CallSiteLocation(Location):
     def position(self) -> FileLocation | None:
         return self.callee.position() or self.caller.position()
 
-    def spell_inner(self, show: Show) -> str:
+    def format_inner(self, show: Show) -> str:
         return f"callsite({_nested(self.callee, show)} at {_nested(self.caller, show)})"
 
 
@@ -131,7 +131,7 @@ class FusedLocation(Location):
                 return position
         return None
 
-    def spell_inner(self, show: Show) -> str:
+    def format_inner(self, show: Show) -> str:
         metadata = f"<{show(self.metadata)}>" if self.metadata else ""
         return f"fused{metadata}[{', '.join([_nested(part, show) for part in self.parts])}]"
 

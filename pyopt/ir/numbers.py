@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from pyopt.ir.attributes import Attribute, Show, intern
-from pyopt.ir.float_text import spell_float
+from pyopt.ir.float_text import format_float
 from pyopt.ir.twos_complement import to_signed, to_unsigned
 from pyopt.ir.types import F64, I1, I64, FloatType, IntegralType, Type
 
@@ -29,12 +29,12 @@ class IntegerAttr(Attribute):
     def unsigned(self) -> int:
         return to_unsigned(self.value, self.type.width)
 
-    def spell(self, show: Show) -> str:
+    def to_text(self, show: Show) -> str:
         if self.type is I1:
             return "true" if self.value else "false"
         return f"{self.value} : {show(self.type)}"
 
-    def spell_bare(self) -> str | None:
+    def format_bare(self) -> str | None:
         return str(self.value) if self.type is I64 else None
 
 
@@ -73,11 +73,11 @@ class FloatAttr(Attribute):
     def value(self) -> float:
         return self.type.format.to_float(self.bits)
 
-    def spell(self, show: Show) -> str:
-        return f"{spell_float(self.bits, self.type.format)} : {show(self.type)}"
+    def to_text(self, show: Show) -> str:
+        return f"{format_float(self.bits, self.type.format)} : {show(self.type)}"
 
-    def spell_bare(self) -> str | None:
-        text = spell_float(self.bits, self.type.format)
+    def format_bare(self) -> str | None:
+        text = format_float(self.bits, self.type.format)
         return text if self.type is F64 and "." in text else None
 
 
@@ -95,10 +95,10 @@ def raw_scalar(attr: Attribute) -> int:
     return attr.value
 
 
-def spell_scalar(raw: int, type: Type) -> str:
+def format_scalar(raw: int, type: Type) -> str:
     """A raw scalar without its type."""
     if isinstance(type, FloatType):
-        return spell_float(raw, type.format)
+        return format_float(raw, type.format)
     if isinstance(type, IntegralType) and type.width == 1:
         return "true" if raw else "false"
     return str(raw)

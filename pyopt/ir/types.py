@@ -38,14 +38,14 @@ class IntegerType(IntegralType):
     def get(width: int, signedness: str = "") -> IntegerType:
         return intern(IntegerType, width, signedness)
 
-    def spell(self, show: Show) -> str:
+    def to_text(self, show: Show) -> str:
         return f"{self.signedness}i{self.width}"
 
 
 class IndexType(IntegralType):
     __slots__ = ()
 
-    def spell(self, show: Show) -> str:
+    def to_text(self, show: Show) -> str:
         return "index"
 
 
@@ -61,14 +61,14 @@ class FloatType(Type):
     def get(name: str) -> FloatType:
         return intern(FloatType, name)
 
-    def spell(self, show: Show) -> str:
+    def to_text(self, show: Show) -> str:
         return self.name
 
 
 class NoneType(Type):
     __slots__ = ()
 
-    def spell(self, show: Show) -> str:
+    def to_text(self, show: Show) -> str:
         return "none"
 
 
@@ -95,7 +95,7 @@ class ComplexType(Type):
     def get(element: Type) -> ComplexType:
         return intern(ComplexType, element)
 
-    def spell(self, show: Show) -> str:
+    def to_text(self, show: Show) -> str:
         return f"complex<{show(self.element)}>"
 
 
@@ -109,8 +109,8 @@ class TupleType(Type):
     def get(members: Iterable[Type]) -> TupleType:
         return intern(TupleType, tuple(members))
 
-    def spell(self, show: Show) -> str:
-        return f"tuple<{spell_types(self.members, show)}>"
+    def to_text(self, show: Show) -> str:
+        return f"tuple<{format_types(self.members, show)}>"
 
     def alias(self) -> str | None:
         return "tuple" if len(self.members) > 16 else None
@@ -127,8 +127,8 @@ class FunctionType(Type):
     def get(inputs: Iterable[Type], results: Iterable[Type]) -> FunctionType:
         return intern(FunctionType, tuple(inputs), tuple(results))
 
-    def spell(self, show: Show) -> str:
-        return f"({spell_types(self.inputs, show)}) -> {spell_results(self.results, show)}"
+    def to_text(self, show: Show) -> str:
+        return f"({format_types(self.inputs, show)}) -> {format_results(self.results, show)}"
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -145,7 +145,7 @@ class OpaqueType(Type):
     def get(text: str, parts: Iterable[Attribute] = ()) -> OpaqueType:
         return intern(OpaqueType, text, tuple(parts))
 
-    def spell(self, show: Show) -> str:
+    def to_text(self, show: Show) -> str:
         return fill_holes(self.text, self.parts, show)
 
 
@@ -172,8 +172,8 @@ class ShapedType(Type):
     def with_element(self, element: Type) -> ShapedType:
         raise NotImplementedError
 
-    def spell_shape(self, show: Show) -> str:
-        sizes = [spell_size(size) + "x" for size in self.shape] if self.has_rank else ["*x"]
+    def format_shape(self, show: Show) -> str:
+        sizes = [format_size(size) + "x" for size in self.shape] if self.has_rank else ["*x"]
         return "".join(sizes) + show(self.element)
 
 
@@ -195,7 +195,7 @@ class VectorType(ShapedType):
     def with_element(self, element: Type) -> VectorType:
         return VectorType.get(self.shape, element, self.scalable)
 
-    def spell(self, show: Show) -> str:
+    def to_text(self, show: Show) -> str:
         sizes = [f"[{n}]x" if scaled else f"{n}x" for n, scaled in zip(self.shape, self.scalable)]
         return f"vector<{''.join(sizes)}{show(self.element)}>"
 
@@ -222,8 +222,8 @@ class TensorType(ShapedType):
     def with_shape(self, shape: Sequence[int]) -> TensorType:
         return TensorType.get(shape, self.element, self.encoding)
 
-    def spell(self, show: Show) -> str:
-        shape = self.spell_shape(show)
+    def to_text(self, show: Show) -> str:
+        shape = self.format_shape(show)
         return f"tensor<{shape}, {show(self.encoding)}>" if self.encoding else f"tensor<{shape}>"
 
 
@@ -238,9 +238,9 @@ class StridedLayout(Attribute):
     def get(strides: Iterable[int], offset: int = 0) -> StridedLayout:
         return intern(StridedLayout, tuple(strides), offset)
 
-    def spell(self, show: Show) -> str:
-        offset = f", offset: {spell_size(self.offset)}" if self.offset else ""
-        return f"strided<[{', '.join([spell_size(s) for s in self.strides])}]{offset}>"
+    def to_text(self, show: Show) -> str:
+        offset = f", offset: {format_size(self.offset)}" if self.offset else ""
+        return f"strided<[{', '.join([format_size(s) for s in self.strides])}]{offset}>"
 
 
 class MemRefType(ShapedType):
@@ -276,12 +276,12 @@ class MemRefType(ShapedType):
     def with_shape(self, shape: Sequence[int]) -> MemRefType:
         return MemRefType.get(shape, self.element, self.layout, self.space)
 
-    def spell(self, show: Show) -> str:
-        parts = [self.spell_shape(show)]
+    def to_text(self, show: Show) -> str:
+        parts = [self.format_shape(show)]
         # MLIR leaves out an identity even if it has symbols.
         is_identity = isinstance(self.layout, AffineMap) and self.layout.is_identity
         layout = None if is_identity else self.layout
-        parts += [part.spell_bare() or show(part) for part in (layout, self.space) if part]
+        parts += [part.format_bare() or show(part) for part in (layout, self.space) if part]
         return f"memref<{', '.join(parts)}>"
 
 
@@ -311,16 +311,16 @@ def compatible_shapes(a: Type, b: Type) -> bool:
     return a.rank == b.rank and all(m == n or DYNAMIC in (m, n) for m, n in zip(a.shape, b.shape))
 
 
-def spell_size(size: int) -> str:
+def format_size(size: int) -> str:
     return "?" if size == DYNAMIC else str(size)
 
 
-def spell_types(types: Iterable[Type], show: Show) -> str:
+def format_types(types: Iterable[Type], show: Show) -> str:
     return ", ".join([show(type) for type in types])
 
 
-def spell_results(types: Sequence[Type], show: Show) -> str:
+def format_results(types: Sequence[Type], show: Show) -> str:
     """What follows an arrow: a lone type needs no parentheses, unless it has an arrow itself."""
     if len(types) == 1 and not isinstance(types[0], FunctionType):
         return show(types[0])
-    return f"({spell_types(types, show)})"
+    return f"({format_types(types, show)})"

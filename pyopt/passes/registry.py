@@ -1,12 +1,13 @@
 """Finds a pass by name, and reads its options.
 
 A pass is a function whose keyword-only arguments are its options. An option has the type of its
-default: bool, int, str, or a tuple for a comma-separated list of integers. The docstring is the
+default: bool, int, float, str, or a tuple for a comma-separated list. The docstring is the
 help: a summary, then a line `option-name: what it does` for each option.
 
     def unroll_loops(op: Operation, context: Context, *, factor: int = 4) -> None:
 
-A line that ends in `(one of: a, b)` limits a string option to those words.
+A `Literal["a", "b"]` annotation limits an option to those words. A tuple holds integers, unless it
+is annotated `tuple[str, ...]`.
 """
 
 from __future__ import annotations
@@ -15,19 +16,39 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cache
 from importlib import import_module
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
-from pyopt.passes.table import BUILT_IN
+from pyopt.passes.row import Row
 
 PassFunction = Callable[..., None]
 
-_TARGETS = {name: target for target, names in BUILT_IN.items() for name in names.split()}
+_FAMILIES = (
+    "cleanup",
+    "loops",
+    "reordering",
+    "structured",
+    "bufferization",
+    "expansion",
+    "conversion",
+    "to_llvm",
+    "transform",
+    "inspection",
+)
+# For each name, the package that holds the pass, and its row there.
+BUILT_IN: dict[str, tuple[str, Row]] = {
+    name: (package, row)
+    for package in [f"pyopt.passes.{family}" for family in _FAMILIES]
+    for row in import_module(package).PASSES
+    for name in row.names
+}
 _BOOLEANS = {"": True, "true": True, "1": True, "false": False, "0": False}
 _OPTION = re.compile(r"""([^\s=]+)(?:=(\{[^}]*\}|"[^"]*"|'[^']*'|\S*))?""")
 # The type of an option's default, its name in a message, and how to read it. A bool is an int too.
 _READERS: list[tuple[type, str, Callable[[str], object]]] = [
     (bool, "true or false", lambda text: _BOOLEANS[text.lower()]),
     (int, "an integer", int),
+    (float, "a number", float),
     (tuple, "a list of integers", lambda text: tuple([int(n) for n in text.split(",") if n])),
 ]
 
@@ -51,7 +72,21 @@ class Pass:
 
     def option_help(self, option: str) -> str:
         found = re.search(rf"^\s*{re.escape(option)}: (.*)", self.function.__doc__ or "", re.M)
-        return found[1] if found else ""
+        choices = self.choices(option)
+        return (found[1] if found else "") + (f" (one of: {', '.join(choices)})" if choices else "")
+
+    def choices(self, option: str) -> tuple[str, ...]:
+        """The words that an option takes; none if it takes any."""
+        annotation = self._annotation(option)
+        return get_args(annotation) if get_origin(annotation) is Literal else ()
+
+    def _annotation(self, option: str) -> object:
+        # Only the option's own: a plugin's other annotations need not resolve at run time.
+        key = option.replace("-", "_")
+        if isinstance(self.defaults[option], (bool, int, float)):
+            return None
+        own = SimpleNamespace(__annotations__={key: self.function.__annotations__.get(key)})
+        return get_type_hints(own, self.function.__globals__)[key]
 
     def read_options(self, text: str) -> dict[str, Any]:
         """`a=1 b` as the function's keyword arguments."""
@@ -67,7 +102,8 @@ class Pass:
 
     def _read_value(self, option: str, text: str) -> object:
         default = self.defaults[option]
-        choices = re.search(r"\(one of: (.*)\)", self.option_help(option))
+        if self._annotation(option) == tuple[str, ...]:
+            return tuple([word.strip() for word in text.split(",") if word.strip()])
 
         def refusal(wanted: str) -> PipelineError:
             return PipelineError(
@@ -80,8 +116,8 @@ class Pass:
                     return read(text)
                 except (KeyError, ValueError):
                     raise refusal(wanted) from None
-        if choices and text not in choices[1].split(", "):
-            raise refusal(f"one of {choices[1]}")
+        if (choices := self.choices(option)) and text not in choices:
+            raise refusal(f"one of {', '.join(choices)}")
         return text
 
 
@@ -89,7 +125,7 @@ def register_pass(name: str) -> Callable[[PassFunction], PassFunction]:
     """Decorator that makes a function the pass `--name`."""
 
     def register(function: PassFunction) -> PassFunction:
-        if name in _TARGETS:
+        if name in BUILT_IN:
             raise PipelineError(f"'{name}' is the name of a built-in pass")
         _plugins[name] = function
         return function
@@ -98,14 +134,14 @@ def register_pass(name: str) -> Callable[[PassFunction], PassFunction]:
 
 
 def pass_names() -> list[str]:
-    return sorted([*_TARGETS, *_plugins])
+    return sorted([*BUILT_IN, *_plugins])
 
 
 def has_pass(name: str) -> bool:
     """Installed plugins are looked for only if the name is otherwise unknown: it takes 30 ms."""
-    if name not in _TARGETS and name not in _plugins:
+    if name not in BUILT_IN and name not in _plugins:
         load_installed_plugins()
-    return name in _TARGETS or name in _plugins
+    return name in BUILT_IN or name in _plugins
 
 
 def find_pass(name: str) -> Pass:
@@ -115,8 +151,8 @@ def find_pass(name: str) -> Pass:
         )
     if name in _plugins:
         return Pass(name, _plugins[name])
-    module, _, function = _TARGETS[name].partition(":")
-    return Pass(name, getattr(import_module(f"pyopt.passes.{module}"), function))
+    package, row = BUILT_IN[name]
+    return Pass(name, getattr(import_module(f"{package}.{row.module}"), row.function))
 
 
 @cache

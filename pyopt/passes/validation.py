@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from pyopt.execute.checker import Effort, Pairs, check_each
-from pyopt.execute.scopes import Scopes
-from pyopt.execute.verdicts import COUNTEREXAMPLE, UNDECIDED
+from pyopt.execute.checker.strategy import Effort, Pairs, check_each
+from pyopt.execute.checker.verdicts import COUNTEREXAMPLE, UNDECIDED
+from pyopt.execute.interpreter.scopes import Scopes
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import Diagnostic, error
 from pyopt.ir.symbols import SYMBOL_TABLE

@@ -16,6 +16,7 @@ from pyopt.ir.locations import UNKNOWN_LOCATION, Location
 from pyopt.ir.numbers import FloatAttr, IntegerAttr
 from pyopt.ir.types import INDEX, FloatType, Type, element_type
 from pyopt.rewrite.folding import fold, materialize
+from pyopt.rewrite.listener import Listener
 
 O = TypeVar("O", bound=Operation)  # noqa: E741
 
@@ -28,6 +29,7 @@ class Builder:
         self.block: Block | None = None
         self.next_op: Operation | None = None
         self.loc: Location = UNKNOWN_LOCATION
+        self.listeners: list[Listener] = []
 
     # Where to insert. Next to an op, new ops take its location.
 
@@ -48,7 +50,7 @@ class Builder:
         return self
 
     @contextmanager
-    def excursion(self) -> Iterator[None]:
+    def insertion_guard(self) -> Iterator[None]:
         """Come back to the present insertion point afterwards."""
         saved = self.block, self.next_op, self.loc
         yield
@@ -112,4 +114,5 @@ class Builder:
         return self.insert(op.clone(mapping))
 
     def notify_inserted(self, op: Operation) -> None:
-        """`op`, with all in it, is new."""
+        for listener in self.listeners:
+            listener.notify_inserted(op)

@@ -8,6 +8,7 @@ from typing import Final, TypeVar
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import Diagnostic
 from pyopt.ir.locations import Location
+from pyopt.rewrite.listener import Listener
 
 T = TypeVar("T")
 
@@ -39,16 +40,22 @@ class Context:
         assumptions: Iterable[str] = (),
         emit: Callable[[Diagnostic], None] | None = None,
         wants_remarks: bool = False,
+        listeners: Iterable[Listener] = (),
     ) -> None:
         self.assumptions = frozenset(assumptions)
         self.emit: Callable[[Diagnostic], None] = emit or _ignore
         self.wants_remarks = wants_remarks
+        self.listeners = tuple(listeners)
 
     def assumes(self, assumption: str) -> bool:
         return assumption in self.assumptions
 
     def assuming(self, *more: str) -> Context:
-        return Context([*self.assumptions, *more], self.emit, self.wants_remarks)
+        return Context([*self.assumptions, *more], self.emit, self.wants_remarks, self.listeners)
+
+    def listened_to_by(self, listener: Listener) -> Context:
+        """The same context, whose rewriters also report to `listener`."""
+        return Context(self.assumptions, self.emit, self.wants_remarks, [*self.listeners, listener])
 
     def remark(self, loc: Location, message: str) -> None:
         """Say what was done, or why not, if the user asked for remarks."""

@@ -49,7 +49,7 @@ def fold(op: Operation) -> Sequence[Folded] | None:
 
 
 def materialize(dialect: str, attr: Attribute, type: Type, loc: Location) -> Operation | None:
-    """A detached constant op, as `dialect` spells it; most leave that to arith."""
+    """A detached constant op, of `dialect`; most leave that to arith."""
     if dialect not in dialects.MATERIALIZERS:
         dialect = "arith"
         dialects.load(dialect)

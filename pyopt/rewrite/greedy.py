@@ -8,7 +8,7 @@ returns None or False if it does not apply, and must then have changed nothing; 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Final, NamedTuple
+from typing import Any, Final, Literal, NamedTuple
 
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.definition import OpDef
@@ -17,12 +17,14 @@ from pyopt.ir.effects import is_dead
 from pyopt.rewrite.constant_pool import ConstantPool
 from pyopt.rewrite.context import Context
 from pyopt.rewrite.folding import fold, load_rules, materialize
+from pyopt.rewrite.listener import Listener
 from pyopt.rewrite.regions import erase_unreachable, fed_by_cycles, simplify_regions
 from pyopt.rewrite.rewriter import Replacement, Rewriter
 
 PatternResult = Replacement | bool | None
 Pattern = Callable[[Any, Rewriter], PatternResult]
 Patterns = Mapping[OpDef[Any], Sequence[Pattern]]
+RegionSimplify = Literal["disabled", "normal", "aggressive"]  # only the last merges blocks
 
 # Each change inside an op queues the op again, and a visit may look at all that it holds or
 # carries. After this many visits it waits for the other ops, which keeps a long body linear.
@@ -33,7 +35,7 @@ class Strategy(NamedTuple):
     """The defaults are those of MLIR's driver; `--canonicalize` has its own."""
 
     top_down: bool = False
-    region_simplify: str = "aggressive"  # or "normal", which merges no blocks, or "disabled"
+    region_simplify: RegionSimplify = "aggressive"
     max_iterations: int = 10  # -1 is no limit, here and below
     max_rewrites: int = -1  # in one iteration
 
@@ -48,11 +50,12 @@ def rewrite_greedily(
     return _Driver(root, context, patterns, strategy or Strategy()).run()
 
 
-class _Driver(Rewriter):
+class _Driver(Listener):
     def __init__(
         self, root: Operation, context: Context, patterns: Patterns | None, strategy: Strategy
     ) -> None:
-        super().__init__(context)
+        self.context = context
+        self.rewriter = Rewriter(context.listened_to_by(self))
         self.root = root
         self.patterns = patterns
         self.strategy = strategy
@@ -70,7 +73,7 @@ class _Driver(Rewriter):
             changed = self._drain_worklist()
             if strategy.region_simplify != "disabled":
                 merge_blocks = strategy.region_simplify == "aggressive"
-                changed |= simplify_regions(self.root, self, merge_blocks, self.isolated)
+                changed |= simplify_regions(self.root, self.rewriter, merge_blocks, self.isolated)
         # Functions are independent, so each is swept only until it has settled itself.
         settled = [
             _Driver(op, self.context, self.patterns, strategy).run()
@@ -81,7 +84,7 @@ class _Driver(Rewriter):
 
     def _fill_worklist(self) -> None:
         # The users of a repeated constant are queued in its place, as in MLIR.
-        self._collect(self.root, ConstantPool(self))
+        self._collect(self.root, ConstantPool(self.rewriter))
         if self.strategy.top_down:
             self.worklist = dict.fromkeys(reversed(self.worklist))
 
@@ -90,7 +93,7 @@ class _Driver(Rewriter):
         for region in parent.regions:
             # In dead code and graphs an op may use itself, which a rule would chase for ever.
             if len(region.blocks) > 1:
-                erase_unreachable(region, self)
+                erase_unreachable(region, self.rewriter)
             elif region.blocks and is_graph(region):
                 self.cyclic |= fed_by_cycles(region.entry)
             for block in region.blocks:
@@ -127,7 +130,7 @@ class _Driver(Rewriter):
                     waiting[op] = None
                     continue
             if is_dead(op):
-                self.erase(op)
+                self.rewriter.erase(op)
                 changed = True
             elif op in self.cyclic:
                 continue
@@ -144,7 +147,7 @@ class _Driver(Rewriter):
         if folded is None:
             return False
         if not folded:
-            self.notify_modified(op)
+            self.rewriter.notify_modified(op)
             return True
         values: list[Value] = []
         constants: list[Operation] = []
@@ -156,10 +159,10 @@ class _Driver(Rewriter):
                 constants.append(constant)
                 item = constant.results[0]
             values.append(item)
-        self.before(op)
+        self.rewriter.before(op)
         for constant in constants:
-            self.insert(constant)
-        self.replace(op, values)
+            self.rewriter.insert(constant)
+        self.rewriter.replace(op, values)
         return True
 
     def _apply_patterns(self, op: Operation) -> bool:
@@ -170,11 +173,11 @@ class _Driver(Rewriter):
             definition.patterns if self.patterns is None else self.patterns.get(definition, ())
         )
         for pattern in patterns:
-            outcome = pattern(op, self.before(op))
+            outcome = pattern(op, self.rewriter.before(op))
             if outcome is None or outcome is False:
                 continue
             if outcome is not True:
-                self.replace(op, outcome)
+                self.rewriter.replace(op, outcome)
             return True
         return False
 

@@ -1,9 +1,11 @@
-"""Changes existing IR, and reports each change so that a driver can follow up on it."""
+"""Changes existing IR, and reports each change to its listeners."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from typing import Any
+
+from mypy_extensions import mypyc_attr
 
 from pyopt.ir.core import Block, Operation, Region, Value
 from pyopt.ir.definition import assign
@@ -13,10 +15,12 @@ from pyopt.rewrite.context import Context
 Replacement = Value | Operation | Sequence[Value]
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Rewriter(Builder):
     def __init__(self, context: Context | None = None) -> None:
         super().__init__()
         self.context = context or Context()
+        self.listeners = list(self.context.listeners)
 
     # Ops
 
@@ -28,6 +32,7 @@ class Rewriter(Builder):
         else:
             values = [replacement] if isinstance(replacement, Value) else replacement
         assert len(values) == len(op.results), f"{op.name} has {len(op.results)} results"
+        self.notify_replaced(op, values if isinstance(replacement, Value) else replacement)
         for old, new in zip(op.results, values):
             self.replace_uses(old, new)
         self.erase(op)
@@ -122,10 +127,17 @@ class Rewriter(Builder):
     # Reports. Call `notify_modified` after changing an op by its own methods.
 
     def notify_modified(self, op: Operation) -> None:
-        pass
+        for listener in self.listeners:
+            listener.notify_modified(op)
 
     def notify_moved(self, op: Operation) -> None:
-        pass
+        for listener in self.listeners:
+            listener.notify_moved(op)
+
+    def notify_replaced(self, op: Operation, replacement: Operation | Sequence[Value]) -> None:
+        for listener in self.listeners:
+            listener.notify_replaced(op, replacement)
 
     def notify_erased(self, op: Operation) -> None:
-        """`op` is about to go."""
+        for listener in self.listeners:
+            listener.notify_erased(op)

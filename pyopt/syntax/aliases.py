@@ -1,4 +1,4 @@
-"""Spells attributes for the printer, and decides which get a name such as `#map1`."""
+"""Formats attributes for the printer, and decides which get a name such as `#map1`."""
 
 from __future__ import annotations
 
@@ -7,8 +7,8 @@ from pyopt.ir.elements import DenseResourceAttr, Resource
 from pyopt.ir.types import Type
 
 
-class Speller:
-    """Spells attributes under a fixed set of aliases, each attribute once."""
+class Formatter:
+    """Formats attributes under a fixed set of aliases, each attribute once."""
 
     def __init__(self, aliases: dict[Attribute, str]) -> None:
         self.aliases = aliases
@@ -19,7 +19,7 @@ class Speller:
     def show(self, attr: Attribute) -> str:
         text = self.texts.get(attr)
         if text is None:
-            text = self.texts[attr] = self.aliases.get(attr) or self.spell_out(attr)
+            text = self.texts[attr] = self.aliases.get(attr) or self.format_in_full(attr)
         return text
 
     def show_deferred(self, attr: Attribute) -> str:
@@ -30,20 +30,20 @@ class Speller:
         """For a place that uses aliases, but gives no reason to define one."""
         return self.show(attr)
 
-    def spell_out(self, attr: Attribute) -> str:
+    def format_in_full(self, attr: Attribute) -> str:
         """The attribute itself, with aliases only for what is inside it."""
         if isinstance(attr, DenseResourceAttr):
             self.resources[attr.resource] = None
         if isinstance(attr, DistinctAttr):
             number = self.distinct.setdefault(attr, len(self.distinct))
-            return attr.spell_numbered(number, self.show_nested)
-        return attr.spell(self.show_nested)
+            return attr.format_numbered(number, self.show_nested)
+        return attr.to_text(self.show_nested)
 
     def show_nested(self, attr: Attribute) -> str:
         return self.show(attr)
 
 
-class AliasCollector(Speller):
+class AliasCollector(Formatter):
     """Names aliases as they are met.
 
     MLIR numbers them by depth first, which is known only at the end. Maps and sets have no depth,
@@ -57,7 +57,7 @@ class AliasCollector(Speller):
         self._children: dict[Attribute, list[Attribute]] = {}
         self._siblings: list[Attribute] = []
         self._counts: dict[str, int] = {}
-        self._incidental = Speller({})
+        self._incidental = Formatter({})
 
     def show(self, attr: Attribute) -> str:
         text = self.texts.get(attr)
@@ -79,7 +79,7 @@ class AliasCollector(Speller):
                 self.aliases[attr] = _numbered(attr, stem, self._counts)
             siblings = self._siblings
             self._siblings = self._children[attr] = []
-            text = self.spell_out(attr)
+            text = self.format_in_full(attr)
             deepest = max([self._depths[child] for child in self._siblings], default=0)
             self._depths[attr] = deepest + 1 if deepest or stem else 0
             self._visited[attr] = self.aliases.get(attr, text)

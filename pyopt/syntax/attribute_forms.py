@@ -6,10 +6,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pyopt.ir import constraints as c
-from pyopt.ir.attributes import Attribute, StringAttr, quote, spell_name, spell_symbol
+from pyopt.ir.attributes import Attribute, StringAttr, format_name, format_symbol, quote
 from pyopt.ir.enums import Enum, IntegerEnum
 from pyopt.ir.fields import AttrField
-from pyopt.ir.numbers import spell_scalar
+from pyopt.ir.numbers import format_scalar
 from pyopt.ir.types import NONE, Type
 from pyopt.syntax.cursor import is_word
 
@@ -34,20 +34,20 @@ def form_of(field: AttrField, is_qualified: bool) -> Form:
         return Form(
             lambda p: p.at_integer() or p.peek() in ("true", "false"),
             lambda p: _checked(p, field, type),
-            lambda attr, p: spell_scalar(attr.value, type),
+            lambda attr, p: format_scalar(attr.value, type),
         )
     if isinstance(constraint, c.DenseArrayOf) and not is_qualified:
         element = constraint.element
         return Form(
             lambda p: p.peek() == "[",
             lambda p: p.dense_array(element),
-            lambda attr, p: f"[{attr.spell_values()}]",
+            lambda attr, p: f"[{attr.format_values()}]",
         )
     if constraint is c.SYMBOL_NAME:
         return Form(
             lambda p: p.at_symbol(),
             lambda p: StringAttr.get(p.symbol_name()),
-            lambda attr, p: spell_symbol(attr.value),
+            lambda attr, p: format_symbol(attr.value),
         )
     if constraint is c.STRING_ATTR:
         return Form(
@@ -97,5 +97,5 @@ def _keyword_form(enum: IntegerEnum, key: str) -> Form:
         return enum.get(word)
 
     return Form(
-        lambda p: p.peek().strip('"') in numbers, parse, lambda a, p: spell_name(enum.keyword(a))
+        lambda p: p.peek().strip('"') in numbers, parse, lambda a, p: format_name(enum.keyword(a))
     )

@@ -43,6 +43,6 @@ class Expansion:
                 parts.append(self._measure(part))
                 return ""
 
-            length = len(attr.spell(leave_out)) + sum([part[0] for part in parts])
+            length = len(attr.to_text(leave_out)) + sum([part[0] for part in parts])
             self._measures[attr] = length, max([part[1] + 1 for part in parts], default=0)
         return self._measures[attr]

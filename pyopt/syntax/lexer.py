@@ -135,5 +135,5 @@ class TokenLocation(Location):
     def position(self) -> FileLocation | None:
         return self.resolve()
 
-    def spell_inner(self, show: Show) -> str:
-        return self.resolve().spell_inner(show)
+    def format_inner(self, show: Show) -> str:
+        return self.resolve().format_inner(show)

@@ -85,13 +85,13 @@ class Names:
             self.values[results[0]] = self._name(hints[0]) if hints else self._number()
             return
         starts = [0, *[i for i, hint in enumerate(hints[: len(results)]) if i and hint]]
-        spelled: list[str] = []
+        parts: list[str] = []
         for start, stop in zip(starts, [*starts[1:], len(results)]):
             name = self._name(hints[start] if hints else "")
-            spelled.append(name if stop - start == 1 else f"{name}:{stop - start}")
+            parts.append(name if stop - start == 1 else f"{name}:{stop - start}")
             for number, result in enumerate(results[start:stop]):
                 self.values[result] = name if stop - start == 1 else f"{name}#{number}"
-        self.groups[op] = ", ".join(spelled)
+        self.groups[op] = ", ".join(parts)
 
     def _hints(self, op: Operation) -> Sequence[str]:
         if self.keep and _kept(op.results[0]):

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from pyopt.ir.attributes import Attribute, spell_name
+from pyopt.ir.attributes import Attribute, format_name
 from pyopt.ir.core import Operation
-from pyopt.syntax.aliases import AliasCollector, Speller
+from pyopt.syntax.aliases import AliasCollector, Formatter
 from pyopt.syntax.names import Names
 from pyopt.syntax.printer import Printer
 from pyopt.syntax.resources import Metadata
@@ -25,32 +25,34 @@ def print_op(op: Operation, style: Style | None = None, metadata: Metadata | Non
     style = style or Style()
     names = Names(op, style.generic, style.keep_names)
 
-    def print_with(speller: Speller) -> str:
-        return Printer(names, speller, style.debug_info).operation(op)
+    def print_with(formatter: Formatter) -> str:
+        return Printer(names, formatter, style.debug_info).operation(op)
 
     if style.local_scope:
-        return print_with(Speller({}))
+        return print_with(Formatter({}))
 
     collector = AliasCollector()
     body = print_with(collector)
     aliases, first = collector.final_aliases(), collector.needed_first()
-    speller = Speller(aliases)
-    head = _definitions([attr for attr in aliases if attr in first], speller)
+    formatter = Formatter(aliases)
+    head = _definitions([attr for attr in aliases if attr in first], formatter)
     if collector.is_final():
-        speller.resources.update(collector.resources)
+        formatter.resources.update(collector.resources)
     else:
-        body = print_with(speller)
-    tail = _definitions([attr for attr in aliases if attr not in first], speller)
-    return f"{head}{body}\n{tail}{_resources(speller, metadata or {})}"
+        body = print_with(formatter)
+    tail = _definitions([attr for attr in aliases if attr not in first], formatter)
+    return f"{head}{body}\n{tail}{_resources(formatter, metadata or {})}"
 
 
-def _definitions(attrs: Iterable[Attribute], speller: Speller) -> str:
-    return "".join([f"{speller.aliases[attr]} = {speller.spell_out(attr)}\n" for attr in attrs])
+def _definitions(attrs: Iterable[Attribute], formatter: Formatter) -> str:
+    return "".join(
+        [f"{formatter.aliases[attr]} = {formatter.format_in_full(attr)}\n" for attr in attrs]
+    )
 
 
-def _resources(speller: Speller, metadata: Metadata) -> str:
+def _resources(formatter: Formatter, metadata: Metadata) -> str:
     sections: Metadata = {"dialect_resources": {}, **metadata}
-    blobs = {spell_name(blob.name): blob.text for blob in speller.resources if blob.text}
+    blobs = {format_name(blob.name): blob.text for blob in formatter.resources if blob.text}
     if blobs:
         sections["dialect_resources"] = {"builtin": blobs, **sections["dialect_resources"]}
 

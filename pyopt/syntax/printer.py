@@ -10,12 +10,12 @@ from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import Any, Final
 
 from pyopt.ir.affine_map import AffineMap
-from pyopt.ir.attributes import Attribute, DictionaryAttr, quote, spell_entries
+from pyopt.ir.attributes import Attribute, DictionaryAttr, format_entries, quote
 from pyopt.ir.core import Block, Operation, Region, Value
 from pyopt.ir.dialects import PROPERTIES
 from pyopt.ir.signature import Signature, signature_of
-from pyopt.ir.types import Type, spell_results, spell_types
-from pyopt.syntax.aliases import Speller
+from pyopt.ir.types import Type, format_results, format_types
+from pyopt.syntax.aliases import Formatter
 from pyopt.syntax.format import compile_format
 from pyopt.syntax.names import Names
 
@@ -26,10 +26,10 @@ _CLOSE: Final = chr(0xD801)
 
 
 class Printer:
-    def __init__(self, names: Names, speller: Speller, debug_info: bool) -> None:
+    def __init__(self, names: Names, formatter: Formatter, debug_info: bool) -> None:
         self.naming = names
         self.value_names = names.values
-        self.speller = speller
+        self.formatter = formatter
         self.generic = names.generic
         self.debug_info = debug_info
         self.default_dialect = "builtin"
@@ -46,14 +46,14 @@ class Printer:
 
     def show(self, attr: Attribute) -> str:
         """A type or an attribute."""
-        return self.speller.show(attr)
+        return self.formatter.show(attr)
 
     def types(self, types: Iterable[Type]) -> str:
-        return spell_types(types, self.speller.show)
+        return format_types(types, self.formatter.show)
 
     def result_types(self, types: Sequence[Type]) -> str:
         """What follows an arrow."""
-        return spell_results(types, self.speller.show)
+        return format_results(types, self.formatter.show)
 
     def optional_arrow_types(self, types: Sequence[Type]) -> str:
         return f" -> {self.result_types(types)}" if types else ""
@@ -74,12 +74,12 @@ class Printer:
         """`%i + 1, symbol(%n)`"""
         dims = [self.name(value) for value in operands[: map.num_dims]]
         symbols = [f"symbol({self.name(value)})" for value in operands[map.num_dims :]]
-        return ", ".join([result.spell(dims, symbols) for result in map.results])
+        return ", ".join([result.to_text(dims, symbols) for result in map.results])
 
     def attr_dict(self, attrs: Mapping[str, Attribute], elided: Container[str] = ()) -> str:
         """` {a = 1}` with its leading space, or nothing."""
         shown = [entry for entry in attrs.items() if entry[0] not in elided]
-        return " " + spell_entries(sorted(shown), self.speller.show) if shown else ""
+        return " " + format_entries(sorted(shown), self.formatter.show) if shown else ""
 
     def keyword_attr_dict(self, attrs: Mapping[str, Attribute], elided: Container[str] = ()) -> str:
         text = self.attr_dict(attrs, elided)
@@ -91,11 +91,11 @@ class Printer:
         """`%arg0: i32 {attrs} loc(...)`"""
         text = f"{self.name(value)}: {self.show(value.type)}" if with_type else self.name(value)
         if attrs:
-            text += " " + spell_entries(sorted(attrs.items()), self.speller.show_incidental)
+            text += " " + format_entries(sorted(attrs.items()), self.formatter.show_incidental)
         if self.debug_info:
             location = value.loc.resolve()
             self.show(location)  # MLIR defines an alias for it, and then does not use it
-            text += " " + self.speller.spell_out(location)
+            text += " " + self.formatter.format_in_full(location)
         return text
 
     def label(self, block: Block) -> str:
@@ -142,7 +142,7 @@ class Printer:
     # Operations
 
     def operation(self, op: Operation) -> str:
-        location = self.speller.show_deferred(op.loc.resolve()) if self.debug_info else ""
+        location = self.formatter.show_deferred(op.loc.resolve()) if self.debug_info else ""
         text = self.unnamed_operation(op)
         if location:
             text += f" loc({location})" if location[0] == "#" else f" {location}"
@@ -197,7 +197,7 @@ class Printer:
             parts.append(f"[{', '.join([self.label(block) for block in op.successors])}]")
         inherent = op.definition.schema.inherent
         if PROPERTIES in op.attrs:
-            parts.append(f" <{self.speller.show_incidental(op.attrs[PROPERTIES])}>")
+            parts.append(f" <{self.formatter.show_incidental(op.attrs[PROPERTIES])}>")
         elif properties := {name: attr for name, attr in op.attrs.items() if name in inherent}:
             parts.append(f" <{self.show(DictionaryAttr.get(properties))}>")
         if regions:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pyopt.ir import dialects
-from pyopt.ir.attributes import spell_name
+from pyopt.ir.attributes import format_name
 from pyopt.syntax.attribute_parser import AttributeParser
 from pyopt.syntax.cursor import is_word
 from pyopt.syntax.foreign import UPSTREAM_DIALECT
@@ -43,7 +43,7 @@ def _group(p: AttributeParser, section: str, metadata: Metadata) -> None:
         if not UPSTREAM_DIALECT.fullmatch(group):
             raise p.syntax_error(f"dialect '{group}' is unknown", at)
     for key, text in p.delimited("{}", lambda: _entry(p, section)):
-        metadata.setdefault(section, {}).setdefault(spell_name(group), {})[key] = text
+        metadata.setdefault(section, {}).setdefault(format_name(group), {})[key] = text
 
 
 def _entry(p: AttributeParser, section: str) -> tuple[str, str]:
@@ -51,7 +51,7 @@ def _entry(p: AttributeParser, section: str) -> tuple[str, str]:
     p.expect(":")
     if not (p.at_string() or p.peek() in ("true", "false")):
         raise p.syntax_error(f"expected a string or a boolean for key '{key}'")
-    return spell_name(key), p.take()
+    return format_name(key), p.take()
 
 
 def _blob(p: AttributeParser) -> None:

@@ -45,8 +45,8 @@ class AliasedLocation(Location):
     def position(self) -> FileLocation | None:
         return self.target.position()
 
-    def spell_inner(self, show: Show) -> str:
-        return self.target.spell_inner(show)
+    def format_inner(self, show: Show) -> str:
+        return self.target.format_inner(show)
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)

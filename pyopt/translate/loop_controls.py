@@ -65,7 +65,7 @@ _PLAIN = {
 }
 _PLAIN_HINTS = {bit: hint for hint, bit in _PLAIN.items()}
 
-# The hints that are spelled with the controls of others.
+# The hints that are encoded with the controls of others.
 _FIXED: dict[str, Controls] = {
     "unroll.full": {UNROLL: [], PARTIAL_COUNT: [1]},
     "coalesce.enable": {COALESCE: [0]},

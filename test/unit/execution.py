@@ -13,14 +13,14 @@ from itertools import islice, product
 from math import prod
 from random import Random
 
-from pyopt.dialects.loading import load
-from pyopt.execute.comparison import Comparison, Finding
-from pyopt.execute.machine import Budget
-from pyopt.execute.sampling import Sampler
-from pyopt.execute.scopes import Scopes, functions_in
-from pyopt.execute.shrinking import shrink
-from pyopt.execute.values import scalar_range, wrapped
-from pyopt.execute.verdicts import COUNTEREXAMPLE, Counterexample, Verdict
+from pyopt.dialects.common.loading import load
+from pyopt.execute.checker.comparison import Comparison, Finding
+from pyopt.execute.checker.sampling import Sampler
+from pyopt.execute.checker.shrinking import shrink
+from pyopt.execute.checker.verdicts import COUNTEREXAMPLE, Counterexample, Verdict
+from pyopt.execute.interpreter.machine import Budget
+from pyopt.execute.interpreter.scopes import Scopes, functions_in
+from pyopt.execute.interpreter.values import scalar_range, wrapped
 from pyopt.ir.types import IntegralType
 from pyopt.passes.pipeline import ANY, Pipeline, Runner, Step, parse_pipeline
 from pyopt.rewrite.context import Context

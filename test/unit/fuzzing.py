@@ -8,7 +8,7 @@ from functools import lru_cache
 from execution import parse
 
 from pyopt.execute import check
-from pyopt.execute.verdicts import COUNTEREXAMPLE
+from pyopt.execute.checker.verdicts import COUNTEREXAMPLE
 from pyopt.ir.diagnostics import DiagnosticError
 from pyopt.passes import registry
 from pyopt.passes.pipeline import ANY, Pipeline, Runner, Step

@@ -4,7 +4,7 @@ from math import prod
 
 from shaped_programs import TensorChain
 
-from pyopt.dialects.slices import without
+from pyopt.dialects.common.slices import without
 from pyopt.ir.types import DYNAMIC
 
 

@@ -6,9 +6,9 @@ Each program is defined on its one input: `@main(%input, %hidden...)`, where `%h
 from itertools import pairwise
 from math import prod
 
+from pyopt.dialects.common.reassociation import collapse_shape
+from pyopt.dialects.common.slices import Slice, without
 from pyopt.dialects.memref import view_types
-from pyopt.dialects.reassociation import collapse_shape
-from pyopt.dialects.slices import Slice, without
 from pyopt.ir.types import DYNAMIC, I32, MemRefType, TensorType
 
 

@@ -10,11 +10,11 @@ import pytest
 from execution import parse
 from loop_programs import write_program
 
-from pyopt.execute import spelling
-from pyopt.execute.inputs import Inputs, execute
-from pyopt.execute.machine import Budget
-from pyopt.execute.program import Program
-from pyopt.execute.scopes import find_entry
+from pyopt.execute.interpreter import printing
+from pyopt.execute.interpreter.inputs import Inputs, execute
+from pyopt.execute.interpreter.machine import Budget
+from pyopt.execute.interpreter.program import Program
+from pyopt.execute.interpreter.scopes import find_entry
 
 pytestmark = pytest.mark.skipif(not shutil.which("mlir-runner-22"), reason="needs mlir-runner-22")
 
@@ -51,7 +51,7 @@ def interpreted(source):
     """None if the program is undefined, long or prints poison."""
     outcome = execute(Program(find_entry(parse(source))), Inputs([], {}), Budget(20_000))
     assert outcome.stop is None or outcome.is_undefined or outcome.steps > 20_000, outcome.stop
-    text = spelling.outcome(outcome)
+    text = printing.outcome(outcome)
     printed = [line for line in text.splitlines() if not line.startswith("@")]
     return None if outcome.stop or "poison" in text else printed
 

@@ -3,7 +3,7 @@
 import pytest
 
 from pyopt.analysis.aliasing import Aliasing
-from pyopt.dialects.loading import load
+from pyopt.dialects.common.loading import load
 from pyopt.ir.interfaces import FunctionLike
 from pyopt.rewrite.context import NO_ALIAS, Context
 from pyopt.syntax.lexer import Source

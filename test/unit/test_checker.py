@@ -9,14 +9,15 @@ import pytest
 from execution import parse
 from loop_programs import write_program
 
-from pyopt.execute import Effort, check, run, spelling
-from pyopt.execute.comparison import Comparison
-from pyopt.execute.inputs import execute
-from pyopt.execute.machine import Budget
-from pyopt.execute.program import Program
-from pyopt.execute.reading import read_inputs
-from pyopt.execute.scopes import find_entry
-from pyopt.execute.symbolic.proof import prove_by_induction
+from pyopt.execute import Effort, check, run
+from pyopt.execute.checker.comparison import Comparison
+from pyopt.execute.checker.symbolic.proof import prove_by_induction
+from pyopt.execute.interpreter import printing
+from pyopt.execute.interpreter.inputs import execute
+from pyopt.execute.interpreter.machine import Budget
+from pyopt.execute.interpreter.program import Program
+from pyopt.execute.interpreter.reading import read_inputs
+from pyopt.execute.interpreter.scopes import find_entry
 from pyopt.ir.diagnostics import DiagnosticError
 
 BOTH = Effort(timeout=60, samples=100, iterations=3)
@@ -50,7 +51,7 @@ def replay(found, module, is_after):
     inputs = read_inputs(program, arguments, values["buffer"], int(*values["seed"]))
     outcome = execute(program, inputs, Budget())
     stop = [outcome.stop.located()] if outcome.stop else []
-    return spelling.outcome(outcome).splitlines() + stop
+    return printing.outcome(outcome).splitlines() + stop
 
 
 def function(arguments, body, result="", outside=""):

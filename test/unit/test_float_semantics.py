@@ -7,7 +7,7 @@ import struct
 
 import pytest
 
-from pyopt.dialects.semantics import Poison, floats
+from pyopt.dialects.common.semantics import Poison, floats
 from pyopt.ir.float_formats import FORMATS
 
 CODES = {"f16": ("<e", "<H"), "f32": ("<f", "<I"), "f64": ("<d", "<Q")}

@@ -10,7 +10,7 @@ from loop_programs import write_program
 
 from pyopt.analysis import slices
 from pyopt.execute import Effort
-from pyopt.passes.hoisting import hoist_vector_transfers
+from pyopt.passes.loops.hoisting import hoist_vector_transfers
 from pyopt.passes.pipeline import Step
 from pyopt.rewrite.context import Context
 

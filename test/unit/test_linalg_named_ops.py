@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
+from pyopt.dialects.common.loading import load
 from pyopt.dialects.linalg import named
-from pyopt.dialects.loading import load
 from pyopt.syntax.lexer import Source
 from pyopt.syntax.output import Style, print_op
 

@@ -7,13 +7,13 @@ from itertools import product
 
 import pytest
 
-from pyopt.dialects.loading import load
-from pyopt.execute.inputs import execute
-from pyopt.execute.machine import Budget
-from pyopt.execute.outcomes import first_difference
-from pyopt.execute.program import Program
-from pyopt.execute.reading import read_inputs
-from pyopt.execute.scopes import find_entry
+from pyopt.dialects.common.loading import load
+from pyopt.execute.interpreter.inputs import execute
+from pyopt.execute.interpreter.machine import Budget
+from pyopt.execute.interpreter.outcomes import first_difference
+from pyopt.execute.interpreter.program import Program
+from pyopt.execute.interpreter.reading import read_inputs
+from pyopt.execute.interpreter.scopes import find_entry
 from pyopt.passes.pipeline import Runner, parse_pipeline
 from pyopt.rewrite.context import NO_OVERFLOW, Context
 from pyopt.syntax.lexer import Source
@@ -179,7 +179,7 @@ def test_unrolling_says_why_it_declines(type, step, option, reason):
 
 
 def test_unrolling_keeps_to_its_size_limit(monkeypatch):
-    monkeypatch.setattr("pyopt.transforms.unroll.MAX_UNROLLED_OPS", 70)
+    monkeypatch.setattr("pyopt.transforms.loops.unroll.MAX_UNROLLED_OPS", 70)
     sizes = []
     for count in range(2, 20):
         prelude = constants("index", a=0, b=count, s=1)

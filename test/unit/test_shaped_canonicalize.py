@@ -6,8 +6,8 @@ import pytest
 from linalg_programs import LinalgChain
 from shaped_programs import MemRefChain, TensorChain
 
-from pyopt.dialects.loading import load
-from pyopt.execute.api import run
+from pyopt.dialects.common.loading import load
+from pyopt.execute.interpreter.api import run
 from pyopt.ir.verifier import verify
 from pyopt.rewrite.context import Context
 from pyopt.rewrite.greedy import Strategy, rewrite_greedily

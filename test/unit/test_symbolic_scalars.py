@@ -6,13 +6,13 @@ from math import inf
 import pytest
 from execution import parse
 
-from pyopt.dialects.semantics import Poison, Undefined
-from pyopt.execute import terms
-from pyopt.execute.rules import rules_of
-from pyopt.execute.symbolic.domain import _merged
-from pyopt.execute.symbolic.paths import Explorer
-from pyopt.execute.symbolic.solver import Solver, Unsettled
-from pyopt.execute.values import scalar_range
+from pyopt.dialects.common.semantics import Poison, Undefined
+from pyopt.execute.checker.symbolic.domain import _merged
+from pyopt.execute.checker.symbolic.paths import Explorer
+from pyopt.execute.checker.symbolic.solver import Solver, Unsettled
+from pyopt.execute.interpreter import terms
+from pyopt.execute.interpreter.rules import rules_of
+from pyopt.execute.interpreter.values import scalar_range
 
 BINARY = """addi subi muli divsi divui remsi remui ceildivsi ceildivui floordivsi shli shrsi shrui
     andi ori xori minsi maxsi minui maxui mulsi_extended mului_extended"""

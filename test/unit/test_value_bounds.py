@@ -8,12 +8,12 @@ import pytest
 from execution import parse
 
 from pyopt.analysis.bounds import Bounds, solver
-from pyopt.execute.api import inputs_from
-from pyopt.execute.inputs import execute
-from pyopt.execute.machine import Budget
-from pyopt.execute.program import Program
-from pyopt.execute.scopes import find_entry
-from pyopt.execute.values import POISON
+from pyopt.execute.interpreter.api import inputs_from
+from pyopt.execute.interpreter.inputs import execute
+from pyopt.execute.interpreter.machine import Budget
+from pyopt.execute.interpreter.program import Program
+from pyopt.execute.interpreter.scopes import find_entry
+from pyopt.execute.interpreter.values import POISON
 
 NUMBERS = {
     "i1": [0, 1],

@@ -6,13 +6,13 @@ from math import prod
 import pytest
 from vector_programs import Chain
 
-from pyopt.dialects.loading import load
-from pyopt.execute.inputs import Inputs, execute
-from pyopt.execute.machine import Budget
-from pyopt.execute.outcomes import first_difference
-from pyopt.execute.program import Program
-from pyopt.execute.scopes import find_entry
-from pyopt.execute.values import Grid
+from pyopt.dialects.common.loading import load
+from pyopt.execute.interpreter.inputs import Inputs, execute
+from pyopt.execute.interpreter.machine import Budget
+from pyopt.execute.interpreter.outcomes import first_difference
+from pyopt.execute.interpreter.program import Program
+from pyopt.execute.interpreter.scopes import find_entry
+from pyopt.execute.interpreter.values import Grid
 from pyopt.ir.verifier import verify
 from pyopt.rewrite.context import Context
 from pyopt.rewrite.greedy import Strategy, rewrite_greedily

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from pyopt.analysis.bounds.analysis import Bounds, Knowledge, signed_range
 from pyopt.analysis.bounds.linear import Dim, Linear, Quantity, value_of
-from pyopt.dialects.poison import may_be_poison
+from pyopt.dialects.common.poison import may_be_poison
 from pyopt.ir.core import Operation, Value
 
 if TYPE_CHECKING:

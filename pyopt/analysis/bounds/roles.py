@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pyopt.analysis.bounds.linear import Dim, Linear, Quantity, value_of
-from pyopt.dialects.reassociation import Collapsing
-from pyopt.dialects.shapes import DimLike, Sized
+from pyopt.dialects.common.reassociation import Collapsing
+from pyopt.dialects.common.shapes import DimLike, Sized
 from pyopt.ir.core import Operation
 from pyopt.ir.interfaces import DestinationStyle
 

@@ -156,7 +156,7 @@ class DelinearizeIndexOp(MixedRadixOp):
 
 
 class _UnitProperty(Flag):
-    """A flag that the generic form spells `false` when it is not set."""
+    """A flag that the generic form prints as `false` when it is not set."""
 
     def __init__(self) -> None:
         super().__init__()

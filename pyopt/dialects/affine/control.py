@@ -17,7 +17,7 @@ from pyopt.dialects.affine.common import (
     print_map_operands,
 )
 from pyopt.dialects.affine.scope import verify_roles
-from pyopt.dialects.region_flow import (
+from pyopt.dialects.common.region_flow import (
     REGION_BRANCH,
     Carrying,
     Edge,

@@ -80,7 +80,7 @@ class ParallelOp(MappedOp, LoopLike):
 
     @property
     def reduction_kinds(self) -> list[str]:
-        return [ATOMIC_RMW_KIND.keywords.spell(kind) for kind in c.integers_in(self.reductions)]
+        return [ATOMIC_RMW_KIND.keywords.to_text(kind) for kind in c.integers_in(self.reductions)]
 
     @property
     def body(self) -> Block:

@@ -105,7 +105,7 @@ def drop_empty_else(op: affine.IfOp, rewriter: Rewriter) -> PatternResult:
 
 @affine.IF.pattern
 def inline_decided_branch(op: affine.IfOp, rewriter: Rewriter) -> PatternResult:
-    """For the two sets by which MLIR spells true and false: `0 == 0` and `1 == 0`."""
+    """For the two sets by which MLIR writes true and false: `0 == 0` and `1 == 0`."""
     number = constant_bound(op.condition.map)
     if op.condition.is_equality != (True,) or number not in (0, 1):
         return None

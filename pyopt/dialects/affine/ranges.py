@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pyopt.dialects.affine.common import ValueMap
 from pyopt.dialects.affine.control import ForOp
 from pyopt.dialects.affine.scope import affine_loop_of
-from pyopt.dialects.trip_count import trip_count
+from pyopt.dialects.common.trip_count import trip_count
 from pyopt.ir.affine_expr import (
     ADD,
     CEILDIV,

@@ -1,4 +1,4 @@
-"""`arith.constant`, which is how most dialects spell a folded value."""
+"""`arith.constant`, which is how most dialects represent a folded value."""
 
 from __future__ import annotations
 

@@ -6,8 +6,15 @@ from collections.abc import Callable
 from typing import Any
 
 from pyopt.dialects import arith
-from pyopt.dialects.lanewise import MEANING, LaneFunction, as_bit, computes, converts, format_of
-from pyopt.dialects.semantics import floats, integers
+from pyopt.dialects.common.lanewise import (
+    MEANING,
+    LaneFunction,
+    as_bit,
+    computes,
+    converts,
+    format_of,
+)
+from pyopt.dialects.common.semantics import floats, integers
 from pyopt.ir.definition import OpDef
 from pyopt.ir.twos_complement import to_signed, to_unsigned
 from pyopt.ir.types import FloatType, bit_width, element_type

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyopt.dialects.shapes import Sized, check_dynamic_sizes, fill_shape, shaped_type
+from pyopt.dialects.common.shapes import Sized, check_dynamic_sizes, fill_shape, shaped_type
 from pyopt.ir import constraints as c
 from pyopt.ir import traits
 from pyopt.ir.core import Operation, Value

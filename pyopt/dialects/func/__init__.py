@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.functions import parse_function, print_function, verify_function
+from pyopt.dialects.common.functions import parse_function, print_function, verify_function
 from pyopt.ir import constraints as c
 from pyopt.ir import traits as t
 from pyopt.ir.attributes import SymbolRefAttr

@@ -7,10 +7,10 @@ is right at both widths.
 from __future__ import annotations
 
 from pyopt.dialects import index
-from pyopt.dialects.identities import absorbing, neutral
+from pyopt.dialects.common.identities import absorbing, neutral
+from pyopt.dialects.common.semantics import NoValue, integers
 from pyopt.dialects.index import BinaryOp, CastOp, CmpOp
 from pyopt.dialects.index.meanings import BINARY, CASTS
-from pyopt.dialects.semantics import NoValue, integers
 from pyopt.ir.constants import constant_int
 from pyopt.ir.core import Value
 from pyopt.ir.definition import OpDef

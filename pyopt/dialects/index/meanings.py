@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from pyopt.dialects import index
-from pyopt.dialects.lanewise import MEANING, LaneFunction, computes, converts
-from pyopt.dialects.semantics import integers
+from pyopt.dialects.common.lanewise import MEANING, LaneFunction, computes, converts
+from pyopt.dialects.common.semantics import integers
 from pyopt.ir.definition import OpDef
 from pyopt.ir.types import INDEX
 

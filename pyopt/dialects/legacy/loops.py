@@ -14,8 +14,8 @@ from collections.abc import Sequence
 from typing import Any, Final
 
 from pyopt.dialects import scf
+from pyopt.dialects.common.region_flow import Edge, RegionBranch
 from pyopt.dialects.legacy.names import define_old
-from pyopt.dialects.region_flow import Edge, RegionBranch
 from pyopt.dialects.scf.branches import parse_if
 from pyopt.dialects.scf.for_loop import parse_for
 from pyopt.dialects.scf.parallel import parse_iteration_space, verify_iteration_space

@@ -6,10 +6,10 @@ from math import prod
 from typing import Any
 
 from pyopt.dialects import arith, linalg, memref, tensor, vector
+from pyopt.dialects.common.reassociation import COLLAPSE_FORMAT, Reassociating
+from pyopt.dialects.common.shapes import shaped_type
 from pyopt.dialects.legacy.names import define_old, upgrades
 from pyopt.dialects.linalg.bodies import CONVERT, FORWARD, Formula, build_body
-from pyopt.dialects.reassociation import COLLAPSE_FORMAT, Reassociating
-from pyopt.dialects.shapes import shaped_type
 from pyopt.dialects.vector.positions import part_type
 from pyopt.ir import constraints as c
 from pyopt.ir import traits

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pyopt.dialects import arith, bufferization, func, memref, tensor, vector
-from pyopt.dialects.functions import parse_signature
+from pyopt.dialects.common.functions import parse_signature
 from pyopt.dialects.legacy.names import define_old, upgrades
 from pyopt.ir import constraints as c
 from pyopt.ir import traits

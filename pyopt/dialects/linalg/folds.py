@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from pyopt.dialects import linalg
+from pyopt.dialects.common.shape_casts import fold_memref_casts, ranked_memref_behind
+from pyopt.dialects.common.shapes import tensor_type
 from pyopt.dialects.linalg.structured import shapes_of
-from pyopt.dialects.shape_casts import fold_memref_casts, ranked_memref_behind
-from pyopt.dialects.shapes import tensor_type
 from pyopt.ir.constants import constant_of
 from pyopt.ir.elements import DenseElementsAttr
 from pyopt.ir.numbers import IntegerAttr

@@ -1,4 +1,4 @@
-"""`linalg.generic`, which spells out its maps, its loops and its body."""
+"""`linalg.generic`, which lists its maps, its loops and its body."""
 
 from __future__ import annotations
 

@@ -1,6 +1,6 @@
 """The ops whose name fixes their loops, maps and body, a table row each.
 
-A row spells loops and subscripts with a letter for each loop. A capital runs over a window:
+A row writes loops and subscripts with a letter for each loop. A capital runs over a window:
 where there is a loop `H`, the first operand's subscript `h` stands for `h * stride + H * dilation`.
 """
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Final
 
+from pyopt.dialects.common.slices import without
 from pyopt.dialects.linalg import bodies
 from pyopt.dialects.linalg.structured import (
     YIELD,
@@ -16,7 +17,6 @@ from pyopt.dialects.linalg.structured import (
     shape_of,
 )
 from pyopt.dialects.linalg.syntax import parse_operands, print_operands
-from pyopt.dialects.slices import without
 from pyopt.ir import constraints as c
 from pyopt.ir import dialects
 from pyopt.ir.affine_map import AffineMap
@@ -57,7 +57,7 @@ def _parse_head(p: Parser, state: OpState, array: str = "") -> None:
 def _print_head(op: PrimitiveOp, p: Printer, array: str = "") -> str:
     text, values = print_operands(op, p), op.attrs.get(array)
     if isinstance(values, DenseArrayAttr):
-        text += f" {array} = [{values.spell_values()}] "
+        text += f" {array} = [{values.format_values()}] "
     return text + p.attr_dict(op.attrs, [array])
 
 

@@ -162,7 +162,7 @@ def _verify_maps(op: StructuredOp, maps: list[AffineMap]) -> None:
     loops = max([map.num_dims for map in maps], default=op.num_loops())
     joined = AffineMap.get(loops, 0, [result for map in maps for result in map.results])
     if not set(joined.dim_positions()) >= set(range(loops)):
-        raise op.error(f"invalid indexing maps are non-invertible: ({joined.spell_body()})")
+        raise op.error(f"invalid indexing maps are non-invertible: ({joined.format_body()})")
 
 
 def _fault_of_extents(op: StructuredOp, shapes: Sequence[Sequence[int]]) -> str:
@@ -176,7 +176,7 @@ def _fault_of_extents(op: StructuredOp, shapes: Sequence[Sequence[int]]) -> str:
             if size in (DYNAMIC, 0) or first is None or last is None:
                 continue
             if min(first, last) < 0:
-                return f"unexpected result less than 0 at expression #{axis} in {map.spell_body()}"
+                return f"unexpected result less than 0 at expression #{axis} in {map.format_body()}"
             needed, is_exact = max(first, last) + 1, map.dim_positions()[axis] is not None
             if needed > size or (is_exact and needed != size):
                 return (

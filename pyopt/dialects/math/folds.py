@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from pyopt.dialects import math, ub
-from pyopt.dialects.identities import add_folds
-from pyopt.dialects.lanewise import fold_constants, fold_numbers, format_of, lanes_of
-from pyopt.dialects.semantics import floats
+from pyopt.dialects.common.identities import add_folds
+from pyopt.dialects.common.lanewise import fold_constants, fold_numbers, format_of, lanes_of
+from pyopt.dialects.common.semantics import floats
 from pyopt.ir.constants import constant_of
 from pyopt.ir.core import Operation
 from pyopt.ir.types import F32, F64, element_type

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from pyopt.dialects import math
-from pyopt.dialects.lanewise import as_bit, computes
-from pyopt.dialects.semantics import elementary, floats, integers
+from pyopt.dialects.common.lanewise import as_bit, computes
+from pyopt.dialects.common.semantics import elementary, floats, integers
 
 for name, unary in math.FLOAT_UNARY.items():
     computes(unary, elementary.UNARY[name])

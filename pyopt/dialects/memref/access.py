@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Final
 
 from pyopt.dialects.arith import ATOMIC_RMW_KIND
-from pyopt.dialects.prefetch_hints import Hinted, parse_hints, print_hints
-from pyopt.dialects.shapes import memref_type
+from pyopt.dialects.common.prefetch_hints import Hinted, parse_hints, print_hints
+from pyopt.dialects.common.shapes import memref_type
 from pyopt.ir import constraints as c
 from pyopt.ir import traits
 from pyopt.ir.core import Operation

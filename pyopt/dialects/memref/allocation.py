@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyopt.dialects.region_flow import REGION_BRANCH, RegionBranch
-from pyopt.dialects.shapes import (
+from pyopt.dialects.common.region_flow import REGION_BRANCH, RegionBranch
+from pyopt.dialects.common.shapes import (
     Sized,
     check_dynamic_sizes,
     fill_shape,
@@ -218,7 +218,7 @@ def _parse_global_contents(p: Parser) -> tuple[Type, Attribute | None]:
 def _print_global_contents(op: GlobalOp, p: Printer, type: Type, value: Attribute | None) -> str:
     if value is None:
         return p.show(type)
-    contents = value.spell_untyped() if isinstance(value, ElementsAttr) else "uninitialized"
+    contents = value.format_untyped() if isinstance(value, ElementsAttr) else "uninitialized"
     return f"{p.show(type)} = {contents}"
 
 

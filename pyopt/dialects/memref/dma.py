@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from pyopt.dialects.shapes import memref_type
+from pyopt.dialects.common.shapes import memref_type
 from pyopt.ir import constraints as c
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.definition import define

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from pyopt.dialects import memref
-from pyopt.dialects.memref.view_types import has_static_layout
-from pyopt.dialects.memref.views import can_cast
-from pyopt.dialects.reassociation_rules import fold_round_trip
-from pyopt.dialects.shape_casts import (
+from pyopt.dialects.common.reassociation_rules import fold_round_trip
+from pyopt.dialects.common.shape_casts import (
     cast_source,
     fold_memref_casts,
     fold_needless_cast,
     sharper_source,
 )
-from pyopt.dialects.shapes import fold_rank, fold_static_dim, memref_type
-from pyopt.dialects.slices import same_index
+from pyopt.dialects.common.shapes import fold_rank, fold_static_dim, memref_type
+from pyopt.dialects.common.slices import same_index
+from pyopt.dialects.memref.view_types import has_static_layout
+from pyopt.dialects.memref.views import can_cast
 from pyopt.ir.constants import constant_int
 from pyopt.ir.core import Value
 from pyopt.ir.definition import assign

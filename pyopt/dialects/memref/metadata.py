@@ -2,8 +2,14 @@
 
 from __future__ import annotations
 
+from pyopt.dialects.common.shapes import (
+    DIM_FORMAT,
+    DimLike,
+    has_dimension,
+    has_dimensions,
+    memref_type,
+)
 from pyopt.dialects.memref.view_types import STRIDED_MEMREF
-from pyopt.dialects.shapes import DIM_FORMAT, DimLike, has_dimension, has_dimensions, memref_type
 from pyopt.ir import constraints as c
 from pyopt.ir import traits
 from pyopt.ir.core import Operation, Value

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.memref.view_types import STRIDED_MEMREF, collapsed_type, expanded_type
-from pyopt.dialects.reassociation import (
+from pyopt.dialects.common.reassociation import (
     COLLAPSE_FORMAT,
     EXPAND_FORMAT,
     Collapsing,
@@ -12,13 +11,14 @@ from pyopt.dialects.reassociation import (
     check_output_shape,
     collapse_shape,
 )
-from pyopt.dialects.shapes import (
+from pyopt.dialects.common.shapes import (
     RESHAPE_FORMAT,
     SHAPE_ELEMENT,
     check_shape_operand,
     has_identity_layout,
     memref_type,
 )
+from pyopt.dialects.memref.view_types import STRIDED_MEMREF, collapsed_type, expanded_type
 from pyopt.ir import constraints as c
 from pyopt.ir import traits
 from pyopt.ir.definition import define

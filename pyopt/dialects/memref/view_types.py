@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from itertools import count
 from typing import Final
 
-from pyopt.dialects.reassociation import Groups, collapse_shape
-from pyopt.dialects.shapes import add, has_identity_layout, multiply, static_of
-from pyopt.dialects.slices import Slice, without
+from pyopt.dialects.common.reassociation import Groups, collapse_shape
+from pyopt.dialects.common.shapes import add, has_identity_layout, multiply, static_of
+from pyopt.dialects.common.slices import Slice, without
 from pyopt.ir import affine_expr
 from pyopt.ir import constraints as c
 from pyopt.ir.affine_map import AffineMap

@@ -2,14 +2,7 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.memref.view_types import (
-    STRIDED_MEMREF,
-    strided_layout,
-    subview_type,
-    transposed_type,
-    with_affine_layout,
-)
-from pyopt.dialects.shapes import (
+from pyopt.dialects.common.shapes import (
     CAST_FORMAT,
     ShapeCast,
     Sized,
@@ -18,13 +11,20 @@ from pyopt.dialects.shapes import (
     has_identity_layout,
     memref_type,
 )
-from pyopt.dialects.slices import (
+from pyopt.dialects.common.slices import (
     SLICE_FORMAT,
     Sliced,
     check_in_bounds,
     check_slice_lists,
     dropped_dims,
     without,
+)
+from pyopt.dialects.memref.view_types import (
+    STRIDED_MEMREF,
+    strided_layout,
+    subview_type,
+    transposed_type,
+    with_affine_layout,
 )
 from pyopt.ir import constraints as c
 from pyopt.ir import traits
@@ -260,7 +260,7 @@ def _parse_bare_map(p: Parser) -> AffineMap:
 
 
 def _print_bare_map(op: Operation, p: Printer, map: AffineMap) -> str:
-    return map.spell_body()
+    return map.format_body()
 
 
 DIRECTIVES["BareMap"] = Directive(_parse_bare_map, _print_bare_map)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.region_flow import REGION_BRANCH, RegionBranch
+from pyopt.dialects.common.region_flow import REGION_BRANCH, RegionBranch
 from pyopt.dialects.scf.common import ENDS_IN_YIELD, YIELD
 from pyopt.ir import constraints as c
 from pyopt.ir import traits

@@ -61,7 +61,7 @@ def make_while(builder: Builder, inits: Sequence[Value], types: Sequence[Type]) 
 
 def end_with(builder: Builder, block: Block, values: Sequence[Value] = ()) -> None:
     """Close `block` with an `scf.yield`. The insertion point stays where it is."""
-    with builder.excursion():
+    with builder.insertion_guard():
         builder.at_end(block).create(YIELD, values)
 
 

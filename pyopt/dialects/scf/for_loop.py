@@ -8,7 +8,7 @@ is not positive or if `lb + n * step` does not fit the type.
 
 from __future__ import annotations
 
-from pyopt.dialects.region_flow import (
+from pyopt.dialects.common.region_flow import (
     Carrying,
     Edge,
     loop_edges,

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyopt.dialects import arith
+from pyopt.dialects.common.trip_count import trip_count
 from pyopt.dialects.scf.common import Range
-from pyopt.dialects.trip_count import trip_count
 from pyopt.ir.core import Value
 from pyopt.rewrite.builder import Builder
 

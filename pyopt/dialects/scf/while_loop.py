@@ -10,7 +10,7 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.region_flow import REGION_BRANCH, Edge, RegionBranch
+from pyopt.dialects.common.region_flow import REGION_BRANCH, Edge, RegionBranch
 from pyopt.dialects.scf.common import YIELD, named_arguments
 from pyopt.ir import constraints as c
 from pyopt.ir import traits

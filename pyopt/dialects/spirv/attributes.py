@@ -31,7 +31,7 @@ class DescriptionAttr(Attribute):
         self.mnemonic = mnemonic
         self.body = body
 
-    def spell(self, show: Show) -> str:
+    def to_text(self, show: Show) -> str:
         return f"#spirv.{self.mnemonic}<{self.body}>"
 
 
@@ -139,7 +139,7 @@ ENTRY_POINT_ABI = _describe(
     "entry point ABI attribute",
     _record(
         {},
-        workgroup_size=lambda p: f"[{p.dense_array(I32).spell_values()}]",
+        workgroup_size=lambda p: f"[{p.dense_array(I32).format_values()}]",
         subgroup_size=_integer,
         target_width=_integer,
     ),

@@ -9,7 +9,7 @@ from pyopt.dialects.spirv import constraints as s
 from pyopt.dialects.spirv.types import ArrayType, Composite, member_count, member_type
 from pyopt.ir import constraints as c
 from pyopt.ir import traits
-from pyopt.ir.attributes import ArrayAttr, Attribute, StringAttr, SymbolRefAttr, spell_symbol
+from pyopt.ir.attributes import ArrayAttr, Attribute, StringAttr, SymbolRefAttr, format_symbol
 from pyopt.ir.core import Block, Operation, Region
 from pyopt.ir.definition import define
 from pyopt.ir.dialects import MATERIALIZERS
@@ -168,7 +168,7 @@ def parse_spec_constant(p: Parser, state: OpState) -> None:
 def print_spec_constant(op: SpecConstantOp, p: Printer) -> str:
     number = op.attrs.get("spec_id")
     spec_id = f" spec_id({number.value})" if isinstance(number, IntegerAttr) else ""
-    return f" {spell_symbol(op.sym_name.value)}{spec_id} = {p.show(op.default_value)}"
+    return f" {format_symbol(op.sym_name.value)}{spec_id} = {p.show(op.default_value)}"
 
 
 @SPEC_CONSTANT.type_verifier
@@ -202,7 +202,7 @@ def parse_spec_composite(p: Parser, state: OpState) -> None:
 @SPEC_CONSTANT_COMPOSITE.printer
 def print_spec_composite(op: SpecConstantCompositeOp, p: Printer) -> str:
     constituents = ", ".join(map(str, op.constituents.items))
-    return f" {spell_symbol(op.sym_name.value)} ({constituents}) : {p.show(op.type)}"
+    return f" {format_symbol(op.sym_name.value)} ({constituents}) : {p.show(op.type)}"
 
 
 def _type_of_spec_constant(op: Operation, name: SymbolRefAttr, symbols: SymbolTables) -> Type:

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from pyopt.syntax.printer import Printer
 
 
-# Branches are those of cf but for their spelling.
+# Branches are those of cf but for their syntax.
 
 
 class BranchConditionalOp(cf.CondBranchOp):

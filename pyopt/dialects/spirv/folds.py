@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from pyopt.dialects import spirv
-from pyopt.dialects.chains import updates
-from pyopt.dialects.identities import (
+from pyopt.dialects.common.chains import updates
+from pyopt.dialects.common.identities import (
     absorbing,
     add_folds,
     equals,
@@ -12,8 +12,8 @@ from pyopt.dialects.identities import (
     neutral,
     zero_for,
 )
-from pyopt.dialects.lanewise import choose_lanes, fold_numbers
-from pyopt.dialects.semantics.integers import holds_for_equals
+from pyopt.dialects.common.lanewise import choose_lanes, fold_numbers
+from pyopt.dialects.common.semantics.integers import holds_for_equals
 from pyopt.dialects.spirv import CompositeExtractOp, SelectOp, UnaryOp
 from pyopt.dialects.spirv.constants import flattened
 from pyopt.dialects.spirv.meanings import PREDICATES

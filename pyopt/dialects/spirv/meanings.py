@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from pyopt.dialects.lanewise import as_bit, computes
-from pyopt.dialects.semantics import integers
+from pyopt.dialects.common.lanewise import as_bit, computes
+from pyopt.dialects.common.semantics import integers
 from pyopt.dialects.spirv import arithmetic as ops
 from pyopt.ir.definition import OpDef
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from functools import partial
 
 from pyopt.dialects import spirv
-from pyopt.dialects.identities import equals
-from pyopt.dialects.lanewise import evaluate, filled
+from pyopt.dialects.common.identities import equals
+from pyopt.dialects.common.lanewise import evaluate, filled
 from pyopt.dialects.spirv import AccessChainOp, BinaryOp, SelectionOp, StoreOp, UnaryOp
 from pyopt.dialects.spirv import constraints as s
 from pyopt.dialects.spirv.meanings import HALVES

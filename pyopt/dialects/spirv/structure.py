@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from pyopt.dialects import functions
+from pyopt.dialects.common import functions
 from pyopt.dialects.spirv import constraints as s
 from pyopt.dialects.spirv import enums
 from pyopt.dialects.spirv.attributes import LINKAGE, VCE, parse_described
@@ -13,7 +13,7 @@ from pyopt.dialects.spirv.enums import parse_case
 from pyopt.dialects.spirv.types import PointerType
 from pyopt.ir import constraints as c
 from pyopt.ir import traits
-from pyopt.ir.attributes import ArrayAttr, StringAttr, SymbolRefAttr, spell_symbol
+from pyopt.ir.attributes import ArrayAttr, StringAttr, SymbolRefAttr, format_symbol
 from pyopt.ir.core import Block, Operation, Region
 from pyopt.ir.definition import define
 from pyopt.ir.diagnostics import error
@@ -65,7 +65,7 @@ def parse_module(p: Parser, state: OpState) -> None:
 
 @MODULE.printer
 def print_module(op: ModuleOp, p: Printer) -> str:
-    text = f" {spell_symbol(op.sym_name.value)}" if op.sym_name else ""
+    text = f" {format_symbol(op.sym_name.value)}" if op.sym_name else ""
     text += f" {op.addressing_model.keyword} {op.memory_model.keyword}"
     text += f" requires {p.show(op.vce_triple)}" if op.vce_triple else ""
     return f"{text}{p.keyword_attr_dict(op.discardable_attrs())} {p.region(op.body)}"
@@ -106,20 +106,20 @@ class FuncOp(FunctionLike):
 FUNC = define(
     "spirv.func", FuncOp, "", traits.ISOLATED, traits.ALLOCATION_SCOPE, s.IN_MODULE, SYMBOL
 )
-_SPELLED_OUT = ("sym_name", "function_type", "function_control")
+_ELIDED_ATTRS = ("sym_name", "function_type", "function_control")
 
 
 @FUNC.parser
 def parse_func(p: Parser, state: OpState) -> None:
     arguments = functions.parse_signature(p, state)
     state.attrs["function_control"] = parse_case(p, enums.FUNCTION_CONTROL)
-    functions.parse_function_body(p, state, arguments, _SPELLED_OUT)
+    functions.parse_function_body(p, state, arguments, _ELIDED_ATTRS)
 
 
 @FUNC.printer
 def print_func(op: FuncOp, p: Printer) -> str:
     signature = f' {functions.print_signature(op, p)} "{op.function_control.keyword}"'
-    return signature + functions.print_function_body(op, p, _SPELLED_OUT)
+    return signature + functions.print_function_body(op, p, _ELIDED_ATTRS)
 
 
 @FUNC.verifier
@@ -168,7 +168,7 @@ def parse_global(p: Parser, state: OpState) -> None:
 
 @GLOBAL_VARIABLE.printer
 def print_global(op: GlobalVariableOp, p: Printer) -> str:
-    text, elided = f" {spell_symbol(op.sym_name.value)}", ["sym_name", "type"]
+    text, elided = f" {format_symbol(op.sym_name.value)}", ["sym_name", "type"]
     for keyword, names in _CLAUSES.items():
         values = [op.attrs[name] for name in names if name in op.attrs]
         if len(values) == len(names):

@@ -54,7 +54,7 @@ def _component(p: Parser) -> Type:
     if isinstance(type, VectorType) and type.size not in (2, 3, 4, 8, 16):
         raise p.syntax_error(f"vector length has to be 2, 3, 4, 8 or 16 but found {type.size}", at)
     is_builtin = isinstance(type, (IntegerType, FloatType, VectorType))
-    if not is_builtin and not type.spell(lambda _: "").startswith("!spirv."):
+    if not is_builtin and not type.to_text(lambda _: "").startswith("!spirv."):
         raise p.syntax_error(f"cannot use '{type}' to compose SPIR-V types", at)
     return type
 

@@ -21,7 +21,7 @@ class PointerType(Type):
     def get(pointee: Type, storage: EnumAttr) -> PointerType:
         return intern(PointerType, pointee, storage)
 
-    def spell(self, show: Show) -> str:
+    def to_text(self, show: Show) -> str:
         return f"!spirv.ptr<{show(self.pointee)}, {self.storage.keyword}>"
 
 
@@ -47,7 +47,7 @@ class ArrayType(Repeated):
         """A count of None makes a runtime array."""
         return intern(ArrayType, element, count, stride)
 
-    def spell(self, show: Show) -> str:
+    def to_text(self, show: Show) -> str:
         opening = "rtarray<" if self.count is None else f"array<{self.count} x "
         stride = f", stride={self.stride}" if self.stride else ""
         return f"!spirv.{opening}{show(self.element)}{stride}>"
@@ -67,7 +67,7 @@ class MatrixType(Repeated):
     def get(column: VectorType, count: int) -> MatrixType:
         return intern(MatrixType, column, count)
 
-    def spell(self, show: Show) -> str:
+    def to_text(self, show: Show) -> str:
         return f"!spirv.matrix<{self.count} x {show(self.element)}>"
 
 
@@ -90,7 +90,7 @@ class CooperativeMatrixType(Repeated):
     ) -> CooperativeMatrixType:
         return intern(CooperativeMatrixType, element, shape, scope, use)
 
-    def spell(self, show: Show) -> str:
+    def to_text(self, show: Show) -> str:
         shape = f"{self.shape[0]}x{self.shape[1]}x{show(self.element)}"
         return f"!spirv.coopmatrix<{shape}, {self.scope.keyword}, {self.use.keyword}>"
 
@@ -99,7 +99,7 @@ class Member(NamedTuple):
     type: Type
     layout: tuple[str, ...] = ()  # the offset, then decorations such as `MatrixStride=16`
 
-    def spell(self, show: Show) -> str:
+    def to_text(self, show: Show) -> str:
         return show(self.type) + (f" [{', '.join(self.layout)}]" if self.layout else "")
 
 
@@ -115,7 +115,7 @@ class StructReference(Type):
     def get(name: str) -> StructReference:
         return intern(StructReference, name)
 
-    def spell(self, show: Show) -> str:
+    def to_text(self, show: Show) -> str:
         return f"!spirv.struct<{self.name}>"
 
 
@@ -144,8 +144,8 @@ class StructType(Type):
             return PointerType.get(self, type.storage)
         return type
 
-    def spell(self, show: Show) -> str:
-        members = f"({', '.join([member.spell(show) for member in self.members])})"
+    def to_text(self, show: Show) -> str:
+        members = f"({', '.join([member.to_text(show) for member in self.members])})"
         return f"!spirv.struct<{', '.join(filter(None, [self.name, members, *self.decorations]))}>"
 
 
@@ -160,7 +160,7 @@ class ImageType(Type):
     def get(element: Type, parameters: Iterable[EnumAttr]) -> ImageType:
         return intern(ImageType, element, tuple(parameters))
 
-    def spell(self, show: Show) -> str:
+    def to_text(self, show: Show) -> str:
         keywords = ", ".join([parameter.keyword for parameter in self.parameters])
         return f"!spirv.image<{show(self.element)}, {keywords}>"
 
@@ -175,7 +175,7 @@ class SampledImageType(Type):
     def get(image: ImageType) -> SampledImageType:
         return intern(SampledImageType, image)
 
-    def spell(self, show: Show) -> str:
+    def to_text(self, show: Show) -> str:
         return f"!spirv.sampled_image<{show(self.image)}>"
 
 

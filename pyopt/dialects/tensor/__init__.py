@@ -1,5 +1,6 @@
 """The tensor dialect: arrays as values."""
 
+from pyopt.dialects.tensor.concat import CONCAT, ConcatOp
 from pyopt.dialects.tensor.elements import (
     EMPTY,
     EXTRACT,
@@ -18,7 +19,7 @@ from pyopt.dialects.tensor.elements import (
     YieldOp,
 )
 from pyopt.dialects.tensor.gathering import GATHER, SCATTER, GatherOp, ScatterOp
-from pyopt.dialects.tensor.growing import CONCAT, PAD, ConcatOp, PadOp
+from pyopt.dialects.tensor.pad import PAD, PadOp
 from pyopt.dialects.tensor.shaping import (
     BITCAST,
     CAST,

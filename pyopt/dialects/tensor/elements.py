@@ -2,7 +2,13 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.shapes import Sized, check_dynamic_sizes, fill_shape, is_inside, tensor_type
+from pyopt.dialects.common.shapes import (
+    Sized,
+    check_dynamic_sizes,
+    fill_shape,
+    is_inside,
+    tensor_type,
+)
 from pyopt.ir import constraints as c
 from pyopt.ir import traits
 from pyopt.ir.core import Operation, Value

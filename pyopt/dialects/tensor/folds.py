@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from pyopt.dialects import complex, tensor
-from pyopt.dialects.reassociation import Reassociating
-from pyopt.dialects.reassociation_rules import fold_round_trip
-from pyopt.dialects.shape_casts import fold_needless_cast, sharper_source
-from pyopt.dialects.shapes import flat_position, fold_rank, fold_static_dim, tensor_type
+from pyopt.dialects.common.reassociation import Reassociating
+from pyopt.dialects.common.reassociation_rules import fold_round_trip
+from pyopt.dialects.common.shape_casts import fold_needless_cast, sharper_source
+from pyopt.dialects.common.shapes import flat_position, fold_rank, fold_static_dim, tensor_type
 from pyopt.dialects.tensor.slicing import TensorSlice
 from pyopt.ir.attributes import ArrayAttr, Attribute
 from pyopt.ir.constants import constant_int, constant_of

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Final
 
-from pyopt.dialects.shapes import tensor_type
-from pyopt.dialects.slices import without
+from pyopt.dialects.common.shapes import tensor_type
+from pyopt.dialects.common.slices import without
 from pyopt.ir import constraints as c
 from pyopt.ir import traits
 from pyopt.ir.core import Operation

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyopt.dialects.reassociation import (
+from pyopt.dialects.common.reassociation import (
     COLLAPSE_FORMAT,
     EXPAND_FORMAT,
     Collapsing,
@@ -13,7 +13,7 @@ from pyopt.dialects.reassociation import (
     check_output_shape,
     collapse_shape,
 )
-from pyopt.dialects.shapes import (
+from pyopt.dialects.common.shapes import (
     CAST_FORMAT,
     DIM_FORMAT,
     RESHAPE_FORMAT,

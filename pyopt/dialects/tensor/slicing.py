@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyopt.dialects.shapes import Sized, tensor_type
-from pyopt.dialects.slices import (
+from pyopt.dialects.common.shapes import Sized, tensor_type
+from pyopt.dialects.common.slices import (
     SLICE_FORMAT,
     Sliced,
     check_in_bounds,

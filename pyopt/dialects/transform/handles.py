@@ -22,7 +22,7 @@ class HandleType(Type):
     def get(op_name: str | None = None) -> HandleType:
         return intern(HandleType, op_name)
 
-    def spell(self, show: Show) -> str:
+    def to_text(self, show: Show) -> str:
         if self.op_name is None:
             return "!transform.any_op"
         return f"!transform.op<{quote(self.op_name)}>"

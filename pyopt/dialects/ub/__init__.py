@@ -18,7 +18,7 @@ from pyopt.syntax.type_parser import DIALECT_PARSERS
 class PoisonAttr(Attribute):
     __slots__ = ()
 
-    def spell(self, show: Show) -> str:
+    def to_text(self, show: Show) -> str:
         return "#ub.poison"
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.slices import same_index
+from pyopt.dialects.common.slices import same_index
 from pyopt.dialects.vector.transfers import TransferOp
 from pyopt.ir.constants import constant_int
 

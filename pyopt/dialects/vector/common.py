@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Final
 
-from pyopt.dialects.shapes import shaped_type
+from pyopt.dialects.common.shapes import shaped_type
 from pyopt.ir import constraints as c
 from pyopt.ir import traits
 from pyopt.ir.core import Operation, Value
@@ -115,7 +115,7 @@ def inverse_permutation(permutation: Iterable[int]) -> list[int]:
     return [place for _, place in sorted((item, place) for place, item in enumerate(permutation))]
 
 
-def spell_dim(dim: Dim) -> str:
+def format_dim(dim: Dim) -> str:
     size, is_scalable = dim
     return f"[{size}]" if is_scalable else str(size)
 

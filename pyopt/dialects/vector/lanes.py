@@ -11,7 +11,7 @@ from pyopt.dialects.vector.common import UNIT_DIM, Dim, dims_of
 from pyopt.dialects.vector.shapes import TransposeOp
 from pyopt.ir.types import Type, VectorType
 
-# No rule spells out more elements than this one by one.
+# No rule lists more elements than this one by one.
 MAX_LISTED_LANES: Final = 1 << 16
 
 

@@ -183,7 +183,7 @@ def verify_contract(op: ContractionOp) -> None:
         raise op.error("unsupported contraction type")
     if len(op.iteration_space()) != len(op.iterators):
         joined = op.maps[0].with_results([result for map in op.maps for result in map.results])
-        raise op.error(f"invalid indexing maps are non-invertible: ({joined.spell_body()})")
+        raise op.error(f"invalid indexing maps are non-invertible: ({joined.format_body()})")
 
 
 def _verify_indexing_maps(op: ContractionOp) -> None:

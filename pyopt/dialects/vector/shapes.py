@@ -10,10 +10,10 @@ from pyopt.dialects.vector.common import (
     POISON_INDEX,
     UNIT_DIM,
     dims_of,
+    format_dim,
     minor_bits,
     rank_of,
     same_element,
-    spell_dim,
     vector_of,
     vector_type,
 )
@@ -156,7 +156,7 @@ def broadcast_obstacle(source: Type, result: VectorType) -> str | None:
         return "source rank higher than destination rank"
     for old, new in zip(dims_of(source), dims_of(result)[added:]):
         if old not in (new, UNIT_DIM):
-            return f"dimension mismatch ({spell_dim(old)} vs. {spell_dim(new)})"
+            return f"dimension mismatch ({format_dim(old)} vs. {format_dim(new)})"
     return None
 
 

@@ -6,7 +6,7 @@ from __future__ import annotations
 from functools import cache
 from typing import Final
 
-from pyopt.dialects.shapes import shaped_type
+from pyopt.dialects.common.shapes import shaped_type
 from pyopt.dialects.vector.common import (
     ND_MASK_VECTOR,
     UNIT_DIM,

@@ -11,12 +11,12 @@ from pyopt.ir.definition import OpDef
 from pyopt.ir.diagnostics import error
 from pyopt.ir.effects import is_dead
 from pyopt.ir.interfaces import LoopLike
-from pyopt.passes.cleanup import cse
+from pyopt.passes.cleanup.basic import cse
 from pyopt.passes.transform.interpreter import Interpreter, Payload, action, each, silenceable
 from pyopt.rewrite.folding import load_rules
 from pyopt.rewrite.greedy import Pattern, Patterns, Strategy, rewrite_greedily
-from pyopt.transforms.licm import hoist_invariant_code
-from pyopt.transforms.loop_patterns import LOOP_PATTERNS
+from pyopt.transforms.loops.licm import hoist_invariant_code
+from pyopt.transforms.loops.loop_patterns import LOOP_PATTERNS
 
 
 def _outside_script(op: Operation, targets: Payload) -> Payload:

@@ -7,10 +7,10 @@ from pyopt.dialects.transform import loops as ops
 from pyopt.ir.core import Operation
 from pyopt.passes.transform.interpreter import Interpreter, Payload, action, each, refusal_as
 from pyopt.rewrite.context import IN_BOUNDS, NO_ALIAS, NO_OVERFLOW, NON_EMPTY
-from pyopt.transforms.hoist_broadcasts import hoist_broadcasts
-from pyopt.transforms.hoist_transfers import hoist_transfers
-from pyopt.transforms.peel import peel_back, peel_front
-from pyopt.transforms.zero_trip import ZeroTrip
+from pyopt.transforms.loops.hoist_broadcasts import hoist_broadcasts
+from pyopt.transforms.loops.hoist_transfers import hoist_transfers
+from pyopt.transforms.loops.peel import peel_back, peel_front
+from pyopt.transforms.loops.zero_trip import ZeroTrip
 
 
 @action(ops.PEEL)

@@ -20,9 +20,9 @@ from pyopt.passes.transform.interpreter import (
     silenceable,
 )
 from pyopt.rewrite.context import NothingToDo
-from pyopt.transforms.parallel_loops import forall_to_for, forall_to_parallel, parallel_to_for
-from pyopt.transforms.sequential_loops import coalesce_nest, unroll_loop
-from pyopt.transforms.unroll import promote_single_iteration
+from pyopt.transforms.loops.parallel_loops import forall_to_for, forall_to_parallel, parallel_to_for
+from pyopt.transforms.loops.sequential_loops import coalesce_nest, unroll_loop
+from pyopt.transforms.loops.unroll import promote_single_iteration
 
 O = TypeVar("O", bound=Operation)  # noqa: E741
 

@@ -8,7 +8,7 @@ from pyopt.translate.correspondence import MEMSET_PREFIX
 from pyopt.translate.llvm.builder import Builder
 from pyopt.translate.llvm.module import Function, Global, Instruction, Module, Scalar, Zero, is_true
 from pyopt.translate.llvm.parser import parse_module
-from pyopt.translate.llvm.types import CONSTANT, ArrayType, PointerType, spell
+from pyopt.translate.llvm.types import CONSTANT, ArrayType, PointerType, format_type
 
 _MEMSET = """
 define internal spir_func void @f({target} %target, i8 %byte, {size} %size, i1 %volatile) {{
@@ -98,7 +98,7 @@ class MemoryRoutines:
     def routine(self, op: Instruction) -> Function:
         name = _routine_name(op)
         if name not in self.routines:
-            target, source, size, _ = map(spell, op.operand_types)
+            target, source, size, _ = map(format_type, op.operand_types)
             text = LOOPS[op.callee.intrinsic].format(
                 target=target,
                 source=source,
@@ -118,4 +118,4 @@ def _routine_name(op: Instruction) -> str:
     kind = "volatile_" * is_true(op.operands[3]) + op.callee.intrinsic
     pointers = [f"p{t.space}i8" for t in op.operand_types if isinstance(t, PointerType)]
     prefix = MEMSET_PREFIX if kind == "memset" else f"spirv.{kind}_"
-    return prefix + "_".join([*pointers, spell(op.operands[2].type)])
+    return prefix + "_".join([*pointers, format_type(op.operands[2].type)])

@@ -12,7 +12,7 @@ from pyopt.ir.types import I1, I8, IntegerType, Type
 from pyopt.translate.legalize.odd_vectors import is_odd_vector
 from pyopt.translate.llvm.builder import Builder
 from pyopt.translate.llvm.module import Instruction, replace
-from pyopt.translate.llvm.types import bit_size, is_integer, lanes, scalar, spell, width
+from pyopt.translate.llvm.types import bit_size, format_type, is_integer, lanes, scalar, width
 from pyopt.translate.target import INTEGER_WIDTHS
 
 
@@ -32,7 +32,7 @@ def rewrite_access(op: Instruction) -> None:
     if type is I1 or not _has_odd_width(type):
         return
     if op.orderings:
-        raise op.error(f"of '{spell(type)}' cannot be atomic")
+        raise op.error(f"of '{format_type(type)}' cannot be atomic")
     b = Builder.at(op)
     places = b.places(op.operands[-1], I8, (bit_size(type) + 7) // 8)
     if op.name == "load":

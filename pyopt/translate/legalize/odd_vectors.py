@@ -21,7 +21,7 @@ from pyopt.translate.llvm.module import (
     instructions,
     zero,
 )
-from pyopt.translate.llvm.types import VOID, lanes, scalar, spell, width
+from pyopt.translate.llvm.types import VOID, format_type, lanes, scalar, width
 from pyopt.translate.target import VECTOR_SIZES
 
 
@@ -48,7 +48,7 @@ def split_odd_vectors(function: Function) -> None:
 
 def _unsupported(op: Instruction) -> Exception:
     type = next(value.type for value in op.operands + op.results if is_odd_vector(value.type))
-    return op.error(f"on '{spell(type)}' is unsupported")
+    return op.error(f"on '{format_type(type)}' is unsupported")
 
 
 def _places(b: Builder, access: Instruction) -> list[Value]:

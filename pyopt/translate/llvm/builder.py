@@ -18,7 +18,7 @@ from pyopt.translate.llvm.module import (
     i32,
     number,
 )
-from pyopt.translate.llvm.types import VOID, PointerType, StructType, spell
+from pyopt.translate.llvm.types import VOID, PointerType, StructType, format_type
 
 
 class Builder:
@@ -58,17 +58,17 @@ class Builder:
 
     def sized(self, type: Type) -> Type:
         if not types.is_sized(type):
-            raise error(self.loc, f"a value cannot have the type '{spell(type)}'")
+            raise error(self.loc, f"a value cannot have the type '{format_type(type)}'")
         return type
 
     def pointer_type(self, pointer: Value) -> PointerType:
         if not isinstance(pointer.type, PointerType):
-            raise error(self.loc, f"expected a pointer, found '{spell(pointer.type)}'")
+            raise error(self.loc, f"expected a pointer, found '{format_type(pointer.type)}'")
         return pointer.type
 
     def vector_type(self, vector: Value) -> VectorType:
         if not isinstance(vector.type, VectorType):
-            raise error(self.loc, f"expected a vector, found '{spell(vector.type)}'")
+            raise error(self.loc, f"expected a vector, found '{format_type(vector.type)}'")
         return vector.type
 
     # Arithmetic
@@ -123,14 +123,14 @@ class Builder:
     def member(self, aggregate: Type, index: int) -> Type:
         found = types.member(aggregate, index)
         if found is None:
-            raise error(self.loc, f"invalid index into '{spell(aggregate)}'")
+            raise error(self.loc, f"invalid index into '{format_type(aggregate)}'")
         return found
 
     def member_at(self, aggregate: Type, path: Sequence[int]) -> Type:
         for index in path:
             is_inside = index < types.member_count(aggregate) and not types.lanes(aggregate)
             if not is_inside:
-                raise error(self.loc, f"invalid index into '{spell(aggregate)}'")
+                raise error(self.loc, f"invalid index into '{format_type(aggregate)}'")
             aggregate = self.member(aggregate, index)
         return aggregate
 

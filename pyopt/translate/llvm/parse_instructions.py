@@ -28,9 +28,9 @@ from pyopt.translate.llvm.types import (
     PointerType,
     StructType,
     differ_in_pointee_at_most,
+    format_name,
+    format_type,
     lanes,
-    spell,
-    spell_name,
 )
 
 _ORDERINGS = ["unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst"]
@@ -78,7 +78,9 @@ class BodyParser:
     def check_type(self, loc: Location, key: str, value: Value, type: Type) -> None:
         is_loose = self.p.has_opaque_pointers and differ_in_pointee_at_most(value.type, type)
         if value.type is not type and not is_loose:
-            raise error(loc, f"'{key}' has the type '{spell(value.type)}', not '{spell(type)}'")
+            raise error(
+                loc, f"'{key}' has the type '{format_type(value.type)}', not '{format_type(type)}'"
+            )
 
     def value(self, type: Type) -> Value:
         p = self.p
@@ -143,7 +145,7 @@ class BodyParser:
         key = ""
         if p.peek()[1:].endswith(":"):
             label = p.take()[:-1]
-            key = "%" + (spell_name(p.decode(label)) if label[-1] == '"' else label)
+            key = "%" + (format_name(p.decode(label)) if label[-1] == '"' else label)
         key = self.fresh_key(key)
         if key in self.values:
             raise error(self.builder.loc, f"'{key}' is used as a value")
@@ -368,7 +370,7 @@ class BodyParser:
         while not self.p.accept("]"):
             loc, case = self.p.here(), self.p.typed_constant()
             if not isinstance(case, Scalar) or case.type is not selector.type:
-                raise error(loc, f"a case must be a number of type '{spell(selector.type)}'")
+                raise error(loc, f"a case must be a number of type '{format_type(selector.type)}'")
             cases.append(case.bits)
             targets.append(self.next_label())
         self.builder.add(name, (selector,), VOID, tuple(targets)).literals = cases

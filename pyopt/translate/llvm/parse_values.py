@@ -25,7 +25,7 @@ from pyopt.translate.llvm.module import (
 )
 from pyopt.translate.llvm.signatures import INTEGER_PREDICATES
 from pyopt.translate.llvm.tokens import Cursor, is_name, is_string, unescape
-from pyopt.translate.llvm.types import VOID, ArrayType, PointerType, StructType, spell
+from pyopt.translate.llvm.types import VOID, ArrayType, PointerType, StructType, format_type
 
 S = TypeVar("S", bound=Symbol)
 
@@ -72,11 +72,11 @@ class ValueParser(Cursor):
         self._scalars: dict[tuple[Type, str], Value] = {}
 
     def key(self) -> str:
-        """Take a name, in one spelling whether or not it is quoted."""
+        """Take a name, in one form whether or not it is quoted."""
         token = self.take()
         if token[-1] != '"':
             return token
-        return token[0] + types.spell_name(self.decode(token[1:]))
+        return token[0] + types.format_name(self.decode(token[1:]))
 
     def name_in(self, key: str) -> str:
         """Empty for a numbered value."""
@@ -134,7 +134,7 @@ class ValueParser(Cursor):
             self.take()
             count, element = self._sequence(">")
             if not 0 < count <= _MOST_LANES or not isinstance(element, (IntegerType, FloatType)):
-                raise error(loc, f"unsupported vector of {count} '{spell(element)}'")
+                raise error(loc, f"unsupported vector of {count} '{format_type(element)}'")
             return VectorType.get([count], element)
         if token in _UNSUPPORTED_TYPES:
             raise error(self.here(), f"unsupported type '{token}'")
@@ -236,7 +236,7 @@ class ValueParser(Cursor):
         loc = self.here()
         value = self._new_constant(type, token)
         if not types.differ_in_pointee_at_most(value.type, type):
-            raise error(loc, f"expected '{spell(type)}', found '{spell(value.type)}'")
+            raise error(loc, f"expected '{format_type(type)}', found '{format_type(value.type)}'")
         if isinstance(value, Scalar):
             self._scalars[type, token] = value
         return value
@@ -265,7 +265,7 @@ class ValueParser(Cursor):
         if _DECIMAL_FLOAT.fullmatch(token):
             return type.format.from_float(float(self.take()))
         if not _HEX_FLOAT.fullmatch(token) or ("H" in token and type is not F16):
-            raise self.expected(f"a constant of '{spell(type)}'")
+            raise self.expected(f"a constant of '{format_type(type)}'")
         bits = int(self.take()[2:].removeprefix("H"), 16)
         if "H" in token or type is F64:
             return bits
@@ -286,7 +286,7 @@ class ValueParser(Cursor):
             self.expect("(")
             return self.separated(self.typed_constant, ")") * type.size
         if not isinstance(type, StructType):
-            raise self.expected(f"a constant of '{spell(type)}'")
+            raise self.expected(f"a constant of '{format_type(type)}'")
         if type.is_packed:
             self.expect("<")
         self.expect("{")

@@ -8,7 +8,7 @@ from pyopt.translate.llvm.module import Function, Instruction, Module
 from pyopt.translate.llvm.parse_instructions import ANNOTATIONS, BodyParser
 from pyopt.translate.llvm.parse_values import ValueParser
 from pyopt.translate.llvm.tokens import is_name
-from pyopt.translate.llvm.types import PointerType, is_sized, spell
+from pyopt.translate.llvm.types import PointerType, format_type, is_sized
 from pyopt.translate.llvm.verifier import verify
 
 _SIZE_TYPES = {"spir": I32, "spirv32": I32, "spir64": I64, "spirv64": I64}
@@ -173,7 +173,7 @@ class _ModuleParser(ValueParser):
             return ""
         loc, type, attributes = self.here(), self.sized_type(), self.attributes()
         if not is_sized(type):
-            raise error(loc, f"a parameter cannot have the type '{spell(type)}'")
+            raise error(loc, f"a parameter cannot have the type '{format_type(type)}'")
         function.add_parameter(type, attributes)
         return self.key() if is_name(self.peek(), "%") else ""
 

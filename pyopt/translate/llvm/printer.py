@@ -28,11 +28,11 @@ from pyopt.translate.llvm.types import (
     ArrayType,
     PointerType,
     StructType,
-    spell_name,
-    spell_string,
+    format_name,
+    format_string,
+    format_type,
     width,
 )
-from pyopt.translate.llvm.types import spell as spell_type
 
 _LAYOUT = "i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
 _LEADING_KEYWORDS = ("internal", "linkonce_odr", "spir_func", "spir_kernel")
@@ -58,14 +58,14 @@ class Names:
         self.taken.add(name)
         return name
 
-    def spelled(self, wanted: str) -> str:
+    def take(self, wanted: str) -> str:
         if wanted:
-            return spell_name(self.unique(wanted))
+            return format_name(self.unique(wanted))
         self.numbered += 1
         return str(self.numbered - 1)
 
 
-def _spell_scalar(constant: Scalar) -> str:
+def _format_scalar(constant: Scalar) -> str:
     type, bits = constant.type, constant.bits
     if type is I1:
         return "true" if bits else "false"
@@ -87,7 +87,7 @@ def _words(*parts: str) -> str:
 class _Printer:
     def __init__(self, module: Module) -> None:
         self.module = module
-        self.type: Callable[[Type], str] = cache(spell_type)
+        self.type: Callable[[Type], str] = cache(format_type)
         self.names: dict[Value | Block, str] = {}
         self.edges: Counter[tuple[Block, Block]] = Counter()
         self.nodes: list[Node] = []
@@ -101,11 +101,11 @@ class _Printer:
             f'target triple = "{"spir" if is_narrow else "spir64"}-unknown-unknown"',
             "",
         ]
-        lines += [f"{self.type(s)} = type {s.spell_body(spell_type)}" for s in module.structs]
+        lines += [f"{self.type(s)} = type {s.format_body(format_type)}" for s in module.structs]
         symbols, names = [*module.globals, *module.functions], Names()
         # A name that the linker sees has the first claim.
         for symbol in sorted(symbols, key=lambda s: s.is_internal or not s.name):
-            self.names[symbol] = "@" + names.spelled(symbol.name)
+            self.names[symbol] = "@" + names.take(symbol.name)
         lines += map(self.variable, module.globals)
         for function in module.functions:
             lines += ["", *self.function(function)]
@@ -127,7 +127,7 @@ class _Printer:
 
     def constant(self, value: Value) -> str:
         if isinstance(value, Scalar):
-            return _spell_scalar(value)
+            return _format_scalar(value)
         if isinstance(value, Aggregate):
             return self.aggregate(value)
         if op := constant_expression(value):
@@ -142,7 +142,7 @@ class _Printer:
         if isinstance(type, ArrayType) and type.element is I8:
             data = bytes(element.bits for element in elements if isinstance(element, Scalar))
             if len(data) == len(elements):
-                return "c" + spell_string(data.decode(errors="surrogateescape"))
+                return "c" + format_string(data.decode(errors="surrogateescape"))
         listed = self.typed(*elements)
         if isinstance(type, StructType):
             return type.enclose(listed)
@@ -161,7 +161,7 @@ class _Printer:
         if isinstance(operand, Node):
             return self.node(operand)
         if isinstance(operand, str):
-            return "!" + spell_string(operand)
+            return "!" + format_string(operand)
         return "null" if operand is None else self.typed(operand)
 
     # Symbols
@@ -213,12 +213,12 @@ class _Printer:
     def name_locals(self, function: Function) -> None:
         names = Names()
         for parameter in function.parameters:
-            self.names[parameter] = "%" + names.spelled(parameter.name)
+            self.names[parameter] = "%" + names.take(parameter.name)
         for block in function.body.blocks:
-            self.names[block] = "%" + names.spelled(self.module.block_names.get(block, ""))
+            self.names[block] = "%" + names.take(self.module.block_names.get(block, ""))
             for op in block.ops:
                 for result in op.results:
-                    self.names[result] = "%" + names.spelled(result.name)
+                    self.names[result] = "%" + names.take(result.name)
 
     # Instructions
 

@@ -12,12 +12,12 @@ from pyopt.translate.llvm.types import (
     VOID,
     PointerType,
     bit_size,
+    format_type,
     is_float,
     is_integer,
     lanes,
     scalar,
     shaped_like,
-    spell,
     width,
 )
 
@@ -38,7 +38,7 @@ def _is_scalar_integer(type: Type) -> bool:
 
 def _require(op: Instruction, type: Type, accepts: Predicate) -> Type:
     if not accepts(type):
-        raise op.error(f"cannot work on '{spell(type)}'")
+        raise op.error(f"cannot work on '{format_type(type)}'")
     return type
 
 
@@ -50,7 +50,7 @@ def _uniform(accepts: Predicate) -> Rule:
 def _pointer_to(op: Instruction, position: int, pointee: Type) -> Type:
     type = op.operands[position].type
     if not isinstance(type, PointerType):
-        raise op.error(f"needs a pointer, not '{spell(type)}'")
+        raise op.error(f"needs a pointer, not '{format_type(type)}'")
     return type if type.pointee is pointee else PointerType.get(pointee, type.space)
 
 
@@ -89,7 +89,7 @@ def _cast(op: Instruction) -> Sequence[Type]:
             return [PointerType.get(result.pointee, source.space)]
     elif op.name == "bitcast" and bit_size(source) == bit_size(result) > 0:
         return [source]
-    raise op.error(f"cannot cast '{spell(source)}' to '{spell(result)}'")
+    raise op.error(f"cannot cast '{format_type(source)}' to '{format_type(result)}'")
 
 
 def _select(op: Instruction) -> Sequence[Type]:
@@ -104,7 +104,7 @@ def _call(op: Instruction) -> Sequence[Type]:
     if len(op.operands) < len(fixed) or (rest and not callee.is_variadic):
         raise op.error(f"passes {len(op.operands)} arguments to a function of {len(fixed)}")
     if (op.result.type if op.results else VOID) is not callee.result:
-        raise op.error(f"calls a function that returns '{spell(callee.result)}'")
+        raise op.error(f"calls a function that returns '{format_type(callee.result)}'")
     return fixed + rest
 
 

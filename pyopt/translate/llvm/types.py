@@ -42,7 +42,7 @@ class PointerType(Type):
     def get(pointee: Type = I8, space: int = PRIVATE) -> PointerType:
         return intern(PointerType, pointee, space)
 
-    def spell(self, show: Show) -> str:
+    def format_type(self, show: Show) -> str:
         return show(self.pointee) + (f" addrspace({self.space})*" if self.space else "*")
 
 
@@ -57,7 +57,7 @@ class ArrayType(Type):
     def get(count: int, element: Type) -> ArrayType:
         return intern(ArrayType, count, element)
 
-    def spell(self, show: Show) -> str:
+    def format_type(self, show: Show) -> str:
         return f"[{self.count} x {show(self.element)}]"
 
 
@@ -77,10 +77,10 @@ class StructType(Type):
     def literal(members: Iterable[Type], is_packed: bool = False) -> StructType:
         return intern(StructType, "", tuple(members), is_packed)
 
-    def spell(self, show: Show) -> str:
-        return "%" + spell_name(self.name) if self.name else self.spell_body(show)
+    def format_type(self, show: Show) -> str:
+        return "%" + format_name(self.name) if self.name else self.format_body(show)
 
-    def spell_body(self, show: Show) -> str:
+    def format_body(self, show: Show) -> str:
         if self.members is None:
             return "opaque"
         return self.enclose(", ".join(map(show, self.members)))
@@ -89,22 +89,22 @@ class StructType(Type):
         return f"<{{ {members} }}>" if self.is_packed else f"{{ {members} }}"
 
 
-def spell(type: object) -> str:
+def format_type(type: object) -> str:
     """The type as LLVM writes it."""
     assert isinstance(type, Type)
     if isinstance(type, VectorType):
-        return f"<{type.size} x {spell(type.element)}>"
-    return _KEYWORDS.get(type) or type.spell(spell)
+        return f"<{type.size} x {format_type(type.element)}>"
+    return _KEYWORDS.get(type) or type.to_text(format_type)
 
 
-def spell_string(text: str) -> str:
+def format_string(text: str) -> str:
     data = text.encode(errors="surrogateescape")
     escaped = re.sub(rb'[^ -~]|["\\]', lambda match: b"\\%02X" % match[0][0], data)
     return f'"{escaped.decode()}"'
 
 
-def spell_name(name: str) -> str:
-    return name if re.fullmatch(r"[-A-Za-z$._][-A-Za-z$._0-9]*", name) else spell_string(name)
+def format_name(name: str) -> str:
+    return name if re.fullmatch(r"[-A-Za-z$._][-A-Za-z$._0-9]*", name) else format_string(name)
 
 
 def scalar(type: Type) -> Type:

@@ -25,7 +25,7 @@ from pyopt.translate.llvm.module import (
     predecessors,
 )
 from pyopt.translate.llvm.signatures import RULES
-from pyopt.translate.llvm.types import VOID, differ_in_pointee_at_most, member_count, spell
+from pyopt.translate.llvm.types import VOID, differ_in_pointee_at_most, format_type, member_count
 
 
 def verify(module: Module) -> None:
@@ -62,7 +62,7 @@ class _Verifier:
             elif len(op.operands) == len(returned):
                 self.conform_operands(op, returned)
             else:
-                raise op.error(f"is in a function that returns '{spell(function.result)}'")
+                raise op.error(f"is in a function that returns '{format_type(function.result)}'")
 
     def check_phis(self, block: Block) -> None:
         for phi in phis(block):
@@ -109,7 +109,9 @@ class _Verifier:
     def conform(self, builder: Builder, value: Value, type: Type) -> Value:
         """`value` as one of `type`, with any instruction that this takes made by `builder`."""
         if not differ_in_pointee_at_most(value.type, type):
-            raise error(builder.loc, f"expected '{spell(type)}', found '{spell(value.type)}'")
+            raise error(
+                builder.loc, f"expected '{format_type(type)}', found '{format_type(value.type)}'"
+            )
         expression = constant_expression(value)
         if expression is not None and builder.block is not None:
             expression = builder.copy(expression, expression.operands, value.type)
@@ -129,7 +131,9 @@ class _Verifier:
     def conform_elements(self, builder: Builder, constant: Aggregate) -> None:
         type, count = constant.type, len(constant.elements)
         if count != member_count(type):
-            raise error(builder.loc, f"a constant of '{spell(type)}' cannot have {count} elements")
+            raise error(
+                builder.loc, f"a constant of '{format_type(type)}' cannot have {count} elements"
+            )
         constant.elements = [
             self.conform(builder, element, builder.member(type, index))
             for index, element in enumerate(constant.elements)

@@ -4,7 +4,7 @@
     2 Capability Kernel
     5 ExtInstImport 1 "OpenCL.std"
 
-Strings, opcodes and a few kinds of operand are spelled out. `;` starts a comment.
+Strings, opcodes and a few kinds of operand are written as words. `;` starts a comment.
 """
 
 import re
@@ -51,33 +51,33 @@ def format_text(stream: Stream) -> str:
         if name == "ExtInstImport" and instruction.string(0)[0] == "OpenCL.std":
             opencl_sets.add(instruction.result)
         is_foreign = name == "ExtInst" and operands[0] not in opencl_sets
-        spelled = _spell_operands(instruction, [] if is_foreign else _OPERAND_KINDS[name])
+        parts = _format_operands(instruction, [] if is_foreign else _OPERAND_KINDS[name])
         ids = [instruction.type] * ("IdResultType" in OPCODE.operands[name])
         ids += [instruction.result] * bool(instruction.result)
         if name in ("Function", "Label"):
             lines.append("")
-        lines.append(" ".join(map(str, [1 + len(ids) + len(operands), name, *ids, *spelled])))
+        lines.append(" ".join(map(str, [1 + len(ids) + len(operands), name, *ids, *parts])))
     return "".join(f"{line} \n" if line else "\n" for line in lines)
 
 
-def _spell_operands(instruction: Instruction, kinds: list[str]) -> list[int | str]:
-    spelled: list[int | str] = []
+def _format_operands(instruction: Instruction, kinds: list[str]) -> list[int | str]:
+    parts: list[int | str] = []
     index = 0
     while kinds and index < len(instruction.operands):
         kind, *kinds = kinds
         if kind == "LiteralString":
             text, index = instruction.string(index)
-            spelled.append('"' + re.sub(r'["\\]', r"\\\g<0>", text) + '"')
+            parts.append('"' + re.sub(r'["\\]', r"\\\g<0>", text) + '"')
             continue
         word = instruction.operands[index]
         table = _NAMED_KINDS.get(kind)
         if table is not None and word in table.names:
-            spelled.append(table.names[word])
+            parts.append(table.names[word])
             kinds = table.operands[table.names[word]]
         else:
-            spelled.append(word)
+            parts.append(word)
         index += 1
-    return [*spelled, *instruction.operands[index:]]
+    return [*parts, *instruction.operands[index:]]
 
 
 def parse_text(text: str, file: str) -> Stream:

@@ -9,7 +9,7 @@ from pyopt.translate import correspondence as names
 from pyopt.translate.correspondence import inverse
 from pyopt.translate.llvm import types
 from pyopt.translate.llvm.module import Function, Scalar, defined_by, i32
-from pyopt.translate.llvm.types import PointerType, lanes, scalar, shaped_like, spell, width
+from pyopt.translate.llvm.types import PointerType, format_type, lanes, scalar, shaped_like, width
 from pyopt.translate.mangling import mangle
 from pyopt.translate.spirv.grammar import OPENCL_STD, ROUNDING_MODE
 from pyopt.translate.to_llvm.call import argument, builtin_value, call_builtin, type_name
@@ -115,7 +115,7 @@ def _intrinsic(r: Reader, name: str, accepts: Callable[[Type], bool], *operands:
     """One that is overloaded on the type of its first operand, which it also returns."""
     type = operands[0].type
     if not accepts(type):
-        raise r.error(f"cannot work on '{spell(type)}'")
+        raise r.error(f"cannot work on '{format_type(type)}'")
     suffix = f"v{lanes(type)}" * bool(lanes(type)) + str(scalar(type))
     parameters = [I1 if value.type is I1 else type for value in operands]
     callee = r.declare(f"llvm.{name}.{suffix}", type, parameters)

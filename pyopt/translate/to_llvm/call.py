@@ -3,7 +3,7 @@
 from pyopt.ir.core import Value
 from pyopt.ir.types import F16, F32, F64, I8, I16, I32, I64, Type, VectorType
 from pyopt.translate.llvm import types
-from pyopt.translate.llvm.types import VOID, PointerType, lanes, scalar, spell
+from pyopt.translate.llvm.types import VOID, PointerType, format_type, lanes, scalar
 from pyopt.translate.mangling import Parameter, mangle
 from pyopt.translate.to_llvm.reader import Reader
 
@@ -28,7 +28,7 @@ def type_name(type: Type) -> str:
     if isinstance(type, types.StructType):
         return type.name.replace(".", " ", 1)
     if scalar(type) not in _SCALARS:
-        return spell(type)
+        return format_type(type)
     return _SCALARS[scalar(type)][0] + str(lanes(type) or "")
 
 
@@ -39,7 +39,7 @@ def _parameter(r: Reader, type: Type, is_signed: bool, qualifiers: str = "") -> 
     if isinstance(type, VectorType):
         return (f"Dv{type.size}_", *_parameter(r, type.element, is_signed))
     if type not in _SCALARS:
-        raise r.error(f"cannot work on '{spell(type)}'")
+        raise r.error(f"cannot work on '{format_type(type)}'")
     return (_SCALARS[type][1 if is_signed else 2],)
 
 

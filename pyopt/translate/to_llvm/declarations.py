@@ -130,7 +130,7 @@ class Declarations:
             return Undefined(type) if name == "Undef" else zero(type)
         if name == "ConstantOp":
             return self.read_expression(instruction)
-        raise r.error(f"of the type '{types.spell(type)}' is unsupported")
+        raise r.error(f"of the type '{types.format_type(type)}' is unsupported")
 
     def read_expression(self, instruction: Instruction) -> Value:
         r, name = self.r, instruction.enumerant(0, OPCODE)

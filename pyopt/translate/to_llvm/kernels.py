@@ -21,7 +21,7 @@ def make_kernel(function: Function, name: str, strings: dict[str, str]) -> None:
         attributes.pointee if "byval" in attributes.words and attributes.pointee else value.type
         for value, attributes in zip(function.parameters, function.parameter_attributes)
     ]
-    spelled = {
+    parts = {
         "kernel_arg_access_qual": ["none"] * len(parameters),
         "kernel_arg_type": list(map(type_name, parameters)),
         "kernel_arg_type_qual": [""] * len(parameters),
@@ -29,10 +29,10 @@ def make_kernel(function: Function, name: str, strings: dict[str, str]) -> None:
     for kind in names.ARGUMENT_STRINGS:
         *texts, _ = strings.get(f"{kind}.{name}", "").split(",")
         if len(texts) == len(parameters):
-            spelled[kind] = texts
+            parts[kind] = texts
     spaces = [i32(type.space if isinstance(type, PointerType) else 0) for type in parameters]
     function.metadata["kernel_arg_addr_space"] = Node(*spaces)
-    function.metadata |= {kind: Node(*texts) for kind, texts in spelled.items()}
+    function.metadata |= {kind: Node(*texts) for kind, texts in parts.items()}
     function.metadata["kernel_arg_base_type"] = function.metadata["kernel_arg_type"]
 
 

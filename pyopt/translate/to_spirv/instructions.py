@@ -165,7 +165,7 @@ def _element_pointer(w: Writer, op: Instruction) -> None:
 
 def require_atomics(w: Writer, pointer: PointerType) -> None:
     if types.lanes(pointer.pointee) or width(pointer.pointee) not in (32, 64):
-        raise w.error(f"unsupported atomic access to '{types.spell(pointer.pointee)}'")
+        raise w.error(f"unsupported atomic access to '{types.format_type(pointer.pointee)}'")
     if width(pointer.pointee) == 64:
         w.capabilities.add("Int64Atomics")
 

@@ -5,7 +5,7 @@ from functools import cache
 from pyopt.ir.core import Value
 from pyopt.translate import correspondence as names
 from pyopt.translate.llvm.module import Function, Global, Node, Symbol, defined_by
-from pyopt.translate.llvm.types import VOID, lanes, scalar, spell
+from pyopt.translate.llvm.types import VOID, format_type, lanes, scalar
 from pyopt.translate.spirv.grammar import EXECUTION_MODE, EXECUTION_MODEL, SOURCE_LANGUAGE
 from pyopt.translate.spirv.stream import WORD_MASK, string_words
 from pyopt.translate.to_spirv.writer import Writer
@@ -83,9 +83,14 @@ def _write_modes(w: Writer, entry: int, kernel: Function) -> None:
             w.capabilities.add("SubgroupDispatch")
         w.write(w.modes, "ExecutionMode", entry, EXECUTION_MODE[mode], *sizes)
     for example in kernel.metadata.get("vec_type_hint", Node()).operands[:1]:
-        if not isinstance(example, Value) or spell(scalar(example.type)) not in names.HINTED_TYPES:
+        if (
+            not isinstance(example, Value)
+            or format_type(scalar(example.type)) not in names.HINTED_TYPES
+        ):
             raise w.error("'vec_type_hint' must name a number or a vector")
-        code = lanes(example.type) << 16 | names.HINTED_TYPES.index(spell(scalar(example.type)))
+        code = lanes(example.type) << 16 | names.HINTED_TYPES.index(
+            format_type(scalar(example.type))
+        )
         w.write(w.modes, "ExecutionMode", entry, EXECUTION_MODE["VecTypeHint"], code)
 
 

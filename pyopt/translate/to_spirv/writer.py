@@ -23,7 +23,7 @@ from pyopt.translate.llvm.module import (
     i32,
     number,
 )
-from pyopt.translate.llvm.types import VOID, ArrayType, PointerType, StructType, spell
+from pyopt.translate.llvm.types import VOID, ArrayType, PointerType, StructType, format_type
 from pyopt.translate.spirv import grammar
 from pyopt.translate.spirv.grammar import OPCODE, STORAGE_CLASS
 from pyopt.translate.spirv.stream import (
@@ -270,8 +270,8 @@ class Writer:
         return self._declare(self.declarations, "TypePointer", [], operands)
 
     def _new_type(self, type: Type) -> int:
-        if spell(type) in _TYPE_CAPABILITIES:
-            self.capabilities.add(_TYPE_CAPABILITIES[spell(type)])
+        if format_type(type) in _TYPE_CAPABILITIES:
+            self.capabilities.add(_TYPE_CAPABILITIES[format_type(type)])
         if type is VOID or type is I1:
             return self._declare(
                 self.scalar_types, "TypeBool" if type is I1 else "TypeVoid", [], []
@@ -296,7 +296,7 @@ class Writer:
             return self._struct(type)
         if isinstance(type, FunctionType):
             raise self.error("function pointers are unsupported")
-        raise self.error(f"unsupported type '{spell(type)}'")
+        raise self.error(f"unsupported type '{format_type(type)}'")
 
     def _pointer(self, type: PointerType) -> int:
         storage_class, count = STORAGE_CLASSES[type.space], types.lanes(type.pointee)
@@ -325,7 +325,9 @@ class Writer:
 
     def _struct(self, type: StructType) -> int:
         if type in self._open_structs:
-            raise self.error(f"'{spell(type)}' holds itself other than through a direct pointer")
+            raise self.error(
+                f"'{format_type(type)}' holds itself other than through a direct pointer"
+            )
         result = self.new_id()
         self.name(result, type.name)
         if type.members is None:

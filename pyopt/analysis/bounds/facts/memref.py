@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pyopt.analysis.bounds import FACTS, Bounds, Dim, Knowledge, Linear, Quantity
 from pyopt.dialects import memref
-from pyopt.dialects.shapes import shaped_type
+from pyopt.dialects.common.shapes import shaped_type
 from pyopt.ir.core import Operation
 
 

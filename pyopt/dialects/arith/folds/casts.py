@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from pyopt.dialects import arith
 from pyopt.dialects.arith import CastOp, ExtFOp, TruncFOp, TruncIOp
-from pyopt.dialects.identities import add_folds
-from pyopt.dialects.lanewise import fold_constants, format_of, lanes_of
-from pyopt.dialects.semantics import floats
+from pyopt.dialects.common.identities import add_folds
+from pyopt.dialects.common.lanewise import fold_constants, format_of, lanes_of
+from pyopt.dialects.common.semantics import floats
 from pyopt.ir.constants import constant_of
 from pyopt.ir.core import Value
 from pyopt.ir.definition import assign

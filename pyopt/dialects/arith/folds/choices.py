@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from pyopt.dialects import arith, ub
 from pyopt.dialects.arith import CmpFOp, CmpIOp, SelectOp
-from pyopt.dialects.identities import add_folds, equals
-from pyopt.dialects.lanewise import choose_lanes, filled, fold_constants, fold_numbers
-from pyopt.dialects.semantics import floats, integers
+from pyopt.dialects.common.identities import add_folds, equals
+from pyopt.dialects.common.lanewise import choose_lanes, filled, fold_constants, fold_numbers
+from pyopt.dialects.common.semantics import floats, integers
 from pyopt.ir.constants import constant_of
 from pyopt.ir.definition import assign
 from pyopt.ir.numbers import FloatAttr, bool_attr

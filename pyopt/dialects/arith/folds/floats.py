@@ -6,7 +6,7 @@ import math
 
 from pyopt.dialects import arith
 from pyopt.dialects.arith import FloatBinaryOp
-from pyopt.dialects.identities import Fold, add_folds
+from pyopt.dialects.common.identities import Fold, add_folds
 from pyopt.ir.constants import uniform_of
 from pyopt.ir.core import Value
 from pyopt.ir.numbers import FloatAttr

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pyopt.dialects import arith
 from pyopt.dialects.arith import AddUIExtendedOp, BinaryOp, MulExtendedOp
-from pyopt.dialects.identities import (
+from pyopt.dialects.common.identities import (
     absorbing,
     add_folds,
     equals,
@@ -12,8 +12,8 @@ from pyopt.dialects.identities import (
     neutral,
     zero_for,
 )
-from pyopt.dialects.lanewise import filled, fold_numbers
-from pyopt.dialects.semantics.integers import signed_max, signed_min
+from pyopt.dialects.common.lanewise import filled, fold_numbers
+from pyopt.dialects.common.semantics.integers import signed_max, signed_min
 from pyopt.ir.core import Value
 from pyopt.rewrite.folding import FoldResult
 

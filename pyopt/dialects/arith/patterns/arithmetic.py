@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from pyopt.dialects import arith
 from pyopt.dialects.arith import AddUIExtendedOp, FloatBinaryOp, MulExtendedOp, WrappingOp
-from pyopt.dialects.identities import equals
-from pyopt.dialects.lanewise import filled
-from pyopt.dialects.semantics.integers import NSW, NUW, fits_signed, fits_unsigned
+from pyopt.dialects.common.identities import equals
+from pyopt.dialects.common.lanewise import filled
+from pyopt.dialects.common.semantics.integers import NSW, NUW, fits_signed, fits_unsigned
 from pyopt.ir.constants import constant_int
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.twos_complement import to_signed, to_unsigned

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from pyopt.dialects import arith
 from pyopt.dialects.arith import BinaryOp, CastOp, CmpIOp, TruncFOp, TruncIOp
-from pyopt.dialects.lanewise import format_of
-from pyopt.dialects.semantics.integers import NUW
+from pyopt.dialects.common.lanewise import format_of
+from pyopt.dialects.common.semantics.integers import NUW
 from pyopt.ir.constants import uniform_int
 from pyopt.ir.core import Value
 from pyopt.ir.types import bit_width

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pyopt.dialects import arith
 from pyopt.dialects.arith import BinaryOp, SelectOp
-from pyopt.dialects.identities import equals
+from pyopt.dialects.common.identities import equals
 from pyopt.ir.core import Value
 from pyopt.ir.types import I1, IntegerType
 from pyopt.rewrite.greedy import PatternResult

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from pyopt.dialects import arith
 from pyopt.dialects.arith import CmpFOp
-from pyopt.dialects.semantics import floats, integers
+from pyopt.dialects.common.semantics import floats, integers
 from pyopt.ir.constants import constant_of
 from pyopt.ir.float_formats import IEEE, FloatFormat
 from pyopt.ir.numbers import FloatAttr

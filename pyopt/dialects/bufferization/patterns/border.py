@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from pyopt.dialects import bufferization, memref, tensor
 from pyopt.dialects.bufferization.patterns.stretches import quiet_stretch
-from pyopt.dialects.memref.views import can_cast
-from pyopt.dialects.shape_casts import (
+from pyopt.dialects.common.shape_casts import (
     absorb_tensor_casts,
     cast_source,
     cast_to,
@@ -14,7 +13,8 @@ from pyopt.dialects.shape_casts import (
     size_of,
     state_constant_sizes,
 )
-from pyopt.dialects.shapes import memref_type, tensor_type, values_in
+from pyopt.dialects.common.shapes import memref_type, tensor_type, values_in
+from pyopt.dialects.memref.views import can_cast
 from pyopt.ir.layouts import strides_and_offset
 from pyopt.ir.types import DYNAMIC
 from pyopt.rewrite.greedy import PatternResult

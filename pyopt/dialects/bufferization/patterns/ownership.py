@@ -6,9 +6,9 @@ from itertools import compress
 
 from pyopt.dialects import arith, bufferization, memref
 from pyopt.dialects.bufferization.patterns.stretches import quiet_stretch
+from pyopt.dialects.common.shape_casts import cast_to, fold_memref_casts, rebuild
+from pyopt.dialects.common.shapes import memref_type
 from pyopt.dialects.memref.views import can_cast
-from pyopt.dialects.shape_casts import cast_to, fold_memref_casts, rebuild
-from pyopt.dialects.shapes import memref_type
 from pyopt.ir.constants import constant_int
 from pyopt.ir.core import Value
 from pyopt.ir.types import I1

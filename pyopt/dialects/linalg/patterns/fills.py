@@ -6,16 +6,17 @@ from typing import Final
 
 from pyopt.dialects import linalg, tensor
 from pyopt.dialects.affine.compose import folded_apply
+from pyopt.dialects.common.reassociation import Reassociating
+from pyopt.dialects.common.shape_casts import rebuild, size_of
+from pyopt.dialects.common.shapes import static_of, tensor_type
+from pyopt.dialects.common.slices import Slice
 from pyopt.dialects.linalg import bodies
 from pyopt.dialects.linalg.structured import scalar_type
-from pyopt.dialects.reassociation import Reassociating
-from pyopt.dialects.shape_casts import rebuild, size_of
-from pyopt.dialects.shapes import static_of, tensor_type
-from pyopt.dialects.slices import Slice
 from pyopt.ir.affine_expr import dim
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.constants import constant_int
 from pyopt.ir.core import Value
+from pyopt.ir.patterns import benefit
 from pyopt.ir.types import DYNAMIC
 from pyopt.rewrite.greedy import PatternResult
 from pyopt.rewrite.rewriter import Rewriter
@@ -28,7 +29,8 @@ def _filled(rewriter: Rewriter, value: Value, dest: Value) -> Value:
     return rewriter.value(linalg.FILL, [value], [dest], result_tensors=[dest.type], region=body)
 
 
-@tensor.EXTRACT.early_pattern
+@tensor.EXTRACT.pattern
+@benefit(2)
 def extract_from_fill(op: tensor.ExtractOp, rewriter: Rewriter) -> PatternResult:
     """extract fill(x)[i] -> x"""
     fill = op.tensor.defined_by(linalg.FILL)
@@ -61,8 +63,9 @@ def pack_of_fill(op: linalg.PackOp, rewriter: Rewriter) -> PatternResult:
     return _filled(rewriter, fill.value, op.dest)
 
 
-@tensor.EXPAND_SHAPE.early_pattern
-@tensor.COLLAPSE_SHAPE.early_pattern
+@tensor.EXPAND_SHAPE.pattern
+@tensor.COLLAPSE_SHAPE.pattern
+@benefit(2)
 def reshape_of_fill(op: Reassociating, rewriter: Rewriter) -> PatternResult:
     """collapse(fill(x) into t) -> fill(x) into collapse(t), and so for expand"""
     fill = op.src.defined_by(linalg.FILL)
@@ -73,7 +76,8 @@ def reshape_of_fill(op: Reassociating, rewriter: Rewriter) -> PatternResult:
     )
 
 
-@tensor.CONCAT.early_pattern
+@tensor.CONCAT.pattern
+@benefit(2)
 def concat_of_fills(op: tensor.ConcatOp, rewriter: Rewriter) -> PatternResult:
     """concat(fill(x) into a, fill(x) into b) -> fill(x) into concat(a, b)"""
     fills = [fill for part in op.inputs if (fill := part.defined_by(linalg.FILL))]
@@ -83,7 +87,8 @@ def concat_of_fills(op: tensor.ConcatOp, rewriter: Rewriter) -> PatternResult:
     return _filled(rewriter, fills[0].value, joined.result)
 
 
-@tensor.PAD.early_pattern
+@tensor.PAD.pattern
+@benefit(2)
 def pad_of_fill(op: tensor.PadOp, rewriter: Rewriter) -> PatternResult:
     """pad(fill(x)) with x -> fill(x) into empty"""
     fill, type = op.source.defined_by(linalg.FILL), tensor_type(op.result)
@@ -97,7 +102,8 @@ def pad_of_fill(op: tensor.PadOp, rewriter: Rewriter) -> PatternResult:
     return _filled(rewriter, fill.value, rewriter.value(tensor.EMPTY, sizes, result=type))
 
 
-@tensor.INSERT_SLICE.early_pattern
+@tensor.INSERT_SLICE.pattern
+@benefit(2)
 def insert_pad_into_fill(op: tensor.InsertSliceOp, rewriter: Rewriter) -> PatternResult:
     """insert_slice (pad(t) with x) into fill(x) -> insert_slice t into fill(x), further in"""
     pad = op.source.defined_by(tensor.PAD)

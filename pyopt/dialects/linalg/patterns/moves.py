@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from pyopt.dialects import linalg, tensor
-from pyopt.dialects.shape_casts import cast_to, rebuild, size_of
-from pyopt.dialects.shapes import static_of, tensor_type, values_in
+from pyopt.dialects.common.shape_casts import cast_to, rebuild, size_of
+from pyopt.dialects.common.shapes import static_of, tensor_type, values_in
 from pyopt.ir.types import TensorType, Type, compatible_shapes
 from pyopt.rewrite.greedy import PatternResult
 from pyopt.rewrite.rewriter import Rewriter

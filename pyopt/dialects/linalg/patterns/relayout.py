@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from pyopt.dialects import linalg, tensor
+from pyopt.dialects.common.shape_casts import cast_to, join_shapes, rebuild, sharpen, sharper_source
+from pyopt.dialects.common.shapes import static_of, tensor_type
+from pyopt.dialects.common.slices import same_index
 from pyopt.dialects.linalg.relayout import has_partial_tile
 from pyopt.dialects.linalg.structured import shape_of
-from pyopt.dialects.shape_casts import cast_to, join_shapes, rebuild, sharpen, sharper_source
-from pyopt.dialects.shapes import static_of, tensor_type
-from pyopt.dialects.slices import same_index
 from pyopt.ir.core import Value
 from pyopt.ir.interfaces import DestinationStyle
 from pyopt.ir.types import DYNAMIC

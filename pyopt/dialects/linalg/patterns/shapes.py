@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from pyopt.dialects import linalg, tensor
+from pyopt.dialects.common.shape_casts import cast_to, knows_all_of, rebuild, sharper_source
 from pyopt.dialects.linalg.structured import shapes_of
-from pyopt.dialects.shape_casts import cast_to, knows_all_of, rebuild, sharper_source
 from pyopt.ir.core import Value
+from pyopt.ir.patterns import benefit
 from pyopt.ir.types import TensorType, Type
 from pyopt.rewrite.greedy import PatternResult
 from pyopt.rewrite.rewriter import Rewriter
@@ -25,7 +26,8 @@ def absorb_operand_casts(op: linalg.DestinationOp, rewriter: Rewriter) -> Patter
     return _with_operands(op, operands, rewriter)
 
 
-@tensor.CAST.early_pattern
+@tensor.CAST.pattern
+@benefit(2)
 def cast_into_output(op: tensor.CastOp, rewriter: Rewriter) -> PatternResult:
     """cast(op(outs t)) : ?xf32 to 4xf32 -> op(outs cast(t))"""
     nest, type = op.source.op, op.dest.type
@@ -69,7 +71,7 @@ def _cast_each(values: list[Value], types: list[Type], rewriter: Rewriter) -> li
 def _with_operands(
     op: linalg.DestinationOp, operands: list[Value], rewriter: Rewriter
 ) -> list[Value]:
-    if isinstance(op, linalg.PrimitiveOp):  # whose verifier wants equal sizes spelled alike
+    if isinstance(op, linalg.PrimitiveOp):  # whose verifier wants equal sizes written alike
         operands = _cast_each(operands, _spread_types(op, operands), rewriter)
     new = rebuild(rewriter, op, [output.type for output in operands[len(op.ins) :]])
     new.set_operands(operands)

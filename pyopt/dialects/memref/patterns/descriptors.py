@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from pyopt.dialects import arith, memref
+from pyopt.dialects.common.shape_casts import cast_source, cast_to, sharpen
+from pyopt.dialects.common.shapes import as_number, as_size, is_inside, memref_type, static_of
+from pyopt.dialects.common.slices import Slice
 from pyopt.dialects.memref.view_types import strided_layout, strided_view
 from pyopt.dialects.memref.views import can_cast
-from pyopt.dialects.shape_casts import cast_source, cast_to, sharpen
-from pyopt.dialects.shapes import as_number, as_size, is_inside, memref_type, static_of
-from pyopt.dialects.slices import Slice
 from pyopt.ir.core import Value
 from pyopt.ir.dominance import Dominance
 from pyopt.ir.layouts import is_strided

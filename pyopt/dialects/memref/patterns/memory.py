@@ -5,9 +5,9 @@ from __future__ import annotations
 from itertools import takewhile
 
 from pyopt.dialects import memref
+from pyopt.dialects.common.shape_casts import state_constant_sizes
+from pyopt.dialects.common.shapes import memref_type
 from pyopt.dialects.memref.allocation import allocation_scope
-from pyopt.dialects.shape_casts import state_constant_sizes
-from pyopt.dialects.shapes import memref_type
 from pyopt.ir import traits
 from pyopt.ir.core import Operation
 from pyopt.ir.effects import own_effects

@@ -3,24 +3,24 @@
 from __future__ import annotations
 
 from pyopt.dialects import memref
-from pyopt.dialects.memref.view_types import collapsed_type, expanded_type, subview_type
-from pyopt.dialects.memref.views import can_cast
-from pyopt.dialects.reassociation import collapse_shape
-from pyopt.dialects.reassociation_rules import (
+from pyopt.dialects.common.reassociation import collapse_shape
+from pyopt.dialects.common.reassociation_rules import (
     collapse_of_expand,
     expand_of_collapse,
     merge_like_reshapes,
     output_shape_fields,
 )
-from pyopt.dialects.shape_casts import (
+from pyopt.dialects.common.shape_casts import (
     cast_source,
     cast_to,
     sharpen,
     sharper_source,
     state_constant_sizes,
 )
-from pyopt.dialects.shapes import as_size, has_identity_layout, memref_type, static_of
-from pyopt.dialects.slices import Slice
+from pyopt.dialects.common.shapes import as_size, has_identity_layout, memref_type, static_of
+from pyopt.dialects.common.slices import Slice
+from pyopt.dialects.memref.view_types import collapsed_type, expanded_type, subview_type
+from pyopt.dialects.memref.views import can_cast
 from pyopt.ir.core import Value
 from pyopt.rewrite.greedy import PatternResult
 from pyopt.rewrite.rewriter import Rewriter

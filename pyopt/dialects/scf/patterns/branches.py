@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from pyopt.dialects import arith, cf
-from pyopt.dialects.poison import may_be_poison
-from pyopt.dialects.region_flow import exits
+from pyopt.dialects.common.poison import may_be_poison
+from pyopt.dialects.common.region_flow import exits
 from pyopt.dialects.scf.branches import (
     EXECUTE_REGION,
     IF,

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable
 
-from pyopt.dialects.region_flow import Edge, RegionBranch
+from pyopt.dialects.common.region_flow import Edge, RegionBranch
 from pyopt.ir.core import Operation, Value
 from pyopt.rewrite.rewriter import Rewriter
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from pyopt.dialects import tensor
+from pyopt.dialects.common.shape_casts import sharper_source
 from pyopt.dialects.scf.build import inline_only_iteration
 from pyopt.dialects.scf.for_loop import FOR, ForOp
 from pyopt.dialects.scf.ranges import constant_trip_count
 from pyopt.dialects.scf.tensors import keeps_shape, refine_carried, shape_source
-from pyopt.dialects.shape_casts import sharper_source
 from pyopt.ir.core import Value
 from pyopt.ir.types import TensorType, Type
 from pyopt.rewrite.greedy import PatternResult

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from pyopt.dialects import tensor
-from pyopt.dialects.poison import may_be_poison
+from pyopt.dialects.common.poison import may_be_poison
+from pyopt.dialects.common.shape_casts import sharper_source
+from pyopt.dialects.common.shapes import as_number, tensor_type
 from pyopt.dialects.scf.build import inline_reductions
 from pyopt.dialects.scf.common import Range
 from pyopt.dialects.scf.forall import FORALL, ForallOp
 from pyopt.dialects.scf.parallel import PARALLEL, ParallelOp
 from pyopt.dialects.scf.ranges import constant_trip_count
 from pyopt.dialects.scf.tensors import inline_only_thread, inserts_in, refine_carried
-from pyopt.dialects.shape_casts import sharper_source
-from pyopt.dialects.shapes import as_number, tensor_type
 from pyopt.ir.constants import constant_int
 from pyopt.rewrite.greedy import PatternResult
 from pyopt.rewrite.rewriter import Rewriter

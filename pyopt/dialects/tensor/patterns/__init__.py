@@ -1,5 +1,5 @@
 """Canonicalization patterns of the tensor dialect."""
 
-from pyopt.dialects.tensor.patterns import elements, growing, shaping, slicing
+from pyopt.dialects.tensor.patterns import concat, elements, pad, shaping, slicing
 
-__all__ = ["elements", "growing", "shaping", "slicing"]
+__all__ = ["concat", "elements", "pad", "shaping", "slicing"]

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from pyopt.dialects import arith, tensor
-from pyopt.dialects.shape_casts import (
+from pyopt.dialects.common.shape_casts import (
     absorb_tensor_casts,
     cast_source,
     knows_all_of,
     state_constant_sizes,
 )
-from pyopt.dialects.shapes import tensor_type
+from pyopt.dialects.common.shapes import tensor_type
 from pyopt.ir.effects import is_effect_free
 from pyopt.ir.types import DYNAMIC
 from pyopt.rewrite.greedy import PatternResult

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from pyopt.dialects import arith, tensor
-from pyopt.dialects.reassociation import Reassociating, collapse_shape
-from pyopt.dialects.reassociation_rules import (
+from pyopt.dialects.common.reassociation import Reassociating, collapse_shape
+from pyopt.dialects.common.reassociation_rules import (
     collapse_of_expand,
     expand_of_collapse,
     merge_like_reshapes,
     output_shape_fields,
 )
-from pyopt.dialects.shape_casts import (
+from pyopt.dialects.common.shape_casts import (
     cast_source,
     cast_to,
     join_shapes,
@@ -19,7 +19,7 @@ from pyopt.dialects.shape_casts import (
     sharpen,
     sharper_source,
 )
-from pyopt.dialects.shapes import as_size, has_dimensions, static_of, tensor_type
+from pyopt.dialects.common.shapes import as_size, has_dimensions, static_of, tensor_type
 from pyopt.ir.core import Value
 from pyopt.ir.interfaces import DestinationStyle
 from pyopt.ir.types import DYNAMIC, INDEX, compatible_shapes

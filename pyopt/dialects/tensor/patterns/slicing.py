@@ -3,9 +3,15 @@
 from __future__ import annotations
 
 from pyopt.dialects import tensor
-from pyopt.dialects.shape_casts import cast_to, knows_all_of, rebuild, sharpen, sharper_source
-from pyopt.dialects.shapes import static_of, tensor_type
-from pyopt.dialects.slices import Slice, without
+from pyopt.dialects.common.shape_casts import (
+    cast_to,
+    knows_all_of,
+    rebuild,
+    sharpen,
+    sharper_source,
+)
+from pyopt.dialects.common.shapes import static_of, tensor_type
+from pyopt.dialects.common.slices import Slice, without
 from pyopt.dialects.tensor.slicing import TensorSlice
 from pyopt.ir.types import DYNAMIC, TensorType
 from pyopt.rewrite.greedy import PatternResult

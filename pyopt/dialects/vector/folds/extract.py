@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyopt.dialects import ub
-from pyopt.dialects.chains import MAX_LOOK_BACK, updates
+from pyopt.dialects.common.chains import MAX_LOOK_BACK, updates
 from pyopt.dialects.vector.common import POISON_INDEX, UNIT_DIM, dims_of, rank_of, vector_type
 from pyopt.dialects.vector.known import (
     broadcast_source,

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from functools import cache
 
-from pyopt.dialects.chains import updates
-from pyopt.dialects.shape_casts import cast_source, fold_memref_casts, sharper_source
-from pyopt.dialects.shapes import memref_type
+from pyopt.dialects.common.chains import updates
+from pyopt.dialects.common.shape_casts import cast_source, fold_memref_casts, sharper_source
+from pyopt.dialects.common.shapes import memref_type
 from pyopt.dialects.vector.accesses import access_same_elements, are_disjoint
 from pyopt.dialects.vector.known import uniform_mask
 from pyopt.dialects.vector.memory import LOAD, MASKEDLOAD, MASKEDSTORE, STORE, AccessOp

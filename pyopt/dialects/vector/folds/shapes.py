@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pyopt.dialects import ub
-from pyopt.dialects.shape_casts import fold_needless_cast
+from pyopt.dialects.common.shape_casts import fold_needless_cast
 from pyopt.dialects.vector.common import dims_of, vector_type
 from pyopt.dialects.vector.known import dense_of, scalars_of, splat_or_poison
 from pyopt.dialects.vector.lanes import keeps_order

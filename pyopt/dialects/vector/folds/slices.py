@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.chains import updates
-from pyopt.dialects.shape_casts import fold_needless_cast
+from pyopt.dialects.common.chains import updates
+from pyopt.dialects.common.shape_casts import fold_needless_cast
 from pyopt.dialects.vector.common import rank_of, vector_type
 from pyopt.dialects.vector.known import dense_of, scalars_of
 from pyopt.dialects.vector.lanes import lanes_of_slice

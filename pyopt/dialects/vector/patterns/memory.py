@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.shapes import shaped_type
+from pyopt.dialects.common.shapes import shaped_type
 from pyopt.dialects.vector.common import vector_type
 from pyopt.dialects.vector.known import scalars_of, uniform_mask
 from pyopt.dialects.vector.memory import (

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from pyopt.dialects import tensor
-from pyopt.dialects.chains import updates
-from pyopt.dialects.shape_casts import absorb_tensor_casts
-from pyopt.dialects.slices import same_index
+from pyopt.dialects.common.chains import updates
+from pyopt.dialects.common.shape_casts import absorb_tensor_casts
+from pyopt.dialects.common.slices import same_index
 from pyopt.dialects.vector.accesses import access_same_elements, are_disjoint, have_same_start
 from pyopt.dialects.vector.common import dims_of, inverse_permutation, vector_of
 from pyopt.dialects.vector.shapes import BROADCAST, TRANSPOSE

@@ -1,0 +1,1 @@
+"""What several dialects share: syntax, verifiers, folds and the meaning of arithmetic."""

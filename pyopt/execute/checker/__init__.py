@@ -1,0 +1,1 @@
+"""Decides whether two versions of a program agree. `strategy` orders the attempts."""

@@ -1,0 +1,1 @@
+"""One evaluator for every op, over numbers or over terms. What each op does is in `ops/`."""

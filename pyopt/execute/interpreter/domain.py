@@ -1,0 +1,76 @@
+"""All that differs between running on numbers and running on terms."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from pyopt.execute.interpreter.memory import CONSTANT, Allocation, Lifetime, Store, View
+from pyopt.execute.interpreter.program import Program
+from pyopt.execute.interpreter.rules import Rule
+from pyopt.execute.interpreter.terms import Int
+from pyopt.execute.interpreter.values import Datum, Scalar, row_major
+from pyopt.ir.types import MemRefType, Type
+
+
+class Domain(ABC):
+    """The values and the surroundings of one run.
+
+    `outside` holds, by name, the stores that the caller and external code can reach.
+    """
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.outside: dict[str, Store] = {}
+        self.globals: dict[str, View] = {}
+
+    @abstractmethod
+    def arguments(self) -> list[Datum]:
+        """Lays out the arguments, and the globals that may change."""
+
+    @abstractmethod
+    def adopt(self, store: Store) -> Store:
+        """A private copy of `store` that takes this domain's addresses."""
+
+    @abstractmethod
+    def external_result(self, type: Type, event: int, position: int) -> Datum:
+        """What external code returns. It is the same in every run that gets as far."""
+
+    @abstractmethod
+    def scramble(self, store: Store, event: int) -> None:
+        """External code writes to a store."""
+
+    def holds(self, condition: Int) -> bool:
+        """Whether a condition holds without which the program is undefined."""
+        return bool(condition)
+
+    def assume(self, condition: Int) -> bool:
+        """Whether a condition holds without which the run is of no interest."""
+        return bool(condition)
+
+    def knows(self, condition: Int) -> bool:
+        """Whether a condition is sure to hold, without deciding it."""
+        return condition is True
+
+    def apply(self, rule: Rule, operands: Sequence[Scalar]) -> Scalar:
+        return rule.function(*operands)
+
+    def note_iteration(self, count: int) -> None:  # noqa: B027
+        """A loop whose end depends on a term has just decided to run `count` iterations or more."""
+
+    def global_view(self, name: str) -> View:
+        if name not in self.globals:
+            store = self.adopt(self.program.scope.initial_store(name))
+            store.name = name
+            allocation = Allocation(store, 0, store.size, Lifetime(CONSTANT))
+            self.globals[name] = whole_view(allocation, self.program.scope.globals[name].type)
+        return self.globals[name]
+
+    def expose(self, store: Store, name: str) -> Store:
+        store.name = name
+        self.outside[name] = store
+        return store
+
+
+def whole_view(allocation: Allocation, type: MemRefType) -> View:
+    return View(allocation, type.element, 0, type.shape, row_major(type.shape), True)

@@ -1,0 +1,46 @@
+"""Arbitrary scalars as a function of a seed and a position, so that a huge array costs nothing."""
+
+from __future__ import annotations
+
+from functools import cache
+from math import inf, nan
+from random import Random
+from typing import Final
+
+from pyopt.execute.interpreter.values import scalar_range, wrapped
+from pyopt.ir.types import FloatType, Type
+
+_CHOICES: Final = 251
+_ODD_MULTIPLIER: Final = 0x9E3779B97F4A7C15
+
+
+def is_wild(seed: int) -> bool:
+    """Most seeds give small numbers, which can serve as indices; these give extreme ones too."""
+    return seed % 4 == 3
+
+
+def noise(seed: int, position: int, type: Type) -> int:
+    mixed = (position + (seed << 20)) * _ODD_MULTIPLIER
+    return _choices(type, is_wild(seed))[(mixed ^ mixed >> 29) % _CHOICES]
+
+
+def special_scalars(type: Type) -> list[int]:
+    if isinstance(type, FloatType):
+        format = type.format
+        numbers = [format.from_float(x) for x in (0.0, -0.0, 1.0, -1.0, inf, -inf, nan)]
+        return [*numbers, 1, format.largest]
+    low, high = scalar_range(type)
+    return [wrapped(number, type) for number in (0, 1, -1, low, low + 1, high - 1, high)]
+
+
+@cache
+def _choices(type: Type, wild: bool) -> list[int]:
+    random = Random(0)
+    if wild:
+        scalars = special_scalars(type) * 12
+        return scalars + [
+            random.randint(*scalar_range(type)) for _ in range(len(scalars), _CHOICES)
+        ]
+    if isinstance(type, FloatType):
+        return [type.format.from_float(random.randint(-20, 80) / 10) for _ in range(_CHOICES)]
+    return [wrapped(random.randint(0, 9), type) for _ in range(_CHOICES)]

@@ -1,0 +1,167 @@
+"""Running SPIR-V's ops on scalars and vectors, its calls and its plain branches.
+
+Integer arithmetic needs nothing here, since the dialect gives its lane functions.
+"""
+
+from __future__ import annotations
+
+from typing import Any, Final
+
+from pyopt.dialects import arith, math, spirv
+from pyopt.dialects.spirv import casts, meanings, products
+from pyopt.execute.interpreter.machine import Machine
+from pyopt.execute.interpreter.ops import cf, func, ub
+from pyopt.execute.interpreter.ops.arith import run_constant, run_select
+from pyopt.execute.interpreter.ops.vector.shapes import bitcast
+from pyopt.execute.interpreter.program import ELEMENTWISE, RUN, SUCCESSOR, refuse
+from pyopt.execute.interpreter.rules import Rule, rule_like
+from pyopt.execute.interpreter.values import POISON, Datum, Grid, scalars_of, settle, shape_of
+from pyopt.ir.constraints import integers_in
+from pyopt.ir.core import Operation
+from pyopt.ir.definition import OpDef
+from pyopt.ir.types import VectorType, bit_width, element_type
+
+RUN.register(spirv.CONSTANT)(run_constant)
+RUN.register(spirv.UNDEF)(ub.poison)
+RUN.register(spirv.SELECT)(run_select)
+RUN.register(spirv.BITCAST)(bitcast)
+RUN.register(spirv.FUNCTION_CALL)(func.call)
+RUN.register(spirv.UNREACHABLE)(ub.unreachable)
+RUN.register(spirv.KILL)(refuse)
+SUCCESSOR.register(spirv.UNCONDITIONAL_BRANCH)(cf.branch)
+SUCCESSOR.register(spirv.BRANCH_CONDITIONAL)(cf.conditional_branch)
+SUCCESSOR.register(spirv.SWITCH)(cf.switch)
+
+# The functions of the extended sets whose names are not math's in another case.
+_EXTENDED: Final[dict[str, OpDef[Any]]] = {
+    "fabs": math.FLOAT_UNARY["absf"],
+    "inversesqrt": math.FLOAT_UNARY["rsqrt"],
+    "rint": math.FLOAT_UNARY["roundeven"],
+    "pow": math.FLOAT_BINARY["powf"],
+    "fma": math.FMA,
+    "sabs": math.ABSI,
+    "fmax": arith.MAXNUMF,
+    "fmin": arith.MINNUMF,
+    "smax": arith.MAXSI,
+    "smin": arith.MINSI,
+    "umax": arith.MAXUI,
+    "umin": arith.MINUI,
+    **math.FLOAT_UNARY,
+    **math.FLOAT_BINARY,
+}
+_SAME_AS: Final[dict[OpDef[Any], OpDef[Any]]] = {
+    spirv.F_NEGATE: arith.NEGF,
+    spirv.F_ADD: arith.ADDF,
+    spirv.F_SUB: arith.SUBF,
+    spirv.F_MUL: arith.MULF,
+    spirv.F_DIV: arith.DIVF,
+    spirv.F_REM: arith.REMF,
+    spirv.BIT_COUNT: math.CTPOP,
+    spirv.IS_FINITE: math.ISFINITE,
+    spirv.IS_INF: math.ISINF,
+    spirv.IS_NAN: math.ISNAN,
+    casts.CONVERT_F_TO_S: arith.FPTOSI,
+    casts.CONVERT_F_TO_U: arith.FPTOUI,
+    casts.CONVERT_S_TO_F: arith.SITOFP,
+    casts.CONVERT_U_TO_F: arith.UITOFP,
+    casts.F_CONVERT: arith.EXTF,  # these three narrow as well
+    casts.S_CONVERT: arith.EXTSI,
+    casts.U_CONVERT: arith.EXTUI,
+    **{
+        definition: _EXTENDED[key]
+        for name, definition in spirv.EXTENDED.items()
+        if (key := name.partition(".")[2].lower().replace("_", "")) in _EXTENDED
+    },
+}
+_PREDICATES: Final = {definition: name for name, definition in spirv.FLOAT_COMPARISONS.items()}
+
+
+@ELEMENTWISE.register(*_SAME_AS)
+def same_as(op: Operation) -> Rule:
+    return rule_like(_SAME_AS[op.definition], *op.operand_types, op.result.type)
+
+
+@ELEMENTWISE.register(*_PREDICATES)
+def compare_floats(op: Operation) -> Rule:
+    predicate = arith.FLOAT_PREDICATE.get(_PREDICATES[op.definition])
+    return rule_like(arith.CMPF, *op.operand_types, op.result.type, predicate=predicate)
+
+
+@RUN.register(*meanings.HALVES)
+def halves(op: spirv.BinaryOp, machine: Machine) -> Datum:
+    """The struct is a grid with a row for each member."""
+    type, width = op.operand1.type, bit_width(op.operand1.type)
+
+    def member(function: Any) -> list[Datum]:
+        rule = Rule(lambda a, b: function(a, b, width), (function, width), element_type(type))
+        return scalars_of(machine.map(rule, *machine.all(op.operands)))
+
+    low, high = map(member, meanings.HALVES[op.definition])
+    return Grid([2, *shape_of(type)], low + high)
+
+
+@RUN.register(products.VECTOR_TIMES_SCALAR)
+def scale(op: Operation, machine: Machine) -> Datum:
+    (vector, factor), type = machine.all(op.operands), op.result.type
+    return machine.map(
+        rule_like(arith.MULF, type, type, type), vector, Grid.filled(vector.shape, factor)
+    )
+
+
+# Lanes
+
+
+@RUN.register(spirv.COMPOSITE_CONSTRUCT)
+def construct(op: spirv.CompositeConstructOp, machine: Machine) -> Datum:
+    if not isinstance(op.result.type, VectorType):
+        refuse(op, machine)
+    parts = machine.all(op.constituents)
+    return Grid(shape_of(op.result.type), [scalar for part in parts for scalar in scalars_of(part)])
+
+
+@RUN.register(spirv.COMPOSITE_EXTRACT)
+def extract(op: spirv.CompositeExtractOp, machine: Machine) -> Datum:
+    composite, indices = machine[op.composite], integers_in(op.indices)
+    if composite is POISON:
+        return ub.poison(op, machine)
+    if len(indices) == len(composite.shape):
+        return composite[indices]
+    return Grid.of(shape_of(op.result.type), lambda lane: composite[[*indices, *lane]])
+
+
+@RUN.register(spirv.COMPOSITE_INSERT)
+def insert(op: spirv.CompositeInsertOp, machine: Machine) -> Datum:
+    if not isinstance(op.result.type, VectorType):
+        refuse(op, machine)
+    result = machine[op.composite].copy()
+    result[integers_in(op.indices)] = machine[op.object]
+    return result
+
+
+def _lane(
+    op: spirv.VectorExtractDynamicOp | spirv.VectorInsertDynamicOp, machine: Machine
+) -> int | None:
+    index = machine[op.index]
+    return None if index is POISON else settle(index, len(machine[op.vector].items))
+
+
+@RUN.register(spirv.VECTOR_EXTRACT_DYNAMIC)
+def extract_dynamic(op: spirv.VectorExtractDynamicOp, machine: Machine) -> Datum:
+    lane = _lane(op, machine)
+    return POISON if lane is None else machine[op.vector].items[lane]
+
+
+@RUN.register(spirv.VECTOR_INSERT_DYNAMIC)
+def insert_dynamic(op: spirv.VectorInsertDynamicOp, machine: Machine) -> Datum:
+    lane, result = _lane(op, machine), machine[op.vector].copy()
+    if lane is None:
+        return ub.poison(op, machine)
+    result.items[lane] = machine[op.component]
+    return result
+
+
+@RUN.register(spirv.VECTOR_SHUFFLE)
+def shuffle(op: spirv.VectorShuffleOp, machine: Machine) -> Datum:
+    """The component -1 is undefined."""
+    lanes = [*machine[op.vector1].items, *machine[op.vector2].items, POISON]
+    return Grid(shape_of(op.result.type), [lanes[i] for i in integers_in(op.components)])

@@ -1,0 +1,5 @@
+"""Passes that turn tensors into buffers, and free the buffers."""
+
+from pyopt.passes.row import Row
+
+PASSES: list[Row] = []

@@ -1,0 +1,5 @@
+"""Passes over linalg's structured ops, tensors and views."""
+
+from pyopt.passes.row import Row
+
+PASSES: list[Row] = []

@@ -1,0 +1,1 @@
+"""Transforms that simplify any IR."""

@@ -1,0 +1,73 @@
+"""Carries the part of a vector that a loop works on, instead of the whole.
+
+    %r = scf.for iter_args(%a = %v) {           %e = vector.extract %v[0]
+      %e = vector.extract %a[0]                 %p = scf.for iter_args(%a = %e) {
+      %u = use(%e)                        ->      yield use(%a)
+      yield vector.broadcast %u                 }
+    }                                           %r = vector.broadcast %p
+
+An empty loop would return the broadcast in place of `%v`.
+"""
+
+from __future__ import annotations
+
+from pyopt.analysis.bounds import Bounds
+from pyopt.analysis.iterations import SequentialLoop, surely_runs
+from pyopt.dialects import vector
+from pyopt.ir.core import Operation
+from pyopt.rewrite.context import NON_EMPTY, Context, allowed_by
+from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.loops.licm import hoist_invariant_code
+from pyopt.transforms.loops.zero_trip import MAY_BE_EMPTY, ZeroTrip, guard, inits_of, set_inits
+
+
+def hoist_broadcasts(root: Operation, context: Context, zero_trip: ZeroTrip) -> None:
+    rewriter = Rewriter(context)
+    for loop in root.walk_post_order():
+        if not isinstance(loop, SequentialLoop):
+            continue
+        hoist_invariant_code(loop, rewriter)
+        pairs = [
+            (k, extract) for k in range(len(loop.results)) if (extract := _extract_of(loop, k))
+        ]
+        if pairs and not surely_runs(loop, Bounds(context.assumptions)):
+            if zero_trip is not ZeroTrip.GUARD:
+                reason = MAY_BE_EMPTY + allowed_by(NON_EMPTY)
+                context.remark(loop.loc, f"broadcast not hoisted: {reason}")
+                continue
+            guard(loop, rewriter)
+        for position, extract in pairs:
+            context.remark(extract.loc, "extract and broadcast hoisted")
+            _carry_part(loop, position, extract, rewriter)
+
+
+def _extract_of(loop: SequentialLoop, position: int) -> vector.ExtractOp | None:
+    """The one use of a carried value, if it takes back just what the last iteration broadcast."""
+    users = list(loop.iter_args[position].users)
+    broadcast = loop.yielded[position].defined_by(vector.BROADCAST)
+    if broadcast is None or len(users) != 1 or not isinstance(users[0], vector.ExtractOp):
+        return None
+    extract = users[0]
+    is_invariant = not any(loop.defines(index) for index in extract.dynamic_position)
+    return extract if is_invariant and extract.result.type is broadcast.source.type else None
+
+
+def _carry_part(
+    loop: SequentialLoop, position: int, extract: vector.ExtractOp, rewriter: Rewriter
+) -> None:
+    argument, result, inits = loop.iter_args[position], loop.results[position], inits_of(loop)
+    broadcast = loop.yielded[position].defined_by(vector.BROADCAST)
+    assert broadcast is not None
+    whole, argument.type = result.type, extract.result.type
+    result.type = argument.type
+
+    rewriter.replace_uses(extract.result, argument)
+    rewriter.before(loop).move(extract)
+    rewriter.update(extract, source=inits[position])
+    set_inits(loop, [*inits[:position], extract.result, *inits[position + 1 :]], rewriter)
+
+    loop.body.terminator.set_operand(position, broadcast.source)
+    if not broadcast.is_used():
+        rewriter.erase(broadcast)
+    final = rewriter.after(loop).create(vector.BROADCAST, result, vector=whole)
+    rewriter.replace_uses(result, final.result, lambda user: user is not final)

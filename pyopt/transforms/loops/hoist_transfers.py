@@ -1,0 +1,219 @@
+"""Keeps a slice of memory in a register while a loop works on it.
+
+    scf.for ... {                           %first = vector.transfer_read %m[%i]
+      %v = vector.transfer_read %m[%i]      %last = scf.for ... iter_args(%v = %first) {
+      %w = use(%v)                    ->      yield use(%v)
+      vector.transfer_write %w, %m[%i]      }
+    }                                       vector.transfer_write %last, %m[%i]
+
+A read of memory that the loop does not write moves out alone.
+"""
+
+from __future__ import annotations
+
+from pyopt.analysis.aliasing import Aliasing, Place, PlaceIndex
+from pyopt.analysis.bounds import Bounds
+from pyopt.analysis.iterations import SequentialLoop, surely_runs
+from pyopt.analysis.slices import BoxIndex, box_of, stays_inside
+from pyopt.dialects import scf
+from pyopt.dialects.common.poison import may_be_poison
+from pyopt.dialects.vector import TransferOp, TransferReadOp, TransferWriteOp
+from pyopt.ir import traits
+from pyopt.ir.core import Operation, Value
+from pyopt.ir.effects import own_effects
+from pyopt.ir.types import MemRefType
+from pyopt.rewrite.context import ASSUMPTIONS, IN_BOUNDS, Context, NotApplicable, allowed_by
+from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.loops.licm import hoist_invariant_code
+from pyopt.transforms.loops.zero_trip import (
+    MAY_BE_EMPTY,
+    ZeroTrip,
+    guard,
+    inits_of,
+    set_inits,
+    swap_with_guard,
+)
+
+
+def hoist_transfers(root: Operation, context: Context, zero_trip: ZeroTrip) -> None:
+    """Inner loops come first, so that what leaves one can go on to leave the next."""
+    rewriter, aliasing = Rewriter(context), Aliasing(context)
+    loops = [op for op in root.walk_post_order() if isinstance(op, SequentialLoop)]
+    for loop in loops:
+        hoist_invariant_code(loop, rewriter)
+    guards: set[Operation] = set()
+    for loop in loops:
+        _hoist_from(loop, guards, rewriter, aliasing, zero_trip)
+
+
+def _hoist_from(
+    loop: SequentialLoop,
+    guards: set[Operation],
+    rewriter: Rewriter,
+    aliasing: Aliasing,
+    zero_trip: ZeroTrip,
+) -> None:
+    """Goes in rounds, since a hoisted read may make other ops invariant. Adds to `guards`."""
+    context = rewriter.context
+    wants_guard = zero_trip is ZeroTrip.GUARD
+    while True:
+        _clear_the_way(loop, guards, rewriter)
+        judge = _Judge(loop, context, aliasing, zero_trip)
+        verdicts = {read: judge.verdict(read) for read in judge.reads}
+        leaving = {r: v for r, v in verdicts.items() if not isinstance(v, NotApplicable)}
+        if not leaving:
+            break
+        if wants_guard and not judge.runs:
+            guards.add(guard(loop, rewriter))
+            wants_guard = False
+        for read, write in leaving.items():
+            context.remark(read.loc, "read and write hoisted" if write else "read hoisted")
+            rewriter.before(loop).move(read)
+        _carry(loop, {read: write for read, write in leaving.items() if write}, rewriter)
+    if context.wants_remarks:
+        for read, reason in verdicts.items():
+            context.remark(read.loc, f"transfer not hoisted: {reason}{judge.advice(read)}")
+
+
+def _clear_the_way(loop: SequentialLoop, guards: set[Operation], rewriter: Rewriter) -> None:
+    """If the body is only an inner loop's guard, test that first, and its transfers may go on."""
+    while True:
+        hoist_invariant_code(loop, rewriter)
+        only = loop.body.first
+        if not isinstance(only, scf.IfOp) or only not in guards or only.next is not loop.body.last:
+            return
+        if loop.results or only.results or loop.defines(only.condition):
+            return
+        if may_be_poison(only.condition):  # an empty loop would not have branched on it
+            return
+        swap_with_guard(loop, only, rewriter)
+
+
+def _carry(
+    loop: SequentialLoop, pairs: dict[TransferReadOp, TransferWriteOp], rewriter: Rewriter
+) -> None:
+    for read in pairs:
+        rewriter.replace_uses(read.vector, loop.body.add_argument(read.vector.type, read.loc))
+    set_inits(loop, inits_of(loop) + [read.vector for read in pairs], rewriter)
+    end = loop.body.terminator
+    rewriter.set_operands(end, end.operands + [write.vector for write in pairs.values()])
+    for write in pairs.values():
+        rewriter.after(loop).move(write)
+        rewriter.update(write, vector=loop.add_result(write.vector.type))
+
+
+class _Judge:
+    """Decides for each read directly in one loop whether it may leave."""
+
+    def __init__(
+        self, loop: SequentialLoop, context: Context, aliasing: Aliasing, zero_trip: ZeroTrip
+    ) -> None:
+        self.loop = loop
+        self.context = context
+        self.aliasing = aliasing
+        self.zero_trip = zero_trip
+        self.bounds = Bounds(context.assumptions)
+        body = loop.body.ops
+        self.reads = [
+            op
+            for op in body
+            if isinstance(op, TransferReadOp) and isinstance(op.base.type, MemRefType)
+        ]
+        self.writes = {_slice(op): op for op in body if isinstance(op, TransferWriteOp)}
+        self.runs = bool(self.reads) and surely_runs(loop, self.bounds)
+        self._accesses = _accesses_in(loop) if self.reads else []
+        self._touching: dict[Place, list[int]] = {}  # positions in `_accesses`
+        for position, op in enumerate(self._accesses):
+            reads, writes = aliasing.footprint(op)
+            for place in reads | writes:
+                self._touching.setdefault(place, []).append(position)
+        self._places = PlaceIndex(self._touching)
+        self._rivals: dict[tuple[Place, bool], BoxIndex] = {}
+        self._bolder: dict[tuple[str, ...], _Judge] = {}
+
+    def verdict(self, read: TransferReadOp) -> TransferWriteOp | NotApplicable | None:
+        """The write that leaves with `read`, None if it leaves alone, or why it stays."""
+        try:
+            return self._partner(read)
+        except NotApplicable as reason:
+            return reason
+
+    def advice(self, read: TransferReadOp) -> str:
+        """Names the assumptions under which `read` would leave, if there are any."""
+
+        def suffices(more: list[str]) -> bool:
+            return not isinstance(self._assuming(*more).verdict(read), NotApplicable)
+
+        needed = list(ASSUMPTIONS)
+        if not suffices(needed):
+            return ""
+        for assumption in ASSUMPTIONS:
+            fewer = [other for other in needed if other != assumption]
+            needed = fewer if suffices(fewer) else needed
+        return allowed_by(*needed)
+
+    def _assuming(self, *more: str) -> _Judge:
+        if more not in self._bolder:
+            context = self.context.assuming(*more)
+            self._bolder[more] = _Judge(self.loop, context, Aliasing(context), self.zero_trip)
+        return self._bolder[more]
+
+    def _partner(self, read: TransferReadOp) -> TransferWriteOp | None:
+        if any(self.loop.defines(operand) for operand in read.operands):
+            raise NotApplicable("its operands change from one iteration to the next")
+        write = self.writes.get(_slice(read))
+        if write is not None:
+            self._check_pair(read, write)
+        self._check_rivals(read, write)
+        is_excused = write is not None and self.zero_trip is ZeroTrip.IGNORE_FOR_PAIRS
+        if not (self.runs or is_excused or self.zero_trip is ZeroTrip.GUARD):
+            raise NotApplicable(MAY_BE_EMPTY)
+        return write
+
+    def _check_pair(self, read: TransferReadOp, write: TransferWriteOp) -> None:
+        """The next iteration must read back exactly what this one wrote."""
+        if write.is_before(read):
+            raise NotApplicable("the loop writes the slice before it reads it")
+        if read.is_masked or write.is_masked:
+            raise NotApplicable("a mask keeps some lanes from being read back")
+        is_inside = stays_inside(read, self.bounds) or stays_inside(write, self.bounds)
+        if not is_inside and not self.context.assumes(IN_BOUNDS):
+            raise NotApplicable("it may hang over the edge, where each iteration reads padding")
+
+    def _check_rivals(self, read: TransferReadOp, write: TransferWriteOp | None) -> None:
+        own = box_of(read, self.bounds)
+        assert own is not None
+        for op in self._rivals_on(read.base, only_writers=write is None).meeting(own):
+            if op is not read and op is not write:
+                at = op.loc.position()
+                where = f" on line {at.line}" if at else ""
+                verb = "write" if self.aliasing.may_write(op, read.base) else "read"
+                raise NotApplicable(f"'{op.name}'{where} may {verb} the same memory")
+
+    def _rivals_on(self, base: Value, only_writers: bool) -> BoxIndex:
+        """The ops in the loop that may touch `base`."""
+        own = self.aliasing.place(base)
+        key = own, only_writers
+        if key not in self._rivals:
+            self._rivals[key] = BoxIndex(self.bounds)
+            touches = self.aliasing.may_write if only_writers else self.aliasing.may_access
+            near = {at for place in self._places.near(own) for at in self._touching[place]}
+            for op in [self._accesses[at] for at in sorted(near)]:
+                if touches(op, base):
+                    self._rivals[key].add(op)
+        return self._rivals[key]
+
+
+def _slice(op: TransferOp) -> tuple[object, ...]:
+    return (op.base, op.vector_type, op.permutation_map, *op.indices)
+
+
+def _accesses_in(parent: Operation) -> list[Operation]:
+    """The ops with effects, looking inside those that only have the effects of their contents."""
+    found: list[Operation] = []
+    for op in parent.children():
+        if op.has(traits.RECURSIVE_EFFECTS) and own_effects(op) == []:
+            found += _accesses_in(op)
+        elif not op.definition.has_no_effects:
+            found.append(op)
+    return found
