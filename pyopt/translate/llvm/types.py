@@ -42,7 +42,7 @@ class PointerType(Type):
     def get(pointee: Type = I8, space: int = PRIVATE) -> PointerType:
         return intern(PointerType, pointee, space)
 
-    def format_type(self, show: Show) -> str:
+    def to_text(self, show: Show) -> str:
         return show(self.pointee) + (f" addrspace({self.space})*" if self.space else "*")
 
 
@@ -57,7 +57,7 @@ class ArrayType(Type):
     def get(count: int, element: Type) -> ArrayType:
         return intern(ArrayType, count, element)
 
-    def format_type(self, show: Show) -> str:
+    def to_text(self, show: Show) -> str:
         return f"[{self.count} x {show(self.element)}]"
 
 
@@ -77,7 +77,7 @@ class StructType(Type):
     def literal(members: Iterable[Type], is_packed: bool = False) -> StructType:
         return intern(StructType, "", tuple(members), is_packed)
 
-    def format_type(self, show: Show) -> str:
+    def to_text(self, show: Show) -> str:
         return "%" + format_name(self.name) if self.name else self.format_body(show)
 
     def format_body(self, show: Show) -> str:

@@ -35,7 +35,7 @@ class WordLocation(Location):
     def without_position(self, label: str) -> str:
         return f"{self}: {label} "
 
-    def format_type(self, show: Show) -> str:
+    def to_text(self, show: Show) -> str:
         return f"{self.stream.file}: byte {4 * self.offset}"
 
 
