@@ -10,13 +10,13 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Final, Literal, NamedTuple
 
-from pyopt.ir.core import Operation, Value
+from pyopt.ir.core import Operation
 from pyopt.ir.definition import OpDef
 from pyopt.ir.dominance import is_graph
 from pyopt.ir.effects import is_dead
 from pyopt.rewrite.constant_pool import ConstantPool
 from pyopt.rewrite.context import Context
-from pyopt.rewrite.folding import fold, load_rules, materialize
+from pyopt.rewrite.folding import fold, load_rules
 from pyopt.rewrite.listener import Listener
 from pyopt.rewrite.regions import erase_unreachable, fed_by_cycles, simplify_regions
 from pyopt.rewrite.rewriter import Replacement, Rewriter
@@ -149,21 +149,7 @@ class _Driver(Listener):
         if not folded:
             self.rewriter.notify_modified(op)
             return True
-        values: list[Value] = []
-        constants: list[Operation] = []
-        for item, result in zip(folded, op.results):
-            if not isinstance(item, Value):
-                constant = materialize(op.definition.dialect, item, result.type, op.loc)
-                if constant is None:
-                    return False
-                constants.append(constant)
-                item = constant.results[0]
-            values.append(item)
-        self.rewriter.before(op)
-        for constant in constants:
-            self.rewriter.insert(constant)
-        self.rewriter.replace(op, values)
-        return True
+        return self.rewriter.replace_by_fold(op, folded)
 
     def _apply_patterns(self, op: Operation) -> bool:
         definition = op.definition
@@ -172,13 +158,9 @@ class _Driver(Listener):
         patterns = (
             definition.patterns if self.patterns is None else self.patterns.get(definition, ())
         )
-        for pattern in patterns:
-            outcome = pattern(op, self.rewriter.before(op))
-            if outcome is None or outcome is False:
-                continue
-            if outcome is not True:
-                self.rewriter.replace(op, outcome)
-            return True
+        for pattern in patterns:  # noqa: SIM110 (a generator is slower)
+            if self.rewriter.apply(pattern, op):
+                return True
         return False
 
     def _push(self, op: Operation) -> None:

@@ -7,10 +7,11 @@ from typing import Any
 
 from mypy_extensions import mypyc_attr
 
-from pyopt.ir.core import Block, Operation, Region, Value
+from pyopt.ir.core import Block, BlockArgument, Operation, Region, Value
 from pyopt.ir.definition import assign
 from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.context import Context
+from pyopt.rewrite.folding import Folded, materialize
 
 Replacement = Value | Operation | Sequence[Value]
 
@@ -36,6 +37,33 @@ class Rewriter(Builder):
         for old, new in zip(op.results, values):
             self.replace_uses(old, new)
         self.erase(op)
+
+    def replace_by_fold(self, op: Operation, folded: Sequence[Folded]) -> bool:
+        """Replace `op` by what it folds to. False if a constant of that cannot be made."""
+        values: list[Value] = []
+        constants: list[Operation] = []
+        for item, result in zip(folded, op.results):
+            if not isinstance(item, Value):
+                constant = materialize(op.definition.dialect, item, result.type, op.loc)
+                if constant is None:
+                    return False
+                constants.append(constant)
+                item = constant.results[0]
+            values.append(item)
+        self.before(op)
+        for constant in constants:
+            self.insert(constant)
+        self.replace(op, values)
+        return True
+
+    def apply(self, pattern: Callable[..., Any], op: Operation) -> bool:
+        """Run a pattern on `op`, and put in what it returns. False if it did not apply."""
+        outcome = pattern(op, self.before(op))
+        if outcome is None or outcome is False:
+            return False
+        if outcome is not True:
+            self.replace(op, outcome)
+        return True
 
     def replace_uses(
         self, old: Value, new: Value, where: Callable[[Operation], bool] | None = None
@@ -110,6 +138,25 @@ class Rewriter(Builder):
             self.notify_moved(op)
             op = following
         return tail
+
+    def split_off_head(self, op: Operation) -> Block:
+        """Move the ops before `op` to a new block, placed before theirs.
+
+        It also takes over that block's arguments and the branches to it. Unlike `split_block`,
+        this stays linear when a block is split at each of its ops in turn.
+        """
+        tail = op.block
+        head = tail.region.insert(Block(), tail)
+        for argument in tail.args:
+            assert isinstance(argument, BlockArgument)
+            argument.owner = head
+        head.args, tail.args = tail.args, []
+        for branch in list(tail.users):
+            branch.set_successors([head if to is tail else to for to in branch.successors])
+            self.notify_modified(branch)
+        while tail.first is not None and tail.first is not op:
+            self.at_end(head).move(tail.first)
+        return head
 
     def erase_block(self, *blocks: Block) -> None:
         """Erase a block, or any number of one region."""

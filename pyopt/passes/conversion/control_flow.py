@@ -14,4 +14,4 @@ def convert_scf_to_cf(
 
     allow-pattern-rollback: accepted for mlir-opt's sake; it makes no difference
     """
-    lower_scf_to_cf(op)
+    lower_scf_to_cf(op, context)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from pyopt.ir.core import Operation
 from pyopt.rewrite.context import Context
-from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.conversion.index_to_spirv import convert_index_to_spirv
 
 
@@ -13,4 +12,4 @@ def convert_index(op: Operation, context: Context, *, use_64bit_index: bool = Fa
 
     use-64bit-index: make `index` a 64-bit integer instead of a 32-bit one
     """
-    convert_index_to_spirv(op, Rewriter(context), 64 if use_64bit_index else 32)
+    convert_index_to_spirv(op, context, 64 if use_64bit_index else 32)

@@ -7,7 +7,6 @@ affine.for %i = 0 to %n {               scf.for %i = %c0 to %n step %c1 {
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from math import inf
 from typing import Any, Final
 
@@ -16,13 +15,14 @@ from pyopt.dialects import affine, arith, memref, scf, vector
 from pyopt.dialects.affine.dma import Place
 from pyopt.ir.core import Block, Operation, Region, Value
 from pyopt.ir.definition import OpDef
+from pyopt.ir.patterns import PatternSet
 from pyopt.ir.types import INDEX, IntegerType, Type
-from pyopt.rewrite.folding import fold, materialize
+from pyopt.rewrite.context import Context
+from pyopt.rewrite.conversion import apply_conversion
 from pyopt.rewrite.rewriter import Replacement, Rewriter
 from pyopt.transforms.conversion.expand_affine import compare, expand, expand_extremum, expand_map
 from pyopt.transforms.conversion.expand_index_ops import expand_delinearize, expand_linearize
-
-Lowering = Callable[[Any, Rewriter], Replacement]
+from pyopt.transforms.loops.hints import copy_hints
 
 # Each kind of reduction that scf can express: its op and its identity.
 _REDUCTIONS: Final[dict[str, tuple[OpDef[Any], float]]] = {
@@ -37,14 +37,15 @@ _REDUCTIONS: Final[dict[str, tuple[OpDef[Any], float]]] = {
 }
 
 
-def lower_affine(root: Operation, rewriter: Rewriter) -> None:
-    originals = root.walk()
-    for op in originals:
-        # A loop may have folded away, with all in it.
-        if op.definition in _LOWERINGS and op.parent is not None:
-            lowered = _folded(op, rewriter.before(op)) or _LOWERINGS[op.definition](op, rewriter)
-            rewriter.replace(op, lowered)
-    _flag_exact_products(root, set(originals), rewriter)
+_PATTERNS: Final = PatternSet()
+_PATTERNS.add(affine.DELINEARIZE_INDEX)(expand_delinearize)
+_PATTERNS.add(affine.LINEARIZE_INDEX)(expand_linearize)
+
+
+def lower_affine(root: Operation, context: Context) -> None:
+    originals = set(root.walk())
+    apply_conversion(root, context, _PATTERNS, is_illegal=lambda op: True)
+    _flag_exact_products(root, originals, Rewriter(context))
 
 
 def _flag_exact_products(root: Operation, originals: set[Operation], rewriter: Rewriter) -> None:
@@ -58,22 +59,8 @@ def _flag_exact_products(root: Operation, originals: set[Operation], rewriter: R
             rewriter.update(op, overflow="nsw")
 
 
-def _folded(op: Operation, rewriter: Rewriter) -> list[Value]:
-    """As MLIR's conversions do, try the folds first."""
-    while (folded := fold(op)) == []:
-        pass
-    values: list[Value] = []
-    for item, result in zip(folded or (), op.results):
-        if not isinstance(item, Value):
-            constant = materialize("affine", item, result.type, op.loc)
-            if constant is None:
-                return []
-            item = rewriter.insert(constant).result
-        values.append(item)
-    return values
-
-
-def _extremum(op: affine.EvaluationOp, b: Rewriter) -> Replacement:
+@_PATTERNS.add(affine.APPLY, affine.MIN, affine.MAX)
+def lower_extremum(op: affine.EvaluationOp, b: Rewriter) -> Replacement:
     """An `affine.apply` is the least of its one result."""
     pick = arith.MAXSI if op.definition is affine.MAX else arith.MINSI
     return expand_extremum(b, op.applied, pick)
@@ -88,14 +75,18 @@ def _scf_region(region: Region, b: Rewriter) -> Region:
     return region.take()
 
 
-def _for(loop: affine.ForOp, b: Rewriter) -> Replacement:
+@_PATTERNS.add(affine.FOR)
+def lower_for(loop: affine.ForOp, b: Rewriter) -> Replacement:
     lower = expand_extremum(b, loop.lower_bound, arith.MAXSI)
     upper = expand_extremum(b, loop.upper_bound, arith.MINSI)
     step, body = b.constant(loop.step.value), _scf_region(loop.region, b)
-    return b.create(scf.FOR, lower, upper, step, loop.inits, values=loop.result_types, region=body)
+    new = b.create(scf.FOR, lower, upper, step, loop.inits, values=loop.result_types, region=body)
+    copy_hints(loop, new)
+    return new
 
 
-def _if(op: affine.IfOp, b: Rewriter) -> Replacement:
+@_PATTERNS.add(affine.IF)
+def lower_if(op: affine.IfOp, b: Rewriter) -> Replacement:
     zero, condition = b.constant(0), None
     for expr, is_equality in zip(op.condition.map.results, op.condition.is_equality):
         holds = compare(b, "eq" if is_equality else "sge", expand(b, op.constraints, expr), zero)
@@ -106,7 +97,8 @@ def _if(op: affine.IfOp, b: Rewriter) -> Replacement:
     )
 
 
-def _parallel(loop: affine.ParallelOp, b: Rewriter) -> Replacement:
+@_PATTERNS.add(affine.PARALLEL)
+def lower_parallel(loop: affine.ParallelOp, b: Rewriter) -> Replacement:
     if not loop.induction_vars:
         return b.inline_body(loop.region)
     kinds = list(zip(loop.reduction_kinds, loop.result_types))
@@ -136,18 +128,21 @@ def _combiner(b: Rewriter, combine: OpDef[Any], type: Type) -> Region:
     return Region(block)
 
 
-def _load(op: affine.LoadOp, b: Rewriter) -> Replacement:
+@_PATTERNS.add(affine.LOAD, affine.VECTOR_LOAD)
+def lower_load(op: affine.LoadOp, b: Rewriter) -> Replacement:
     load: OpDef[Any] = memref.LOAD if op.definition is affine.LOAD else vector.LOAD
     return b.value(load, op.memref, expand_map(b, op.subscripts), result=op.result.type)
 
 
-def _store(op: affine.StoreOp, b: Rewriter) -> Replacement:
+@_PATTERNS.add(affine.STORE, affine.VECTOR_STORE)
+def lower_store(op: affine.StoreOp, b: Rewriter) -> Replacement:
     store: OpDef[Any] = memref.STORE if op.definition is affine.STORE else vector.STORE
     b.create(store, op.value, op.memref, expand_map(b, op.subscripts))
     return []
 
 
-def _prefetch(op: affine.PrefetchOp, b: Rewriter) -> Replacement:
+@_PATTERNS.add(affine.PREFETCH)
+def lower_prefetch(op: affine.PrefetchOp, b: Rewriter) -> Replacement:
     return b.create(
         memref.PREFETCH,
         op.memref,
@@ -162,7 +157,8 @@ def _address(place: Place, b: Rewriter) -> list[Value]:
     return [place.memref, *expand_map(b, place.subscripts)]
 
 
-def _dma_start(op: affine.DmaStartOp, b: Rewriter) -> Replacement:
+@_PATTERNS.add(affine.DMA_START)
+def lower_dma_start(op: affine.DmaStartOp, b: Rewriter) -> Replacement:
     source, destination, tag = [_address(place, b) for place in op.places]
     count, *striding = op.counts
     return b.insert(
@@ -170,24 +166,6 @@ def _dma_start(op: affine.DmaStartOp, b: Rewriter) -> Replacement:
     )
 
 
-def _dma_wait(op: affine.DmaWaitOp, b: Rewriter) -> Replacement:
+@_PATTERNS.add(affine.DMA_WAIT)
+def lower_dma_wait(op: affine.DmaWaitOp, b: Rewriter) -> Replacement:
     return b.insert(memref.DMA_WAIT.create(op.loc, _address(op.places[0], b) + op.counts))
-
-
-_LOWERINGS: Final[dict[OpDef[Any], Lowering]] = {
-    affine.APPLY: _extremum,
-    affine.MIN: _extremum,
-    affine.MAX: _extremum,
-    affine.DELINEARIZE_INDEX: expand_delinearize,
-    affine.LINEARIZE_INDEX: expand_linearize,
-    affine.FOR: _for,
-    affine.IF: _if,
-    affine.PARALLEL: _parallel,
-    affine.LOAD: _load,
-    affine.VECTOR_LOAD: _load,
-    affine.STORE: _store,
-    affine.VECTOR_STORE: _store,
-    affine.PREFETCH: _prefetch,
-    affine.DMA_START: _dma_start,
-    affine.DMA_WAIT: _dma_wait,
-}

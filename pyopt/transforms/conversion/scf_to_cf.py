@@ -1,220 +1,182 @@
 """Lowers structured control flow to branches.
 
-                                            cf.br ^test(%lb)
-                                          ^test(%i):
-    scf.for %i = %lb to %ub step %s {       cf.cond_br (%i < %ub), ^body, ^exit
-      ...                           =>    ^body:
-    }                                       ...
-                                            cf.br ^test(%i + %s)
-                                          ^exit:
-
-Each region is written out anew from its first op to its last, so every op moves once.
+                                        cf.br ^test(%lb)
+                                      ^test(%i):
+scf.for %i = %lb to %ub step %s {       cf.cond_br (%i < %ub), ^body, ^exit
+  ...                           =>    ^body:
+}                                       ...
+                                        cf.br ^test(%i + %s)
+                                      ^exit:
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, Final
+from typing import Final
 
 from pyopt.dialects import arith, cf, scf
 from pyopt.ir import traits
-from pyopt.ir.attributes import OpaqueAttr
 from pyopt.ir.core import Block, Operation, Region, Value, types_of
-from pyopt.ir.definition import OpDef
+from pyopt.ir.patterns import PatternSet
 from pyopt.ir.types import I64
-from pyopt.rewrite.builder import Builder
+from pyopt.rewrite.context import Context
+from pyopt.rewrite.conversion import apply_conversion
+from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.loops.hints import copy_hints
+
+_PATTERNS: Final = PatternSet()
 
 
-def lower_scf_to_cf(root: Operation) -> None:
-    """Raises a `DiagnosticError`, before any change, if an op inside `root` cannot be lowered."""
-    regions: dict[Region, None] = {}
-    for op in root.walk()[1:]:
-        if op.definition in _LOWERINGS:
-            region = op.block.region
-            _check_lowerable(op, region.op)
-            if not _is_dissolved(region.op):
-                regions[region] = None
-    for region in regions:
-        blocks, region.blocks = region.blocks, []
-        _Writer(region).adopt(blocks)
+def lower_scf_to_cf(root: Operation, context: Context) -> None:
+    apply_conversion(root, context, _PATTERNS, is_illegal=lambda op: True)
 
 
-def _is_dissolved(op: Operation) -> bool:
-    return op.definition in _LOWERINGS or op.definition is scf.REDUCE
+class _Blocks:
+    """Splits the block of `op` in front of it, and adds blocks between the two halves."""
 
-
-def _check_lowerable(op: Operation, parent: Operation) -> None:
-    if isinstance(op, scf.ForallOp) and op.outputs:
-        raise op.error("cannot be lowered to branches while it has shared outputs")
-    limits = [group.blocks[1] for group in parent.definition.schema.regions]
-    if (parent.has(traits.SINGLE_BLOCK) or 1 in limits) and not _is_dissolved(parent):
-        raise op.error(
-            f"cannot be lowered to branches inside '{parent.name}', which takes only one block"
-        )
-
-
-class _Writer(Builder):
-    """Appends blocks to a region, and ops to its last block."""
-
-    def __init__(self, region: Region) -> None:
-        super().__init__()
-        self.region = region
+    def __init__(self, op: Operation, rewriter: Rewriter) -> None:
+        parent = op.block.region.op
+        limits = [group.blocks[1] for group in parent.definition.schema.regions]
+        if parent.has(traits.SINGLE_BLOCK) or 1 in limits:
+            raise op.error(
+                f"cannot be lowered to branches inside '{parent.name}', which takes only one block"
+            )
+        self.rewriter = rewriter
+        self.exit = op.block
+        rewriter.at_end(rewriter.split_off_head(op))
 
     def start(self, block: Block) -> list[Value]:
-        self.at_end(self.region.insert(block))
+        """Add `block`, and insert at its end from now on."""
+        if block.parent is not None:
+            block.parent.remove(block)
+        self.rewriter.at_end(self.exit.region.insert(block, self.exit))
         return block.args
 
     def jump(self, dest: Block, operands: Sequence[Value] = ()) -> Operation:
-        return self.create(cf.BR, operands, dest=dest)
+        return self.rewriter.create(cf.BR, operands, dest=dest)
 
     def fork(
         self, condition: Value, then: Block, otherwise: Block, operands: Sequence[Value] = ()
     ) -> Operation:
-        return self.create(cf.COND_BR, condition, operands, true_dest=then, false_dest=otherwise)
+        return self.rewriter.create(
+            cf.COND_BR, condition, operands, true_dest=then, false_dest=otherwise
+        )
 
-    def adopt(self, blocks: Sequence[Block], exit: Block | None = None) -> None:
-        """Append existing blocks, lowering their ops. With an `exit`, a yield goes there."""
-        for block in blocks:
-            ops = block.ops
-            for op in ops:
-                op.detach()
+    def inline_regions(self, regions: Sequence[Region], join: Block) -> None:
+        """Add the blocks of `regions`, with each yield a branch to `join`."""
+        for block in [block for region in regions for block in region.blocks]:
             self.start(block)
-            for op in ops:
-                if exit and op.definition is scf.YIELD:
-                    self.jump(exit, op.operands)
-                    op.erase()
-                else:
-                    self.emit(op)
+            if (end := block.terminator).definition is scf.YIELD:
+                self.jump(join, end.operands)
+                self.rewriter.erase(end)
 
-    def inline(self, block: Block, arguments: Sequence[Value] = ()) -> Operation:
-        """Append the ops of `block` but its terminator, which is returned."""
-        for old, new in zip(block.args, arguments):
-            old.replace_uses(new)
-        for op in block.ops[:-1]:
-            op.detach()
-            self.emit(op)
-        return block.terminator
-
-    def emit(self, op: Operation) -> None:
-        lower = _LOWERINGS.get(op.definition)
-        if lower is None:
-            self.insert(op)
-            return
-        outer_loc, self.loc = self.loc, op.loc
-        for old, new in zip(op.results, lower(op, self)):
-            old.replace_uses(new)
-        self.loc = outer_loc
-        op.erase()
-
-    def branches(self, regions: Sequence[Region], exit: Block) -> list[Value]:
-        """Append regions that each end by going to `exit`, and go on there."""
-        for region in regions:
-            blocks, region.blocks = region.blocks, []
-            self.adopt(blocks, exit)
-        return self.start(exit)
-
-
-def _annotate(back_edge: Operation, loop: Operation) -> None:
-    """LLVM looks for a loop's hints on the branch that closes it."""
-    for name, attr in loop.discardable_attrs().items():
-        if isinstance(attr, OpaqueAttr) and attr.text.startswith("#llvm"):
-            back_edge.set_attr(name, attr)
+    def exit_with_results(self, op: Operation) -> list[Value]:
+        """Let the exit block take the results of `op` as its arguments."""
+        return [self.exit.add_argument(type, op.loc) for type in op.result_types]
 
 
 _Body = Callable[[list[Value], list[Value]], list[Value]]
 
 
-def _nest(loop: scf.CountedLoop, w: _Writer, inits: list[Value], body: _Body) -> list[Value]:
-    """One loop for each range. `body(counters, carried)` gives what is carried on."""
-    ranges = loop.ranges
-    lowers = [w.index(range.lower) for range in ranges]
-    uppers = [w.index(range.upper) for range in ranges]
-    steps = [w.index(range.step) for range in ranges]
+def _lower_nest(loop: scf.CountedLoop, b: Rewriter, inits: list[Value], body: _Body) -> list[Value]:
+    """One loop for each range. `body(induction_vars, carried)` gives the next carried values."""
+    ranges, blocks = loop.ranges, _Blocks(loop, b)
+    lowers = [b.index(range.lower) for range in ranges]
+    uppers = [b.index(range.upper) for range in ranges]
+    steps = [b.index(range.step) for range in ranges]
     tests: list[Block] = []
-    exits = [Block() for _ in ranges]
+    exits = [Block() if position else blocks.exit for position, _ in enumerate(ranges)]
     carried = inits
     for range, lower, upper, exit in zip(ranges, lowers, uppers, exits):
-        tests.append(Block(types_of([lower, *inits]), w.loc))
-        w.jump(tests[-1], [lower, *carried])
-        counter, *carried = w.start(tests[-1])
+        tests.append(Block(types_of([lower, *inits]), b.loc))
+        blocks.jump(tests[-1], [lower, *carried])
+        iv, *carried = blocks.start(tests[-1])
         inside = Block()
-        w.fork(w.value(arith.CMPI, counter, upper, predicate=range.less_than), inside, exit)
-        w.start(inside)
+        blocks.fork(b.value(arith.CMPI, iv, upper, predicate=range.less_than), inside, exit)
+        blocks.start(inside)
     carried = body([test.args[0] for test in tests], carried)
     for test, step, exit in reversed([*zip(tests, steps, exits)]):
-        _annotate(w.jump(test, [w.value(arith.ADDI, test.args[0], step), *carried]), loop)
-        w.start(exit)
+        # LLVM looks for a loop's hints on the branch that closes it.
+        copy_hints(loop, blocks.jump(test, [b.value(arith.ADDI, test.args[0], step), *carried]))
+        if exit is not blocks.exit:
+            blocks.start(exit)
         carried = test.args[1:]
+    if not ranges:
+        blocks.jump(blocks.exit)
     return carried
 
 
-def _lower_for(loop: scf.ForOp, w: _Writer) -> list[Value]:
-    def body(counters: list[Value], carried: list[Value]) -> list[Value]:
-        return w.inline(loop.body, counters + carried).operands
+@_PATTERNS.add(scf.FOR)
+def lower_for(loop: scf.ForOp, b: Rewriter) -> list[Value]:
+    return _lower_nest(
+        loop, b, loop.init_args, lambda ivs, carried: b.inline_body(loop.region, ivs + carried)
+    )
 
-    return _nest(loop, w, loop.init_args, body)
 
+@_PATTERNS.add(scf.PARALLEL, scf.FORALL)
+def lower_parallel(loop: scf.ParallelOp | scf.ForallOp, b: Rewriter) -> list[Value]:
+    if isinstance(loop, scf.ForallOp) and loop.outputs:
+        raise loop.error("cannot be lowered to branches while it has shared outputs")
 
-def _lower_parallel(loop: scf.ParallelOp | scf.ForallOp, w: _Writer) -> list[Value]:
-    def body(counters: list[Value], carried: list[Value]) -> list[Value]:
-        end = w.inline(loop.body, counters)
-        return [
-            w.inline(region.entry, [so_far, value]).operands[0]
+    def body(ivs: list[Value], carried: list[Value]) -> list[Value]:
+        end = loop.body.terminator
+        b.inline_block(loop.body, ivs)
+        reduced = [
+            b.inline_body(region, [so_far, value])[0]
             for region, so_far, value in zip(end.regions, carried, end.operands)
         ]
+        b.erase(end)
+        return reduced
 
-    return _nest(loop, w, loop.init_vals if isinstance(loop, scf.ParallelOp) else [], body)
+    return _lower_nest(loop, b, loop.init_vals if isinstance(loop, scf.ParallelOp) else [], body)
 
 
-def _lower_while(loop: scf.WhileOp, w: _Writer) -> list[Value]:
+@_PATTERNS.add(scf.WHILE)
+def lower_while(loop: scf.WhileOp, b: Rewriter) -> list[Value]:
     """If the `after` region only passes its arguments back, the test branches straight back."""
-    before, after = loop.before_body, loop.after_body
-    is_do_while = after.first is after.last and loop.yielded == after.args
-    test, exit = Block(before.arg_types, w.loc), Block()
-    w.jump(test, loop.inits)
-    condition, *values = w.inline(before, w.start(test)).operands
-    if is_do_while:
-        back_edge = w.fork(condition, test, exit, values)
-    else:
-        body = Block(after.arg_types, w.loc)
-        w.fork(condition, body, exit, values)
-        back_edge = w.jump(test, w.inline(after, w.start(body)).operands)
-    _annotate(back_edge, loop)
-    w.start(exit)
+    test, body = loop.before_body, loop.after_body
+    is_do_while = body.first is body.last and loop.yielded == body.args
+    blocks, ends = _Blocks(loop, b), [test.terminator, body.terminator]
+    condition, *values = test.terminator.operands
+    blocks.jump(test, loop.inits)
+    blocks.start(test)
+    back_edge = blocks.fork(condition, test if is_do_while else body, blocks.exit, values)
+    if not is_do_while:
+        blocks.start(body)
+        back_edge = blocks.jump(test, ends[1].operands)
+    copy_hints(loop, back_edge)
+    for end in ends:
+        b.erase(end)
     return values
 
 
-def _lower_if(op: scf.IfOp, w: _Writer) -> list[Value]:
-    join = Block(op.result_types, w.loc)
-    w.fork(op.condition, op.then_block, op.else_block or join)
-    results = w.branches(op.regions, join)
-    if results:
-        # The blocks of mlir-opt, which users' FileCheck lines count.
-        rest = Block()
-        w.jump(rest)
-        w.start(rest)
-    return results
+@_PATTERNS.add(scf.IF)
+def lower_if(op: scf.IfOp, b: Rewriter) -> list[Value]:
+    blocks = _Blocks(op, b)
+    # With results, mlir-opt joins in a block of its own, which users' FileCheck lines count.
+    join = Block(op.result_types, b.loc) if op.results else blocks.exit
+    blocks.fork(op.condition, op.then_block, op.else_block or join)
+    blocks.inline_regions(op.regions, join)
+    if op.results:
+        blocks.start(join)
+        blocks.jump(blocks.exit)
+    return join.args
 
 
-def _lower_index_switch(op: scf.IndexSwitchOp, w: _Writer) -> list[Value]:
-    flag = w.value(arith.INDEX_CAST, op.arg, result=I64)
+@_PATTERNS.add(scf.INDEX_SWITCH)
+def lower_index_switch(op: scf.IndexSwitchOp, b: Rewriter) -> list[Value]:
+    blocks = _Blocks(op, b)
+    flag = b.value(arith.INDEX_CAST, op.arg, result=I64)
     cases = [cf.Case(n, region.entry, []) for n, region in zip(op.cases.values, op.case_regions)]
     fields = cf.switch_fields(I64, cases)
-    w.create(cf.SWITCH, flag, default_destination=op.default_region.entry, **fields)
-    return w.branches([*op.case_regions, op.default_region], Block(op.result_types, w.loc))
+    b.create(cf.SWITCH, flag, default_destination=op.default_region.entry, **fields)
+    blocks.inline_regions([*op.case_regions, op.default_region], blocks.exit)
+    return blocks.exit_with_results(op)
 
 
-def _lower_execute_region(op: scf.ExecuteRegionOp, w: _Writer) -> list[Value]:
-    w.jump(op.region.entry)
-    return w.branches(op.regions, Block(op.result_types, w.loc))
-
-
-_LOWERINGS: Final[dict[OpDef[Any], Callable[[Any, _Writer], list[Value]]]] = {
-    scf.FOR: _lower_for,
-    scf.PARALLEL: _lower_parallel,
-    scf.FORALL: _lower_parallel,
-    scf.WHILE: _lower_while,
-    scf.IF: _lower_if,
-    scf.INDEX_SWITCH: _lower_index_switch,
-    scf.EXECUTE_REGION: _lower_execute_region,
-}
+@_PATTERNS.add(scf.EXECUTE_REGION)
+def lower_execute_region(op: scf.ExecuteRegionOp, b: Rewriter) -> list[Value]:
+    blocks = _Blocks(op, b)
+    blocks.jump(op.region.entry)
+    blocks.inline_regions(op.regions, blocks.exit)
+    return blocks.exit_with_results(op)
