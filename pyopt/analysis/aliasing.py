@@ -21,10 +21,12 @@ from pyopt.dialects.memref import GetGlobalOp
 from pyopt.ir import traits
 from pyopt.ir.attributes import SymbolRefAttr
 from pyopt.ir.core import Operation, Value
-from pyopt.ir.effects import Effect, own_effects
+from pyopt.ir.dialects import is_foreign
+from pyopt.ir.effects import Effect, may_synchronize, own_effects
 from pyopt.ir.fields import ALLOCATE, FREE, READ, WRITE
 from pyopt.ir.interfaces import CallLike, FunctionLike
 from pyopt.ir.symbols import SymbolTables
+from pyopt.ir.types import MemRefType
 from pyopt.rewrite.context import NO_ALIAS, Context
 
 T = TypeVar("T")
@@ -182,13 +184,15 @@ class Aliasing:
         return True
 
     def _escapes(self, origin: Origin) -> bool:
-        """Whether code that we cannot see may get hold of it while its function runs."""
+        """Whether code that we cannot see, or another thread, may get hold of it meanwhile."""
         if origin not in self._escaping:
             root = origin.root
             assert root is not None
             starts = [root] if isinstance(root, Value) else memrefs_in(root.results)
             leaks = self._flow.leaks(starts)
-            self._escaping[origin] = not all(self._stays_in_callee(*leak) for leak in leaks)
+            self._escaping[origin] = (
+                origin.kind is Kind.FRESH and any(map(_is_shared, starts))
+            ) or not all(self._stays_in_callee(*leak) for leak in leaks)
         return self._escaping[origin]
 
     def _stays_in_callee(self, user: Operation, memref: Value) -> bool:
@@ -218,7 +222,10 @@ class Aliasing:
 
     def _add_own_accesses(self, op: Operation, footprint: Footprint) -> None:
         effects = own_effects(op)
-        if effects is not None:
+        if may_synchronize(op) and not _is_external_code(op):
+            footprint.reads.add(_ANYWHERE)
+            footprint.writes.add(_ANYWHERE)
+        elif effects is not None:
             for kind, on in effects:
                 place = _ANYWHERE if on is None else self.place(on)
                 if kind in (READ, FREE):
@@ -253,10 +260,10 @@ class Aliasing:
         return seen
 
     def _in_callee(self, call: CallLike, ask: Callable[[FunctionLike], T]) -> T | None:
-        """None if the callee is unknown, external, recursive or too many calls away."""
+        """None if the callee is unknown, external, weak, recursive or too many calls away."""
         target = call.target
         callee = self._symbols.lookup(call, target) if isinstance(target, SymbolRefAttr) else None
-        if not isinstance(callee, FunctionLike) or callee.is_external:
+        if not isinstance(callee, FunctionLike) or callee.is_external or callee.is_interposable:
             return None
         if callee in self._entered or len(self._entered) == _MAX_CALL_DEPTH:
             return None
@@ -264,6 +271,16 @@ class Aliasing:
         answer = ask(callee)
         self._entered.pop()
         return answer
+
+
+def _is_external_code(op: Operation) -> bool:
+    """Such code, and the threads that it waits for, can touch only memory that has escaped."""
+    return isinstance(op, CallLike) or is_foreign(op)
+
+
+def _is_shared(allocation: Value) -> bool:
+    """Outside the default memory space, all threads that allocate may get the same buffer."""
+    return isinstance(allocation.type, MemRefType) and allocation.type.space is not None
 
 
 def _is_exclusive(origin: Origin) -> bool:

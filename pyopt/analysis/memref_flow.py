@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import takewhile
 
 from pyopt.dialects import arith, memref
 from pyopt.dialects.common.region_flow import RegionBranch
@@ -73,6 +74,8 @@ class MemRefFlow:
             value = pending.pop()
             for user in value.users:
                 targets = self._targets(value, user)
+                if _may_run_in_other_thread(user, value):
+                    leaks.append((user.block.region.op, value))
                 if targets is None:
                     leaks.append((user, value))
                     targets = memrefs_in(user.results) if isinstance(user, CallLike) else []
@@ -108,6 +111,11 @@ class MemRefFlow:
                     backward.setdefault(input, []).append(operand)
                     forward.setdefault(operand, []).append(input)
         return self._links[op]
+
+
+def _may_run_in_other_thread(user: Operation, value: Value) -> bool:
+    between = takewhile(lambda op: op is not value.block.parent_op, user.ancestors())
+    return not all(op.has(traits.SAME_THREAD) for op in between)
 
 
 def _only_inspects(user: Operation, value: Value) -> bool:

@@ -22,6 +22,7 @@ CONSTANT = define(
     "$value attr-dict `:` type($result)",
     traits.CONSTANT,
     traits.Named("cst"),
+    traits.NO_POISON,
 )
 
 

@@ -17,7 +17,7 @@ class ConstantOp(Operation):
     result = Result()
 
 
-CONSTANT = define("test.constant", ConstantOp, "", traits.CONSTANT)
+CONSTANT = define("test.constant", ConstantOp, "", traits.CONSTANT, traits.NO_POISON)
 
 
 class NormRetOp(Operation):
@@ -57,7 +57,7 @@ class ReifyBoundOp(Operation):
     result = Result(c.INDEX)
 
 
-REIFY_BOUND = define("test.reify_bound", ReifyBoundOp, "", traits.PURE)
+REIFY_BOUND = define("test.reify_bound", ReifyBoundOp, "", traits.TOTAL)
 
 
 @REIFY_BOUND.verifier

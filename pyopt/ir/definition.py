@@ -73,6 +73,7 @@ class OpDef(Generic[O]):
         self.default_dialect = ""
         self.implicit_terminator = ""
         self.fixed_names: Sequence[str] = ()
+        self.no_poison_if = [t.holds for t in ordered if isinstance(t, traits.NoPoisonIf)]
         for trait in ordered:
             if isinstance(trait, traits.DefaultDialect):
                 self.default_dialect = trait.dialect

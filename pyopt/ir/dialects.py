@@ -27,6 +27,13 @@ COMPLETE: Final = frozenset(
 PARTIAL: Final = frozenset(
     ["bufferization", "complex", "gpu", "llvm", "spirv", "test", "transform"]
 )
+# The dialects of mlir-opt. Their ops have a meaning, whether or not pyopt knows it.
+UPSTREAM: Final = frozenset(
+    """acc affine amdgpu amx arith arm_neon arm_sme arm_sve async bufferization builtin cf complex
+    dlti emitc func gpu index irdl linalg llvm math memref ml_program mpi nvgpu nvvm omp pdl
+    pdl_interp ptr quant rocdl scf shape shard smt sparse_tensor spirv tensor tosa transform
+    ub vector wasmssa x86vector xegpu xevm""".split()  # noqa: SIM905
+)
 
 # How each dialect turns a folded attribute into a constant op; it may decline with None.
 MATERIALIZERS: Final[dict[str, Callable[[Attribute, Type, Location], Operation | None]]] = {}
@@ -63,6 +70,11 @@ def known_op(name: str) -> OpDef[Any]:
 @cache
 def unregistered_op(name: str) -> OpDef[Operation]:
     return OpDef(name, Operation, is_registered=False)
+
+
+def is_foreign(op: Operation) -> bool:
+    """Whether `op` belongs to no dialect of MLIR's. It then counts as a call of external code."""
+    return op.definition.dialect not in UPSTREAM
 
 
 def all_ops() -> list[OpDef[Any]]:

@@ -1,4 +1,4 @@
-"""What an op does to memory, and whether it may run where it would not have."""
+"""What an op does to memory, to other threads, and where it would not have run."""
 
 from __future__ import annotations
 
@@ -80,6 +80,17 @@ def _shapes_may_differ(op: Operation) -> bool:
         return False
     tensors = {value for value in op.operands if isinstance(value.type, TensorType)}
     return len(tensors) > 1 or len({(type.has_rank, type.shape) for type in types}) > 1
+
+
+def may_make_poison(op: Operation) -> bool:
+    """Whether a result may be poison although no operand is."""
+    conditions = op.definition.no_poison_if
+    return not conditions or not all(holds(op) for holds in conditions)
+
+
+def may_synchronize(op: Operation) -> bool:
+    """Whether other threads may read and write memory, without a race, while `op` itself runs."""
+    return op.has(traits.SYNCHRONIZES) or own_effects(op) is None
 
 
 def is_pure(op: Operation) -> bool:

@@ -23,6 +23,11 @@ class FunctionLike(Operation):
     def is_external(self) -> bool:
         return not self.body.blocks
 
+    @property
+    def is_interposable(self) -> bool:
+        """Whether the linker may pick another definition, so that the body says nothing."""
+        return True
+
     def attrs_of_argument(self, index: int) -> dict[str, Attribute]:
         attrs = self.arg_attrs.items[index] if self.arg_attrs else None
         return attrs.entries if isinstance(attrs, DictionaryAttr) else {}

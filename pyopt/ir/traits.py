@@ -51,6 +51,22 @@ PURE: Final = Trait(NO_EFFECTS, SPECULATABLE)
 RECURSIVE_EFFECTS: Final = Trait()  # the effects of the ops in its regions
 RECURSIVELY_SPECULATABLE: Final = Trait()
 
+# Poison and threads. An op without these traits gets the unsafe answer: see `ir.effects`.
+
+
+class NoPoisonIf(Trait):
+    """Where `holds(op)`, a result is poison only if an operand, or memory that it reads, is."""
+
+    def __init__(self, holds: Callable[[Any], bool]) -> None:
+        super().__init__()
+        self.holds = holds
+
+
+NO_POISON: Final = NoPoisonIf(lambda op: True)
+TOTAL: Final = Trait(PURE, NO_POISON)  # gives a value for all operands
+SYNCHRONIZES: Final = Trait()  # beside its declared effects, it orders other threads' accesses
+SAME_THREAD: Final = Trait()  # the thread that runs the op runs its regions
+
 # Algebra
 
 CONSTANT: Final = Trait(PURE)  # its one result is its attribute `value`

@@ -64,9 +64,9 @@ class MaxOp(EvaluationOp):
     pass
 
 
-APPLY = define("affine.apply", ApplyOp, "", traits.NO_EFFECTS)
-MIN = define("affine.min", MinOp, "", traits.NO_EFFECTS)
-MAX = define("affine.max", MaxOp, "", traits.NO_EFFECTS)
+APPLY = define("affine.apply", ApplyOp, "", traits.NO_EFFECTS, traits.NO_POISON)
+MIN = define("affine.min", MinOp, "", traits.NO_EFFECTS, traits.NO_POISON)
+MAX = define("affine.max", MaxOp, "", traits.NO_EFFECTS, traits.NO_POISON)
 
 for _definition in (APPLY, MIN, MAX):
     _definition.speculatable(divides_safely)

@@ -117,7 +117,7 @@ class ForOp(MappedOp, LoopLike, Carrying):
         return loop_edges(self, self.inits, self.iter_args)
 
 
-FOR = define("affine.for", ForOp, "", *NESTS, traits.ALLOCATION_SCOPE)
+FOR = define("affine.for", ForOp, "", *NESTS, traits.ALLOCATION_SCOPE, traits.SAME_THREAD)
 
 _COUNT_MISMATCH: Final = "mismatch between the number of loop-carried values and results"
 
@@ -265,7 +265,9 @@ class IfOp(MappedOp, RegionBranch):
         return skipped + super().edges()
 
 
-IF = define("affine.if", IfOp, "", *NESTS, traits.NO_REGION_ARGUMENTS, REGION_BRANCH)
+IF = define(
+    "affine.if", IfOp, "", *NESTS, traits.NO_REGION_ARGUMENTS, REGION_BRANCH, traits.SAME_THREAD
+)
 IF.speculatable(divides_safely)
 
 

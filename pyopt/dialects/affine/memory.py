@@ -12,6 +12,7 @@ from pyopt.ir import constraints as c
 from pyopt.ir.core import Value
 from pyopt.ir.definition import assign, define
 from pyopt.ir.fields import READ, WRITE, Attr, Operand, Operands, Result
+from pyopt.ir.traits import NO_POISON
 from pyopt.ir.types import MemRefType, Type, VectorType, element_type
 from pyopt.syntax.op_state import OpState
 from pyopt.syntax.parser import Parser
@@ -63,9 +64,9 @@ class PrefetchOp(AccessOp, Hinted):
     pass
 
 
-LOAD = define("affine.load", LoadOp)
+LOAD = define("affine.load", LoadOp, "", NO_POISON)
 STORE = define("affine.store", StoreOp)
-VECTOR_LOAD = define("affine.vector_load", LoadOp, result=_VECTOR)
+VECTOR_LOAD = define("affine.vector_load", LoadOp, "", NO_POISON, result=_VECTOR)
 VECTOR_STORE = define("affine.vector_store", StoreOp, value=_VECTOR)
 PREFETCH = define("affine.prefetch", PrefetchOp)
 

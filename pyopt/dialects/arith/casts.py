@@ -6,7 +6,13 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from pyopt.dialects.arith.enums import FASTMATH, OVERFLOW, ROUNDING_MODE
-from pyopt.dialects.arith.ops import FASTMATH_FORMAT, INT_LIKE, OVERFLOW_FORMAT
+from pyopt.dialects.arith.ops import (
+    FASTMATH_FORMAT,
+    INT_LIKE,
+    OVERFLOW_FORMAT,
+    POISON_BY_FASTMATH,
+    POISON_BY_OVERFLOW_FLAGS,
+)
 from pyopt.ir import constraints as c
 from pyopt.ir import traits as t
 from pyopt.ir.constraints import Constraint
@@ -64,8 +70,10 @@ def _cast(
     result: Constraint[Any],
     compatible: Callable[[Type, Type], bool] = lambda source, result: True,
     flags: str = "",
+    *,
+    purity: Trait,
 ) -> OpDef[_Cast]:
-    traits = (t.PURE, _KEEPS_DIMENSIONS, t.SAME_SHAPE, t.casts(compatible), t.ELEMENTWISE)
+    traits = (purity, _KEEPS_DIMENSIONS, t.SAME_SHAPE, t.casts(compatible), t.ELEMENTWISE)
     format = f"$source {flags} {_TYPES}"
     return define(f"arith.{name}", kind, format, *traits, source=source, result=result)
 
@@ -114,19 +122,32 @@ _BIT_CASTABLE = c.any_of(
     c.shaped(MemRefType, "memref", c.any_of(c.SIGNLESS_INTEGER, c.FLOAT), lambda m: m.has_rank),
     summary="signless-integer-or-float-like or memref of signless-integer or float",
 )
+_FLOAT_CAST = Trait(t.PURE, POISON_BY_FASTMATH)
 _ROUNDING_FORMAT = f"($rounding_mode^)? {FASTMATH_FORMAT}"
 
-EXTSI = _cast("extsi", CastOp, _INTEGERS, _INTEGERS, _widens)
-EXTUI = _cast("extui", CastOp, _INTEGERS, _INTEGERS, _widens)
-TRUNCI = _cast("trunci", TruncIOp, _INTEGERS, _INTEGERS, _narrows, OVERFLOW_FORMAT)
-EXTF = _cast("extf", ExtFOp, _FLOATS, _FLOATS, _widens, FASTMATH_FORMAT)
-TRUNCF = _cast("truncf", TruncFOp, _FLOATS, _FLOATS, _narrows, _ROUNDING_FORMAT)
-SITOFP = _cast("sitofp", CastOp, _INTEGERS, _FLOATS)
-UITOFP = _cast("uitofp", CastOp, _INTEGERS, _FLOATS)
-FPTOSI = _cast("fptosi", CastOp, _FLOATS, _INTEGERS)
-FPTOUI = _cast("fptoui", CastOp, _FLOATS, _INTEGERS)
-INDEX_CAST = _cast("index_cast", CastOp, _INDEX_CASTABLE, _INDEX_CASTABLE, _crosses_index)
-INDEX_CASTUI = _cast("index_castui", CastOp, _INDEX_CASTABLE, _INDEX_CASTABLE, _crosses_index)
-BITCAST = _cast("bitcast", CastOp, _BIT_CASTABLE, _BIT_CASTABLE, _keeps_width)
+EXTSI = _cast("extsi", CastOp, _INTEGERS, _INTEGERS, _widens, purity=t.TOTAL)
+EXTUI = _cast("extui", CastOp, _INTEGERS, _INTEGERS, _widens, purity=t.TOTAL)
+TRUNCI = _cast(
+    "trunci",
+    TruncIOp,
+    _INTEGERS,
+    _INTEGERS,
+    _narrows,
+    OVERFLOW_FORMAT,
+    purity=Trait(t.PURE, POISON_BY_OVERFLOW_FLAGS),
+)
+EXTF = _cast("extf", ExtFOp, _FLOATS, _FLOATS, _widens, FASTMATH_FORMAT, purity=_FLOAT_CAST)
+TRUNCF = _cast("truncf", TruncFOp, _FLOATS, _FLOATS, _narrows, _ROUNDING_FORMAT, purity=_FLOAT_CAST)
+SITOFP = _cast("sitofp", CastOp, _INTEGERS, _FLOATS, purity=t.TOTAL)
+UITOFP = _cast("uitofp", CastOp, _INTEGERS, _FLOATS, purity=t.TOTAL)
+FPTOSI = _cast("fptosi", CastOp, _FLOATS, _INTEGERS, purity=t.PURE)
+FPTOUI = _cast("fptoui", CastOp, _FLOATS, _INTEGERS, purity=t.PURE)
+INDEX_CAST = _cast(
+    "index_cast", CastOp, _INDEX_CASTABLE, _INDEX_CASTABLE, _crosses_index, purity=t.TOTAL
+)
+INDEX_CASTUI = _cast(
+    "index_castui", CastOp, _INDEX_CASTABLE, _INDEX_CASTABLE, _crosses_index, purity=t.TOTAL
+)
+BITCAST = _cast("bitcast", CastOp, _BIT_CASTABLE, _BIT_CASTABLE, _keeps_width, purity=t.TOTAL)
 SCALING_EXTF = _scaling("scaling_extf", ScalingExtFOp, t.casts(_widens), FASTMATH_FORMAT)
 SCALING_TRUNCF = _scaling("scaling_truncf", ScalingTruncFOp, t.casts(_narrows), _ROUNDING_FORMAT)

@@ -23,7 +23,9 @@ class ConstantOp(Operation):
     result = Result()
 
 
-CONSTANT = define("arith.constant", ConstantOp, "attr-dict $value", traits.CONSTANT)
+CONSTANT = define(
+    "arith.constant", ConstantOp, "attr-dict $value", traits.CONSTANT, traits.NO_POISON
+)
 
 
 @CONSTANT.result_types

@@ -5,14 +5,25 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pyopt.dialects.arith.enums import FASTMATH, FLOAT_PREDICATE, INT_PREDICATE, OVERFLOW
+from pyopt.dialects.common.poison import POISON_BY_SHIFT
 from pyopt.ir import constraints as c
 from pyopt.ir import traits as t
+from pyopt.ir.attributes import Attribute
 from pyopt.ir.constants import constant_int, uniform_int
 from pyopt.ir.core import Operation
 from pyopt.ir.definition import OpDef, define
+from pyopt.ir.enums import EnumAttr
 from pyopt.ir.fields import Attr, Flag, Operand, Result
 from pyopt.ir.traits import Trait
-from pyopt.ir.types import I1, INDEX, ShapedType, TensorType, Type, VectorType, with_element
+from pyopt.ir.types import (
+    I1,
+    INDEX,
+    ShapedType,
+    TensorType,
+    Type,
+    VectorType,
+    with_element,
+)
 
 if TYPE_CHECKING:
     from pyopt.syntax.op_state import OpState
@@ -26,6 +37,15 @@ OVERFLOW_FORMAT = "(`overflow` `` $overflow^)?"
 UNIFORM = Trait(
     t.SAME_TYPE, t.ELEMENTWISE, check_types=lambda op: t.require_inferred(op, op.operand_types[:1])
 )
+
+
+def _has_no_flag(attr: Attribute | None, *keywords: str) -> bool:
+    return attr is None or (isinstance(attr, EnumAttr) and not any(map(attr.has, keywords)))
+
+
+POISON_BY_OVERFLOW_FLAGS = t.NoPoisonIf(lambda op: _has_no_flag(op.overflow, "nsw", "nuw"))
+POISON_BY_FASTMATH = t.NoPoisonIf(lambda op: _has_no_flag(op.fastmath, "nnan", "ninf"))
+_POISON_BY_EXACT = t.NoPoisonIf(lambda op: not op.is_exact)
 
 
 def bools_like(type: Type) -> Type:
@@ -56,25 +76,27 @@ class DividingOp(BinaryOp):
 
 def _integer(name: str, *traits: Trait) -> OpDef[BinaryOp]:
     format = "$lhs `,` $rhs attr-dict `:` type($result)"
-    return define(f"arith.{name}", BinaryOp, format, UNIFORM, *traits)
+    return define(f"arith.{name}", BinaryOp, format, UNIFORM, t.NO_POISON, *traits)
 
 
 def _wrapping(name: str, *traits: Trait) -> OpDef[WrappingOp]:
     format = f"$lhs `,` $rhs {OVERFLOW_FORMAT} attr-dict `:` type($result)"
-    return define(f"arith.{name}", WrappingOp, format, UNIFORM, t.PURE, *traits)
+    return define(
+        f"arith.{name}", WrappingOp, format, UNIFORM, t.PURE, POISON_BY_OVERFLOW_FLAGS, *traits
+    )
 
 
 def _dividing(name: str, *traits: Trait) -> OpDef[DividingOp]:
     format = "$lhs `,` $rhs (`exact` $is_exact^)? attr-dict `:` type($result)"
-    return define(f"arith.{name}", DividingOp, format, UNIFORM, *traits)
+    return define(f"arith.{name}", DividingOp, format, UNIFORM, _POISON_BY_EXACT, *traits)
 
 
 ADDI = _wrapping("addi", t.COMMUTATIVE)
 SUBI = _wrapping("subi")
 MULI = _wrapping("muli", t.COMMUTATIVE)
-SHLI = _wrapping("shli")
-SHRSI = _dividing("shrsi", t.PURE)
-SHRUI = _dividing("shrui", t.PURE)
+SHLI = _wrapping("shli", POISON_BY_SHIFT)
+SHRSI = _dividing("shrsi", t.PURE, POISON_BY_SHIFT)
+SHRUI = _dividing("shrui", t.PURE, POISON_BY_SHIFT)
 ANDI = _integer("andi", t.PURE, t.COMMUTATIVE, t.IDEMPOTENT)
 ORI = _integer("ori", t.PURE, t.COMMUTATIVE, t.IDEMPOTENT)
 XORI = _integer("xori", t.PURE, t.COMMUTATIVE)
@@ -134,7 +156,7 @@ ADDUI_EXTENDED = define(
     "arith.addui_extended",
     AddUIExtendedOp,
     "$lhs `,` $rhs attr-dict `:` type($sum) `,` type($overflow)",
-    t.PURE,
+    t.TOTAL,
     t.COMMUTATIVE,
     t.all_types_match("lhs", "rhs", "sum"),
     t.ELEMENTWISE,
@@ -145,7 +167,7 @@ MULSI_EXTENDED, MULUI_EXTENDED = (
         name,
         MulExtendedOp,
         "$lhs `,` $rhs attr-dict `:` type($lhs)",
-        t.PURE,
+        t.TOTAL,
         t.COMMUTATIVE,
         t.all_types_match("lhs", "rhs", "low", "high"),
         t.Named("low", "high"),
@@ -174,12 +196,12 @@ class FloatBinaryOp(FastMathOp):
 
 def float_unary(name: str, *traits: Trait) -> OpDef[FloatUnaryOp]:
     format = f"$operand {FASTMATH_FORMAT} attr-dict `:` type($result)"
-    return define(name, FloatUnaryOp, format, UNIFORM, t.PURE, *traits)
+    return define(name, FloatUnaryOp, format, UNIFORM, t.PURE, POISON_BY_FASTMATH, *traits)
 
 
 def float_binary(name: str, *traits: Trait) -> OpDef[FloatBinaryOp]:
     format = f"$lhs `,` $rhs {FASTMATH_FORMAT} attr-dict `:` type($result)"
-    return define(name, FloatBinaryOp, format, UNIFORM, t.PURE, *traits)
+    return define(name, FloatBinaryOp, format, UNIFORM, t.PURE, POISON_BY_FASTMATH, *traits)
 
 
 NEGF = float_unary("arith.negf", t.INVOLUTION)
@@ -222,13 +244,18 @@ class CmpFOp(FastMathOp):
 _COMPARES = Trait(t.PURE, gives_bools("lhs"), t.SAME_OPERAND_TYPES, t.ELEMENTWISE)
 
 CMPI = define(
-    "arith.cmpi", CmpIOp, "$predicate `,` $lhs `,` $rhs attr-dict `:` type($lhs)", _COMPARES
+    "arith.cmpi",
+    CmpIOp,
+    "$predicate `,` $lhs `,` $rhs attr-dict `:` type($lhs)",
+    _COMPARES,
+    t.NO_POISON,
 )
 CMPF = define(
     "arith.cmpf",
     CmpFOp,
     f"$predicate `,` $lhs `,` $rhs {FASTMATH_FORMAT} attr-dict `:` type($lhs)",
     _COMPARES,
+    POISON_BY_FASTMATH,
 )
 
 
@@ -250,7 +277,7 @@ SELECT = define(
     "arith.select",
     SelectOp,
     "",
-    t.PURE,
+    t.TOTAL,
     t.all_types_match("true_value", "false_value", "result"),
     t.holds(_condition_fits, "condition is signless i1 or has matching shape"),
     t.ELEMENTWISE,

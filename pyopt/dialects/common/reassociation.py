@@ -78,3 +78,9 @@ def check_output_shape(op: Expanding, noun: str) -> None:
             f"static_output_shape has {static.count(DYNAMIC)} dynamic dims "
             f"while output_shape has {len(op.output_shape)} values"
         )
+
+
+def has_static_shapes(op: Operation) -> bool:
+    """Then the verifier has seen that the sizes of a reshape fit."""
+    types = [op.operands[0].type, op.result.type]
+    return len(op.operands) == 1 and all(isinstance(t, ShapedType) and t.is_static for t in types)

@@ -18,10 +18,17 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.syntax.op_state import OpState
 from pyopt.syntax.parser import Parser
 
+_FINAL_LINKAGES = [f"#llvm.linkage<{kind}>" for kind in ("external", "internal", "private")]
+
 
 class FuncOp(FunctionLike):
     sym_visibility = OptionalAttr(c.STRING_ATTR)
     no_inline = Flag()
+
+    @property
+    def is_interposable(self) -> bool:
+        linkages = [str(attr) for name, attr in self.attrs.items() if "linkage" in name]
+        return any(linkage not in _FINAL_LINKAGES for linkage in linkages)
 
 
 FUNC = define(
@@ -127,7 +134,12 @@ class ConstantOp(Operation):
 
 
 CONSTANT = define(
-    "func.constant", ConstantOp, "attr-dict $value `:` type($result)", t.CONSTANT, t.Named("f")
+    "func.constant",
+    ConstantOp,
+    "attr-dict $value `:` type($result)",
+    t.CONSTANT,
+    t.Named("f"),
+    t.NO_POISON,
 )
 
 

@@ -8,7 +8,7 @@ from pyopt.ir.definition import OpDef, define
 from pyopt.ir.effects import Effect
 from pyopt.ir.enums import Enum
 from pyopt.ir.fields import READ, WRITE, Attr, OptionalAttr, Result
-from pyopt.ir.traits import PURE
+from pyopt.ir.traits import TOTAL
 
 DIMENSION = Enum(
     "gpu.dim",
@@ -30,7 +30,7 @@ class IndexOp(Operation):
 
 def _index_op(name: str) -> OpDef[IndexOp]:
     format = "$dimension (`upper_bound` $upper_bound^)? attr-dict"
-    definition = define(f"gpu.{name}", IndexOp, format, PURE)
+    definition = define(f"gpu.{name}", IndexOp, format, TOTAL)
     definition.result_names(lambda op: [f"{name}_{op.dimension.keyword}"])
     return definition
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pyopt.dialects.common.poison import POISON_BY_SHIFT
 from pyopt.ir import constraints as c
 from pyopt.ir import traits
 from pyopt.ir.attributes import Attribute
@@ -12,7 +13,7 @@ from pyopt.ir.enums import Enum
 from pyopt.ir.fields import Attr, Operand, Result
 from pyopt.ir.locations import Location
 from pyopt.ir.numbers import IntegerAttr
-from pyopt.ir.traits import COMMUTATIVE, NO_EFFECTS, PURE, Trait
+from pyopt.ir.traits import COMMUTATIVE, NO_EFFECTS, NO_POISON, PURE, TOTAL, Trait
 from pyopt.ir.types import I1, INDEX, Type
 
 PREDICATE = Enum(
@@ -29,12 +30,15 @@ class ConstantOp(Operation):
     result = Result(c.INDEX)
 
 
-CONSTANT = define("index.constant", ConstantOp, "attr-dict $value", traits.CONSTANT)
+CONSTANT = define(
+    "index.constant", ConstantOp, "attr-dict $value", traits.CONSTANT, traits.NO_POISON
+)
 BOOL_CONSTANT = define(
     "index.bool.constant",
     ConstantOp,
     "attr-dict $value",
     traits.CONSTANT,
+    traits.NO_POISON,
     value=c.BOOL_ATTR,
     result=c.I1,
 )
@@ -61,26 +65,26 @@ def _binary(name: str, *traits: Trait) -> OpDef[BinaryOp]:
     return define(f"index.{name}", BinaryOp, "$lhs `,` $rhs attr-dict", *traits)
 
 
-ADD = _binary("add", PURE, COMMUTATIVE)
-SUB = _binary("sub", PURE)
-MUL = _binary("mul", PURE, COMMUTATIVE)
-DIVS = _binary("divs", NO_EFFECTS)
-DIVU = _binary("divu", NO_EFFECTS)
-CEILDIVS = _binary("ceildivs", NO_EFFECTS)
-CEILDIVU = _binary("ceildivu", NO_EFFECTS)
-FLOORDIVS = _binary("floordivs", NO_EFFECTS)
-REMS = _binary("rems", NO_EFFECTS)
-REMU = _binary("remu", NO_EFFECTS)
-MAXS = _binary("maxs", PURE, COMMUTATIVE)
-MAXU = _binary("maxu", PURE, COMMUTATIVE)
-MINS = _binary("mins", PURE, COMMUTATIVE)
-MINU = _binary("minu", PURE, COMMUTATIVE)
-SHL = _binary("shl", PURE)
-SHRS = _binary("shrs", PURE)
-SHRU = _binary("shru", PURE)
-AND = _binary("and", PURE, COMMUTATIVE)
-OR = _binary("or", PURE, COMMUTATIVE)
-XOR = _binary("xor", PURE, COMMUTATIVE)
+ADD = _binary("add", TOTAL, COMMUTATIVE)
+SUB = _binary("sub", TOTAL)
+MUL = _binary("mul", TOTAL, COMMUTATIVE)
+DIVS = _binary("divs", NO_EFFECTS, NO_POISON)
+DIVU = _binary("divu", NO_EFFECTS, NO_POISON)
+CEILDIVS = _binary("ceildivs", NO_EFFECTS, NO_POISON)
+CEILDIVU = _binary("ceildivu", NO_EFFECTS, NO_POISON)
+FLOORDIVS = _binary("floordivs", NO_EFFECTS, NO_POISON)
+REMS = _binary("rems", NO_EFFECTS, NO_POISON)
+REMU = _binary("remu", NO_EFFECTS, NO_POISON)
+MAXS = _binary("maxs", TOTAL, COMMUTATIVE)
+MAXU = _binary("maxu", TOTAL, COMMUTATIVE)
+MINS = _binary("mins", TOTAL, COMMUTATIVE)
+MINU = _binary("minu", TOTAL, COMMUTATIVE)
+SHL = _binary("shl", PURE, POISON_BY_SHIFT)
+SHRS = _binary("shrs", PURE, POISON_BY_SHIFT)
+SHRU = _binary("shru", PURE, POISON_BY_SHIFT)
+AND = _binary("and", TOTAL, COMMUTATIVE)
+OR = _binary("or", TOTAL, COMMUTATIVE)
+XOR = _binary("xor", TOTAL, COMMUTATIVE)
 
 
 class CmpOp(BinaryOp):
@@ -88,7 +92,7 @@ class CmpOp(BinaryOp):
     result = Result(c.I1)
 
 
-CMP = define("index.cmp", CmpOp, "`` $pred `` `(` $lhs `,` $rhs `)` attr-dict", PURE)
+CMP = define("index.cmp", CmpOp, "`` $pred `` `(` $lhs `,` $rhs `)` attr-dict", traits.TOTAL)
 
 
 class CastOp(Operation):
@@ -101,7 +105,7 @@ CASTS, CASTU = (
         name,
         CastOp,
         "$input attr-dict `:` type($input) `to` type($result)",
-        PURE,
+        TOTAL,
         traits.casts(lambda source, result: (source is INDEX) != (result is INDEX)),
     )
     for name in ("index.casts", "index.castu")
@@ -112,4 +116,4 @@ class SizeOfOp(Operation):
     result = Result(c.INDEX)
 
 
-SIZEOF = define("index.sizeof", SizeOfOp, "attr-dict", PURE)
+SIZEOF = define("index.sizeof", SizeOfOp, "attr-dict", traits.TOTAL)

@@ -301,7 +301,7 @@ class IndexOp(Operation):
     result = Result(c.INDEX)
 
 
-INDEX = define("linalg.index", IndexOp, "$dim attr-dict `:` type($result)", traits.PURE)
+INDEX = define("linalg.index", IndexOp, "$dim attr-dict `:` type($result)", traits.TOTAL)
 
 
 @INDEX.verifier

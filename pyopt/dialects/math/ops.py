@@ -5,6 +5,7 @@ from __future__ import annotations
 from pyopt.dialects.arith.ops import (
     FASTMATH_FORMAT,
     INT_LIKE,
+    POISON_BY_FASTMATH,
     UNIFORM,
     BinaryOp,
     FastMathOp,
@@ -21,14 +22,16 @@ from pyopt.ir.fields import Operand, Result
 from pyopt.ir.traits import (
     ELEMENTWISE,
     NO_EFFECTS,
+    NO_POISON,
     PURE,
     SAME_SHAPE,
+    TOTAL,
     Named,
     Trait,
     all_types_match,
 )
 
-_TOTAL = Trait(PURE, UNIFORM)
+_ON_FLOATS = Trait(PURE, POISON_BY_FASTMATH)
 _FLAGS_AND_TYPE = f"{FASTMATH_FORMAT} attr-dict `:` type($result)"
 
 _FUNCTIONS = """
@@ -60,15 +63,19 @@ class SincosOp(FastMathOp):
     cos = Result(c.FLOAT_LIKE)
 
 
-FMA = define("math.fma", FmaOp, f"$a `,` $b `,` $c {_FLAGS_AND_TYPE}", _TOTAL)
+FMA = define("math.fma", FmaOp, f"$a `,` $b `,` $c {_FLAGS_AND_TYPE}", _ON_FLOATS, UNIFORM)
 CLAMPF = define(
-    "math.clampf", ClampFOp, f"$value `to` ` ` `[` $min `,` $max `]` {_FLAGS_AND_TYPE}", _TOTAL
+    "math.clampf",
+    ClampFOp,
+    f"$value `to` ` ` `[` $min `,` $max `]` {_FLAGS_AND_TYPE}",
+    _ON_FLOATS,
+    UNIFORM,
 )
 SINCOS = define(
     "math.sincos",
     SincosOp,
     f"$operand {FASTMATH_FORMAT} attr-dict `:` type($operand)",
-    PURE,
+    _ON_FLOATS,
     all_types_match("operand", "sin", "cos"),
     SAME_SHAPE,
     ELEMENTWISE,
@@ -78,7 +85,7 @@ FPOWI = define(
     "math.fpowi",
     FloatBinaryOp,
     f"$lhs `,` $rhs {FASTMATH_FORMAT} attr-dict `:` type($lhs) `,` type($rhs)",
-    PURE,
+    _ON_FLOATS,
     all_types_match("lhs", "result"),
     SAME_SHAPE,
     ELEMENTWISE,
@@ -88,7 +95,7 @@ FPOWI = define(
 
 def _classification(name: str) -> OpDef[FloatUnaryOp]:
     format = "$operand attr-dict `:` type($operand)"
-    traits = (PURE, gives_bools("operand"), ELEMENTWISE)
+    traits = (_ON_FLOATS, gives_bools("operand"), ELEMENTWISE)
     return define(f"math.{name}", FloatUnaryOp, format, *traits, result=c.BOOL_LIKE)
 
 
@@ -104,7 +111,9 @@ class IntegerUnaryOp(Operation):
 
 
 def _integer_unary(name: str) -> OpDef[IntegerUnaryOp]:
-    return define(f"math.{name}", IntegerUnaryOp, "$operand attr-dict `:` type($result)", _TOTAL)
+    return define(
+        f"math.{name}", IntegerUnaryOp, "$operand attr-dict `:` type($result)", TOTAL, UNIFORM
+    )
 
 
 ABSI = _integer_unary("absi")
@@ -117,4 +126,5 @@ IPOWI = define(
     "$lhs `,` $rhs attr-dict `:` type($result)",
     NO_EFFECTS,  # zero to a negative power divides by zero
     UNIFORM,
+    NO_POISON,
 )

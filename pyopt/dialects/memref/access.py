@@ -46,6 +46,7 @@ LOAD = define(
     LoadOp,
     _ELEMENT_FORMAT,
     _is_element("result", "result type matches element type of 'memref'"),
+    traits.NO_POISON,
 )
 
 
@@ -120,6 +121,7 @@ ATOMIC_RMW = define(
     " `:` `(` type($value) `,` type($memref) `)` `->` type($result)",
     traits.all_types_match("value", "result"),
     _is_element("value", "value type matches element type of memref"),
+    traits.SYNCHRONIZES,
 )
 
 
@@ -151,6 +153,7 @@ GENERIC_ATOMIC_RMW = define(
     "$memref `[` $indices `]` `:` type($memref) $atomic_body attr-dict",
     traits.ImplicitTerminator("memref.atomic_yield"),
     _is_element("result", "result type matches element type of memref"),
+    traits.SYNCHRONIZES,
 )
 ATOMIC_YIELD = define(
     "memref.atomic_yield",

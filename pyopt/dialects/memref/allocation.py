@@ -160,6 +160,7 @@ ALLOCA_SCOPE = define(
     REGION_BRANCH,
     traits.RECURSIVE_EFFECTS,
     traits.NO_REGION_ARGUMENTS,
+    traits.SAME_THREAD,
 )
 ALLOCA_SCOPE_RETURN = define(
     "memref.alloca_scope.return",
@@ -258,7 +259,7 @@ class GetGlobalOp(Operation):
 
 
 GET_GLOBAL = define(
-    "memref.get_global", GetGlobalOp, "$symbol `:` type($result) attr-dict", traits.PURE
+    "memref.get_global", GetGlobalOp, "$symbol `:` type($result) attr-dict", traits.TOTAL
 )
 
 

@@ -29,7 +29,9 @@ class DimOp(DimLike):
     )
 
 
-DIM = define("memref.dim", DimOp, DIM_FORMAT, traits.NO_EFFECTS, traits.Named("dim"))
+DIM = define(
+    "memref.dim", DimOp, DIM_FORMAT, traits.NO_EFFECTS, traits.Named("dim"), traits.NO_POISON
+)
 DIM.speculatable(has_dimension)
 
 
@@ -38,7 +40,7 @@ class RankOp(Operation):
     result = Result(c.INDEX)
 
 
-RANK = define("memref.rank", RankOp, "$memref attr-dict `:` type($memref)", traits.PURE)
+RANK = define("memref.rank", RankOp, "$memref attr-dict `:` type($memref)", traits.TOTAL)
 
 
 class ExtractAlignedPointerAsIndexOp(Operation):
@@ -70,11 +72,11 @@ EXTRACT_ALIGNED_POINTER_AS_INDEX = define(
     "memref.extract_aligned_pointer_as_index",
     ExtractAlignedPointerAsIndexOp,
     _EXTRACT_FORMAT,
-    traits.PURE,
+    traits.TOTAL,
     traits.Named("intptr"),
 )
 EXTRACT_STRIDED_METADATA = define(
-    "memref.extract_strided_metadata", ExtractStridedMetadataOp, _EXTRACT_FORMAT, traits.PURE
+    "memref.extract_strided_metadata", ExtractStridedMetadataOp, _EXTRACT_FORMAT, traits.TOTAL
 )
 
 

@@ -10,6 +10,7 @@ from pyopt.dialects.common.reassociation import (
     Reassociating,
     check_output_shape,
     collapse_shape,
+    has_static_shapes,
 )
 from pyopt.dialects.common.shapes import (
     RESHAPE_FORMAT,
@@ -38,7 +39,12 @@ class CollapseShapeOp(Collapsing, ViewLike):
 
 
 EXPAND_SHAPE = define(
-    "memref.expand_shape", ExpandShapeOp, EXPAND_FORMAT, traits.PURE, traits.Named("expand_shape")
+    "memref.expand_shape",
+    ExpandShapeOp,
+    EXPAND_FORMAT,
+    traits.PURE,
+    traits.Named("expand_shape"),
+    traits.NoPoisonIf(has_static_shapes),
 )
 COLLAPSE_SHAPE = define(
     "memref.collapse_shape",
@@ -46,6 +52,7 @@ COLLAPSE_SHAPE = define(
     COLLAPSE_FORMAT,
     traits.PURE,
     traits.Named("collapse_shape"),
+    traits.NoPoisonIf(has_static_shapes),
 )
 
 

@@ -82,7 +82,7 @@ MEMORY_SPACE_CAST = define(
     "memref.memory_space_cast",
     MemorySpaceCastOp,
     CAST_FORMAT,
-    traits.PURE,
+    traits.TOTAL,
     traits.casts(_differ_only_in_space),
     traits.Named("memspacecast"),
 )
@@ -119,6 +119,7 @@ SUBVIEW = define(
     f"$source {SLICE_FORMAT} attr-dict `:` type($source) `to` type($result)",
     traits.PURE,
     traits.Named("subview"),
+    traits.NoPoisonIf(lambda op: len(op.operands) == 1),
 )
 
 
@@ -269,7 +270,7 @@ TRANSPOSE = define(
     "memref.transpose",
     TransposeOp,
     "$source custom<BareMap>($permutation) attr-dict `:` type($source) `to` type($result)",
-    traits.PURE,
+    traits.TOTAL,
     traits.Named("transpose"),
 )
 

@@ -52,6 +52,7 @@ IF = define(
     traits.RECURSIVE_EFFECTS,
     traits.RECURSIVELY_SPECULATABLE,
     REGION_BRANCH,
+    traits.SAME_THREAD,
 )
 
 
@@ -102,6 +103,7 @@ INDEX_SWITCH = define(
     ENDS_IN_YIELD,
     traits.RECURSIVE_EFFECTS,
     REGION_BRANCH,
+    traits.SAME_THREAD,
 )
 
 
@@ -167,7 +169,12 @@ class ExecuteRegionOp(RegionBranch):
 
 
 EXECUTE_REGION = define(
-    "scf.execute_region", ExecuteRegionOp, "", traits.RECURSIVE_EFFECTS, REGION_BRANCH
+    "scf.execute_region",
+    ExecuteRegionOp,
+    "",
+    traits.RECURSIVE_EFFECTS,
+    REGION_BRANCH,
+    traits.SAME_THREAD,
 )
 
 

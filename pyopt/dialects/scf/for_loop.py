@@ -65,6 +65,7 @@ FOR = define(
     traits.ALLOCATION_SCOPE,
     traits.RECURSIVE_EFFECTS,
     traits.RECURSIVELY_SPECULATABLE,
+    traits.SAME_THREAD,
 )
 
 _COUNT_MISMATCH = "mismatch in number of loop-carried values and defined values"

@@ -79,7 +79,13 @@ class WhileOp(LoopLike, RegionBranch):
 
 
 WHILE = define(
-    "scf.while", WhileOp, "", traits.SINGLE_BLOCK, traits.RECURSIVE_EFFECTS, REGION_BRANCH
+    "scf.while",
+    WhileOp,
+    "",
+    traits.SINGLE_BLOCK,
+    traits.RECURSIVE_EFFECTS,
+    REGION_BRANCH,
+    traits.SAME_THREAD,
 )
 
 

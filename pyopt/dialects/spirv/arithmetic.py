@@ -19,6 +19,7 @@ from pyopt.ir.traits import (
     SAME_OPERAND_TYPES,
     SAME_SHAPE,
     SAME_TYPE,
+    TOTAL,
     Trait,
     all_types_match,
     type_follows,
@@ -72,9 +73,9 @@ F_MOD = binary("FMod", s.FLOATS, PURE)
 F_REM = binary("FRem", s.FLOATS, PURE)
 
 S_NEGATE = unary("SNegate", _INTEGERS, INVOLUTION, format=_UNARY)
-I_ADD = binary("IAdd", _INTEGERS, PURE, COMMUTATIVE)
-I_SUB = binary("ISub", _INTEGERS, PURE)
-I_MUL = binary("IMul", _INTEGERS, PURE, COMMUTATIVE)
+I_ADD = binary("IAdd", _INTEGERS, TOTAL, COMMUTATIVE)
+I_SUB = binary("ISub", _INTEGERS, TOTAL)
+I_MUL = binary("IMul", _INTEGERS, TOTAL, COMMUTATIVE)
 S_DIV = binary("SDiv", _INTEGERS, NO_EFFECTS)
 U_DIV = binary("UDiv", _INTEGERS, NO_EFFECTS)
 S_MOD = binary("SMod", s.INTEGERS, NO_EFFECTS)
@@ -129,9 +130,9 @@ U_MUL_EXTENDED = _extended("UMulExtended", COMMUTATIVE)
 NOT = unary("Not", s.INTEGERS, INVOLUTION)
 BIT_COUNT = unary("BitCount", s.INTEGERS)
 BIT_REVERSE = unary("BitReverse", s.INTEGERS)
-BITWISE_AND = binary("BitwiseAnd", s.INTEGERS, PURE, COMMUTATIVE, IDEMPOTENT)
-BITWISE_OR = binary("BitwiseOr", s.INTEGERS, PURE, COMMUTATIVE, IDEMPOTENT)
-BITWISE_XOR = binary("BitwiseXor", s.INTEGERS, PURE, COMMUTATIVE)
+BITWISE_AND = binary("BitwiseAnd", s.INTEGERS, TOTAL, COMMUTATIVE, IDEMPOTENT)
+BITWISE_OR = binary("BitwiseOr", s.INTEGERS, TOTAL, COMMUTATIVE, IDEMPOTENT)
+BITWISE_XOR = binary("BitwiseXor", s.INTEGERS, TOTAL, COMMUTATIVE)
 
 
 def _shift(name: str) -> OpDef[BinaryOp]:
@@ -260,7 +261,7 @@ SELECT = define(
     "spirv.Select",
     SelectOp,
     "$condition `,` $true_value `,` $false_value attr-dict `:` type($condition) `,` type($result)",
-    PURE,
+    TOTAL,
     all_types_match("true_value", "false_value", "result"),
 )
 

@@ -34,7 +34,7 @@ class ConstantOp(Operation):
     result = Result(s.ANY)
 
 
-CONSTANT = define("spirv.Constant", ConstantOp, "", traits.CONSTANT)
+CONSTANT = define("spirv.Constant", ConstantOp, "", traits.CONSTANT, traits.NO_POISON)
 
 
 def _own_type(value: Attribute) -> Type | None:

@@ -65,6 +65,7 @@ SPLAT = define(
         "input", "result", element_type, "operand type matches element type of result"
     ),
     traits.Named("splat"),
+    traits.NO_POISON,
 )
 # Where a loop does not run, a size that only the loop uses may be negative or huge.
 SPLAT.speculatable(lambda op: not op.dynamic_sizes)
@@ -123,7 +124,7 @@ FROM_ELEMENTS = define(
     "tensor.from_elements",
     FromElementsOp,
     "$elements attr-dict `:` type($result)",
-    traits.PURE,
+    traits.TOTAL,
     traits.holds(_lists_every_element, "operand types match result element type"),
     traits.Named("from_elements"),
 )
@@ -161,6 +162,7 @@ EXTRACT = define(
         "result", "tensor", element_type, "result type matches element type of tensor"
     ),
     traits.Named("extracted"),
+    traits.NO_POISON,
 )
 
 
@@ -194,6 +196,7 @@ INSERT = define(
     traits.type_follows("result", "dest", traits.same_type, "result type matches type of dest"),
     traits.type_follows("scalar", "dest", element_type, "scalar type matches element type of dest"),
     traits.Named("inserted"),
+    traits.NO_POISON,
 )
 
 

@@ -12,6 +12,7 @@ from pyopt.dialects.common.reassociation import (
     Reassociating,
     check_output_shape,
     collapse_shape,
+    has_static_shapes,
 )
 from pyopt.dialects.common.shapes import (
     CAST_FORMAT,
@@ -37,7 +38,9 @@ class DimOp(DimLike):
     source = Operand(c.instance(TensorType, "non-0-ranked or unranked tensor", has_dimensions))
 
 
-DIM = define("tensor.dim", DimOp, DIM_FORMAT, traits.NO_EFFECTS, traits.Named("dim"))
+DIM = define(
+    "tensor.dim", DimOp, DIM_FORMAT, traits.NO_EFFECTS, traits.Named("dim"), traits.NO_POISON
+)
 DIM.speculatable(has_dimension)
 
 
@@ -47,7 +50,7 @@ class RankOp(Operation):
 
 
 RANK = define(
-    "tensor.rank", RankOp, "$tensor attr-dict `:` type($tensor)", traits.PURE, traits.Named("rank")
+    "tensor.rank", RankOp, "$tensor attr-dict `:` type($tensor)", traits.TOTAL, traits.Named("rank")
 )
 
 
@@ -67,6 +70,7 @@ CAST = define(
     traits.NO_EFFECTS,
     traits.casts(can_cast),
     traits.Named("cast"),
+    traits.NO_POISON,
 )
 
 
@@ -95,7 +99,7 @@ BITCAST = define(
     "tensor.bitcast",
     BitcastOp,
     CAST_FORMAT,
-    traits.PURE,
+    traits.TOTAL,
     traits.casts(lambda a, b: bit_width(a) == bit_width(b) and compatible_shapes(a, b)),
 )
 
@@ -130,7 +134,12 @@ class CollapseShapeOp(Collapsing):
 
 
 EXPAND_SHAPE = define(
-    "tensor.expand_shape", ExpandShapeOp, EXPAND_FORMAT, traits.PURE, traits.Named("expanded")
+    "tensor.expand_shape",
+    ExpandShapeOp,
+    EXPAND_FORMAT,
+    traits.PURE,
+    traits.Named("expanded"),
+    traits.NoPoisonIf(has_static_shapes),
 )
 COLLAPSE_SHAPE = define(
     "tensor.collapse_shape",
@@ -138,6 +147,7 @@ COLLAPSE_SHAPE = define(
     COLLAPSE_FORMAT,
     traits.PURE,
     traits.Named("collapsed"),
+    traits.NoPoisonIf(has_static_shapes),
 )
 
 

@@ -98,6 +98,7 @@ EXTRACT_SLICE = define(
     f"$source {SLICE_FORMAT} attr-dict `:` type($source) `to` type($result)",
     traits.NO_EFFECTS,
     traits.Named("extracted_slice"),
+    traits.NO_POISON,
 )
 INSERT_SLICE = define(
     "tensor.insert_slice",
@@ -108,6 +109,7 @@ INSERT_SLICE = define(
         "result", "dest", traits.same_type, "expected result type to match dest type"
     ),
     traits.Named("inserted_slice"),
+    traits.NO_POISON,
 )
 PARALLEL_INSERT_SLICE = define(
     "tensor.parallel_insert_slice", ParallelInsertSliceOp, _INSERT_FORMAT

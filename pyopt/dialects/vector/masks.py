@@ -46,10 +46,10 @@ CONSTANT_MASK = define(
     "vector.constant_mask",
     ConstantMaskOp,
     "$mask_dim_sizes attr-dict `:` type(results)",
-    traits.PURE,
+    traits.TOTAL,
 )
 CREATE_MASK = define(
-    "vector.create_mask", CreateMaskOp, "$sizes attr-dict `:` type(results)", traits.PURE
+    "vector.create_mask", CreateMaskOp, "$sizes attr-dict `:` type(results)", traits.TOTAL
 )
 MASK = define(
     "vector.mask",
@@ -58,6 +58,7 @@ MASK = define(
     traits.ImplicitTerminator("vector.yield"),
     traits.RECURSIVE_EFFECTS,
     traits.NO_REGION_ARGUMENTS,
+    traits.SAME_THREAD,
 )
 YIELD = define(
     "vector.yield",

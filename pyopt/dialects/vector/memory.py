@@ -124,7 +124,10 @@ _MASKED_STORE: Final = (
 )
 
 LOAD = define(
-    "vector.load", LoadOp, "$base `[` $indices `]` attr-dict `:` type($base) `,` type($result)"
+    "vector.load",
+    LoadOp,
+    "$base `[` $indices `]` attr-dict `:` type($base) `,` type($result)",
+    traits.NO_POISON,
 )
 STORE = define(
     "vector.store",
@@ -132,9 +135,11 @@ STORE = define(
     "$value_to_store `,` $base `[` $indices `]` attr-dict "
     "`:` type($base) `,` type($value_to_store)",
 )
-MASKEDLOAD = define("vector.maskedload", MaskedLoadOp, _MASKED_LOAD)
+MASKEDLOAD = define("vector.maskedload", MaskedLoadOp, _MASKED_LOAD, traits.NO_POISON)
 MASKEDSTORE = define("vector.maskedstore", MaskedStoreOp, _MASKED_STORE)
-EXPANDLOAD = define("vector.expandload", MaskedLoadOp, _MASKED_LOAD, mask=_FIXED_MASK_VECTOR)
+EXPANDLOAD = define(
+    "vector.expandload", MaskedLoadOp, _MASKED_LOAD, traits.NO_POISON, mask=_FIXED_MASK_VECTOR
+)
 COMPRESSSTORE = define(
     "vector.compressstore", MaskedStoreOp, _MASKED_STORE, mask=_FIXED_MASK_VECTOR
 )
@@ -143,6 +148,7 @@ GATHER = define(
     GatherOp,
     "$base `[` $offsets `]` `[` $indices `]` `,` $mask `,` $pass_thru attr-dict `:` type($base) "
     "`,` type($indices) `,` type($mask) `,` type($pass_thru) `into` type($result)",
+    traits.NO_POISON,
 )
 SCATTER = define(
     "vector.scatter",

@@ -130,12 +130,19 @@ _FROM: Final = "attr-dict `:` type($result) `from` type($source)"
 _INTO: Final = "attr-dict `:` type($value_to_store) `into` type($dest)"
 _UPDATES_DEST: Final = traits.all_types_match("dest", "result")
 
+
+def _has_static_position(op: ExtractOp | InsertOp) -> bool:
+    """A dynamic position may miss the vector, and -1 stands for poison."""
+    return min(op.static_position.values, default=0) >= 0
+
+
 EXTRACT = define(
     "vector.extract",
     ExtractOp,
     f"$source `` {_POSITION} {_FROM}",
     traits.PURE,
     same_element("source", "result", "operand and result"),
+    traits.NoPoisonIf(_has_static_position),
 )
 INSERT = define(
     "vector.insert",
@@ -144,19 +151,20 @@ INSERT = define(
     traits.PURE,
     same_element("value_to_store", "result", "source operand and result"),
     _UPDATES_DEST,
+    traits.NoPoisonIf(_has_static_position),
 )
 EXTRACT_STRIDED_SLICE = define(
     "vector.extract_strided_slice",
     ExtractStridedSliceOp,
     "$source attr-dict `:` type($source) `to` type(results)",
-    traits.PURE,
+    traits.TOTAL,
     same_element("source", "result", "operand and result"),
 )
 INSERT_STRIDED_SLICE = define(
     "vector.insert_strided_slice",
     InsertStridedSliceOp,
     f"$value_to_store `,` $dest {_INTO}",
-    traits.PURE,
+    traits.TOTAL,
     same_element("value_to_store", "result", "operand #0 and result"),
     _UPDATES_DEST,
 )
@@ -181,14 +189,14 @@ TO_ELEMENTS = define(
     "vector.to_elements",
     ToElementsOp,
     "$source attr-dict `:` type($source)",
-    traits.PURE,
+    traits.TOTAL,
     _lists_elements_of("source"),
 )
 FROM_ELEMENTS = define(
     "vector.from_elements",
     FromElementsOp,
     "$elements attr-dict `:` type($dest)",
-    traits.PURE,
+    traits.TOTAL,
     _lists_elements_of("dest"),
 )
 

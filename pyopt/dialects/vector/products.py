@@ -104,7 +104,7 @@ OUTERPRODUCT = define(
     "vector.outerproduct",
     OuterProductOp,
     "",
-    traits.PURE,
+    traits.TOTAL,
     same_element("lhs", "result", "lhs operand and result"),
     same_element("rhs", "result", "rhs operand and result"),
 )
@@ -112,7 +112,7 @@ FMA = define(
     "vector.fma",
     FMAOp,
     "$lhs `,` $rhs `,` $acc attr-dict `:` type($lhs)",
-    traits.PURE,
+    traits.TOTAL,
     traits.all_types_match("lhs", "rhs", "acc", "result"),
     traits.ELEMENTWISE,
 )

@@ -67,7 +67,7 @@ MULTI_REDUCTION = define(
     "vector.multi_reduction",
     MultiDimReductionOp,
     "$kind `,` $source `,` $acc attr-dict $reduction_dims `:` type($source) `to` type($dest)",
-    traits.PURE,
+    traits.TOTAL,
     traits.all_types_match("dest", "acc"),
     same_element("source", "dest", "source operand and result"),
 )
@@ -75,7 +75,7 @@ SCAN = define(
     "vector.scan",
     ScanOp,
     "$kind `,` $source `,` $initial_value attr-dict `:` type($source) `,` type($initial_value)",
-    traits.PURE,
+    traits.TOTAL,
     traits.Named("dest", "accumulated_value"),
     traits.all_types_match("source", "dest"),
     traits.all_types_match("initial_value", "accumulated_value"),

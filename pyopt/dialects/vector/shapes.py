@@ -88,15 +88,15 @@ BROADCAST = define(
     "vector.broadcast",
     BroadcastOp,
     "$source attr-dict `:` type($source) `to` type($vector)",
-    traits.PURE,
+    traits.TOTAL,
     same_element("source", "vector", "source operand and result"),
 )
-SHAPE_CAST = define("vector.shape_cast", ShapeCastOp, _CAST, traits.PURE)
+SHAPE_CAST = define("vector.shape_cast", ShapeCastOp, _CAST, traits.TOTAL)
 BITCAST = define(
     "vector.bitcast",
     BitCastOp,
     _CAST,
-    traits.PURE,
+    traits.TOTAL,
     traits.holds(
         lambda op: rank_of(op.source.type) == rank_of(op.result.type),
         "all of {source, result} have same rank",
@@ -106,7 +106,7 @@ TRANSPOSE = define(
     "vector.transpose",
     TransposeOp,
     "$vector `,` $permutation attr-dict `:` type($vector) `to` type($result)",
-    traits.PURE,
+    traits.TOTAL,
     same_element("vector", "result", "operand and result"),
 )
 SHUFFLE = define(
@@ -116,12 +116,13 @@ SHUFFLE = define(
     traits.PURE,
     same_element("v1", "vector", "first operand v1 and result"),
     same_element("v2", "vector", "second operand v2 and result"),
+    traits.NoPoisonIf(lambda op: min(op.mask.values, default=0) >= 0),
 )
 INTERLEAVE = define(
     "vector.interleave",
     InterleaveOp,
     "$lhs `,` $rhs attr-dict `:` type($lhs) `->` type($result)",
-    traits.PURE,
+    traits.TOTAL,
     traits.all_types_match("lhs", "rhs"),
     traits.type_follows(
         "result", "lhs", _doubled, "type of 'result' is double the width of the inputs"
@@ -131,7 +132,7 @@ DEINTERLEAVE = define(
     "vector.deinterleave",
     DeinterleaveOp,
     "$source attr-dict `:` type($source) `->` type($res1)",
-    traits.PURE,
+    traits.TOTAL,
     traits.Named("res1", "res2"),
     traits.holds(
         lambda op: vector_type(op.source).shape[-1] % 2 == 0,

@@ -22,5 +22,5 @@ class VectorScaleOp(Operation):
     result = Result(c.INDEX)
 
 
-STEP = define("vector.step", StepOp, "attr-dict `:` type($result)", traits.PURE)
-VSCALE = define("vector.vscale", VectorScaleOp, "attr-dict", traits.PURE, traits.Named("vscale"))
+STEP = define("vector.step", StepOp, "attr-dict `:` type($result)", traits.TOTAL)
+VSCALE = define("vector.vscale", VectorScaleOp, "attr-dict", traits.TOTAL, traits.Named("vscale"))

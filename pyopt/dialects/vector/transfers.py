@@ -42,6 +42,7 @@ from pyopt.ir.fields import (
 )
 from pyopt.ir.interfaces import DestinationStyle
 from pyopt.ir.numbers import bool_attr
+from pyopt.ir.traits import NO_POISON
 from pyopt.ir.types import (
     I1,
     I32,
@@ -135,8 +136,8 @@ class TransferWriteOp(TransferOp, DestinationStyle):
         return [self.base]
 
 
-TRANSFER_READ = define("vector.transfer_read", TransferReadOp)
-TRANSFER_WRITE = define("vector.transfer_write", TransferWriteOp)
+TRANSFER_READ = define("vector.transfer_read", TransferReadOp, "", NO_POISON)
+TRANSFER_WRITE = define("vector.transfer_write", TransferWriteOp, "", NO_POISON)
 
 
 @cache
