@@ -1,6 +1,16 @@
 """The transform dialect: scripts that pick ops of a payload, and apply transforms to them."""
 
-from pyopt.dialects.transform import control, loops, selection
+from pyopt.dialects.transform import control, debug, loops, matching, params, passes, selection
 from pyopt.dialects.transform.handles import CONSUMES, HandleType
 
-__all__ = ["CONSUMES", "HandleType", "control", "loops", "selection"]
+__all__ = [
+    "CONSUMES",
+    "HandleType",
+    "control",
+    "debug",
+    "loops",
+    "matching",
+    "params",
+    "passes",
+    "selection",
+]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pyopt.dialects.common.functions import parse_function, print_function, verify_function
-from pyopt.dialects.transform.handles import CONSUMES, HANDLE
+from pyopt.dialects.transform.handles import ANY_HANDLE_OR_PARAM, HANDLE, consumed_operands
 from pyopt.ir import constraints as c
 from pyopt.ir import traits as t
 from pyopt.ir.core import Operation, Region, Value, types_of
@@ -13,6 +13,7 @@ from pyopt.ir.enums import IntegerEnum
 from pyopt.ir.fields import (
     ONE_BLOCK,
     Attr,
+    Bodies,
     Body,
     Flag,
     Operands,
@@ -30,7 +31,7 @@ FAILURE_MODE = IntegerEnum(
 
 
 class YieldOp(Operation):
-    values = Operands(HANDLE)
+    values = Operands(ANY_HANDLE_OR_PARAM)
 
 
 YIELD = define("transform.yield", YieldOp, "$values attr-dict (`:` type($values)^)?", t.TERMINATOR)
@@ -80,14 +81,14 @@ def verify_named_sequence(op: NamedSequenceOp) -> None:
 
 
 def _is_consumed(handle: Value) -> bool:
-    return any(user.has(CONSUMES) for user in handle.users)
+    return any(handle is used for user in handle.users for _, used in consumed_operands(user))
 
 
 class IncludeOp(Operation):
     callee = Attr(c.SYMBOL_REF, "target")
     failure_propagation_mode = Attr(FAILURE_MODE)
-    args = Operands(HANDLE)
-    handles = Results(HANDLE)
+    args = Operands(ANY_HANDLE_OR_PARAM)
+    handles = Results(ANY_HANDLE_OR_PARAM)
 
 
 INCLUDE = define(
@@ -109,9 +110,9 @@ def verify_include(op: IncludeOp, symbols: SymbolTables) -> None:
 
 
 class ForeachOp(Operation):
-    targets = Operands(HANDLE)
+    targets = Operands(ANY_HANDLE_OR_PARAM)
     with_zip_shortest = Flag()
-    handles = Results(HANDLE)
+    handles = Results(ANY_HANDLE_OR_PARAM)
     body = Body(ONE_BLOCK)
 
 
@@ -127,7 +128,7 @@ FOREACH = define(
 class SequenceOp(Operation):
     failure_propagation_mode = Attr(FAILURE_MODE)
     root = OptionalOperand(HANDLE)
-    extra_bindings = Operands(HANDLE)
+    extra_bindings = Operands(ANY_HANDLE_OR_PARAM)
     handles = Results(HANDLE)
     body = Body(ONE_BLOCK)
 
@@ -142,7 +143,29 @@ SEQUENCE = define(
 )
 
 
+class AlternativesOp(Operation):
+    scope = OptionalOperand(HANDLE)
+    handles = Results(HANDLE)
+    alternatives = Bodies(ONE_BLOCK)
+
+
+ALTERNATIVES = define(
+    "transform.alternatives",
+    AlternativesOp,
+    "($scope^ `:` type($scope))? (`->` type($handles)^)? attr-dict-with-keyword $alternatives",
+    t.ISOLATED,
+    _ENDS_IN_YIELD,
+)
+
+
+@ALTERNATIVES.region_verifier
 @FOREACH.region_verifier
 @SEQUENCE.region_verifier
 def verify_nested_body(op: Operation) -> None:
-    _check_body(op, op.regions[0], types_of(op.operands), op.result_types)
+    for body in op.regions:
+        inputs = types_of(op.operands)
+        if not inputs:  # it runs on the whole payload
+            inputs = body.entry.arg_types[:1]
+            if not inputs or not HANDLE.admits(inputs[0]):
+                raise op.error("expects the entry block to have an operation handle as argument")
+        _check_body(op, body, inputs, op.result_types)

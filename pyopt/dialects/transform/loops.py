@@ -11,10 +11,10 @@ from pyopt.dialects.transform.handles import (
     SpreadingOp,
     TargetOp,
 )
+from pyopt.dialects.transform.pattern_sets import PATTERN_SET, define_pattern_set
 from pyopt.dialects.transform.selection import POSITIVE
 from pyopt.ir import constraints as c
 from pyopt.ir import traits as t
-from pyopt.ir.core import Operation
 from pyopt.ir.definition import define
 from pyopt.ir.fields import AT_MOST_ONE_BLOCK, Attr, Body, Flag, Result
 from pyopt.ir.numbers import FALSE, IntegerAttr
@@ -34,10 +34,19 @@ APPLY_PATTERNS = define(
     t.NO_TERMINATOR,
     t.SINGLE_BLOCK,
 )
-CANONICALIZATION = define("transform.apply_patterns.canonicalization", Operation, "attr-dict")
-LOOP_CANONICALIZATION = define(
-    "transform.apply_patterns.scf.for_loop_canonicalization", Operation, "attr-dict"
-)
+CANONICALIZATION = define_pattern_set("canonicalization")
+LOOP_CANONICALIZATION = define_pattern_set("scf.for_loop_canonicalization")
+
+
+@APPLY_PATTERNS.verifier
+def verify_apply_patterns(op: ApplyPatternsOp) -> None:
+    for child in op.children():
+        if child.definition.is_registered and not child.has(PATTERN_SET):
+            raise op.error("expected children ops to implement PatternDescriptorOpInterface").note(
+                child.loc, "op without interface"
+            )
+
+
 APPLY_CSE = define("transform.apply_cse", TargetOp, f"`to` {WITH_TYPE}")
 APPLY_DCE = define("transform.apply_dce", TargetOp, f"`to` {WITH_TYPE}")
 APPLY_LICM = define("transform.apply_licm", TargetOp, f"`to` {WITH_TYPE}")

@@ -7,6 +7,7 @@ from pyopt.ir.diagnostics import error
 from pyopt.ir.symbols import SYMBOL_TABLE
 from pyopt.rewrite.context import Context
 from pyopt.rewrite.greedy import RegionSimplify, Strategy, rewrite_greedily
+from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.cleanup.cse import eliminate_common_subexpressions
 from pyopt.transforms.cleanup.fold_once import fold_each_op
 from pyopt.transforms.cleanup.symbol_dce import erase_dead_symbols
@@ -37,7 +38,7 @@ def canonicalize(
 
 def cse(op: Operation, context: Context) -> None:
     """Reuse the results of equal ops, and remove dead ones."""
-    eliminate_common_subexpressions(op)
+    eliminate_common_subexpressions(op, Rewriter(context))
 
 
 def symbol_dce(op: Operation, context: Context) -> None:

@@ -1,28 +1,57 @@
-"""Runs the ops of a transform script, and keeps track of what its handles stand for."""
+"""Runs the ops of a transform script. Each kind of op has an `action`, or a `pattern_set`."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple, TypeVar
+from importlib import import_module
+from typing import Any, TypeVar
 
-from pyopt.dialects.transform import CONSUMES, HandleType
 from pyopt.dialects.transform.control import NamedSequenceOp
-from pyopt.ir.core import Block, Operation, Value
+from pyopt.dialects.transform.handles import consumed_operands
+from pyopt.ir.attributes import SymbolRefAttr
+from pyopt.ir.core import Block, Operation
 from pyopt.ir.definition import OpDef
-from pyopt.ir.diagnostics import Diagnostic, DiagnosticError, error
-from pyopt.ir.locations import Location
+from pyopt.ir.diagnostics import error
 from pyopt.ir.symbols import SymbolTables
+from pyopt.passes.transform.failures import Silenceable, silenceable
+from pyopt.passes.transform.handles import Entities, Handles
 from pyopt.rewrite.context import Context, NotApplicable
+from pyopt.rewrite.greedy import Patterns
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.syntax.limits import MAX_NESTING
+
+__all__ = [
+    "Entities",
+    "Interpreter",
+    "Payload",
+    "action",
+    "each",
+    "pattern_set",
+    "refusal_as",
+    "silenceable",
+]
 
 Payload = list[Operation]
-# `(op, interpreter, *payloads)` returns a payload for each of the op's results.
-Action = Callable[..., Sequence[Payload] | None]
+# `(op, interpreter, *operands)` gets and returns a list for each operand and result: of ops, values
+# or attributes, as its type says.
+Action = Callable[..., Sequence[Entities] | None]
 A = TypeVar("A", bound=Action)
+P = TypeVar("P", bound=Callable[[Any], Patterns])
 O = TypeVar("O", bound=Operation)  # noqa: E741
 
-_ACTIONS: dict[OpDef[Any], Action] = {}
+# The modules of this package that have actions. A script imports only as many as it needs.
+_TOPICS = (
+    "selection",
+    "control",
+    "params",
+    "debug",
+    "matching",
+    "cleanup",
+    "loops",
+    "restructuring",
+)
+_ACTIONS: dict[OpDef[Any], Callable[..., Any]] = {}
 
 
 def action(definition: OpDef[Any]) -> Callable[[A], A]:
@@ -33,13 +62,28 @@ def action(definition: OpDef[Any]) -> Callable[[A], A]:
     return register
 
 
-class Silenceable(DiagnosticError):
-    """A failure that left the payload valid, which `failures(suppress)` may therefore ignore."""
+def pattern_set(definition: OpDef[Any]) -> Callable[[P], P]:
+    """Decorates `(op) -> Patterns`: what a `transform.apply_patterns.*` op stands for."""
+
+    def register(choose: P) -> P:
+        _ACTIONS[definition] = choose
+        return choose
+
+    return register
 
 
-def silenceable(op: Operation, message: str, target: Operation | None = None) -> DiagnosticError:
-    failure = Silenceable(Diagnostic("error", op.loc, message))
-    return failure.note(target.loc, "when applied to this op") if target else failure
+def _action_of(op: Operation) -> Callable[..., Any]:
+    for topic in _TOPICS:
+        if op.definition not in _ACTIONS:
+            import_module(f"{__package__}.{topic}")
+    if op.definition not in _ACTIONS:
+        raise op.error("is not a transform that pyopt can run")
+    return _ACTIONS[op.definition]
+
+
+def patterns_of(op: Operation) -> Patterns:
+    patterns: Patterns = _action_of(op)(op)
+    return patterns
 
 
 def each(op: Operation, payload: Payload, *kinds: type[O]) -> list[O]:
@@ -59,121 +103,62 @@ def refusal_as(op: Operation, message: str) -> Iterator[None]:
         raise silenceable(op, f"{message}: {reason}") from None
 
 
-class _Invalidation(NamedTuple):
-    consumer: Operation
-    culprits: tuple[Location, Location] | None  # a consumed op and the handle's op in it, if any
-
-    def report(self, handle: Value, user: Operation) -> DiagnosticError:
-        cause = "invalidated by a previously executed transform op"
-        consumer = "invalidated by this transform op that consumes its operand #0"
-        if self.culprits is None:
-            message = f"op uses a handle associated with empty payload and {cause}"
-            return error(user.loc, message).note(self.consumer.loc, consumer)
-        ancestor, nested = self.culprits
-        return (
-            user.error(f"uses a handle {cause}")
-            .note(handle.loc, "handle to invalidated ops")
-            .note(
-                self.consumer.loc,
-                f"{consumer} and invalidates all handles to payload IR entities "
-                "associated with this operand and entities nested in them",
-            )
-            .note(ancestor, "ancestor payload op")
-            .note(nested, "nested payload op")
-        )
-
-
 class Interpreter:
-    def __init__(self, context: Context) -> None:
-        self.context = context
-        self.rewriter = Rewriter(context)
-        self.symbols = SymbolTables()
-        self._payloads: dict[Value, Payload] = {}
-        self._invalid: dict[Value, _Invalidation] = {}
-        self._calls: list[NamedSequenceOp] = []
+    """Change the payload through `rewriter`, or one made from `context`, so that handles follow."""
+
+    def __init__(self, root: Operation, context: Context) -> None:
+        self.root = root
+        self.handles = Handles(root, context)
+        self.context = context.listened_to_by(self.handles)
+        self.rewriter = Rewriter(self.context)
+        self._symbols = SymbolTables()
+        self._running: dict[Block, None] = {}
+
+    def sequence(self, user: Operation, name: SymbolRefAttr) -> NamedSequenceOp:
+        found = self._symbols.lookup(user, name)
+        assert isinstance(found, NamedSequenceOp), "the verifier has checked this"
+        return found
 
     def call(
-        self, callee: NamedSequenceOp, arguments: Sequence[Payload], suppress: bool = False
-    ) -> list[Payload]:
+        self, callee: NamedSequenceOp, arguments: Sequence[Entities], suppress: bool = False
+    ) -> list[Entities]:
         if callee.is_external:
             raise callee.error("is an unresolved external named sequence")
-        if callee in self._calls:
+        if callee.body.entry in self._running:
             raise callee.error("includes itself: recursion not allowed in named sequences")
-        self._calls.append(callee)
-        try:
-            return self.run(callee.body.entry, arguments, suppress)
-        finally:
-            self._calls.pop()
+        return self.run(callee.body.entry, arguments, suppress)
 
     def run(
-        self, block: Block, arguments: Sequence[Payload], suppress: bool = False
-    ) -> list[Payload]:
+        self, block: Block, arguments: Sequence[Entities], suppress: bool = False
+    ) -> list[Entities]:
         """Returns what the block yields."""
-        for argument, payload in zip(block.args, arguments):
-            self._bind(argument, payload)
-        for op in block.ops[:-1]:
-            try:
-                self._step(op)
-            except Silenceable:
-                if not suppress:
-                    raise
-                for result in op.results:
-                    self._bind(result, [])
-        return [self._payload(handle, block.terminator) for handle in block.terminator.operands]
+        if len(self._running) == MAX_NESTING:
+            message = f"sequences are nested or included more than {MAX_NESTING} deep"
+            raise error(block.region.op.loc, message)
+        self._running[block] = None
+        try:
+            for argument, entities in zip(block.args, arguments):
+                self.handles.bind(argument, entities)
+            for op in block.ops[:-1]:
+                self._step(op, suppress)
+            return [self.handles.get(one, block.terminator) for one in block.terminator.operands]
+        finally:
+            del self._running[block]
+            self.handles.release(block)
 
-    def _step(self, op: Operation) -> None:
-        run = _ACTIONS.get(op.definition)
-        if run is None:
-            raise op.error("is not a transform that pyopt can run")
-        payloads = [self._payload(handle, op) for handle in op.operands]
-        if op.has(CONSUMES):
-            self._consume(op, payloads[0])
-        for result, payload in zip(op.results, run(op, self, *payloads) or ()):
-            self._bind(result, payload)
-
-    def _bind(self, handle: Value, payload: Payload) -> None:
-        wanted = handle.type.op_name if isinstance(handle.type, HandleType) else None
-        for op in payload:
-            if wanted not in (None, op.name):
-                message = f"incompatible payload operation name expected {wanted} vs {op.name}"
-                raise Silenceable(Diagnostic("error", handle.loc, message)).note(
-                    op.loc, "payload operation"
-                )
-        self._payloads[handle] = payload
-        self._invalid.pop(handle, None)
-
-    def _payload(self, handle: Value, user: Operation) -> Payload:
-        if handle in self._invalid:
-            raise self._invalid[handle].report(handle, user)
-        # A clean-up may have erased some. Only the top op never had a block.
-        return [op for op in self._payloads[handle] if op.parent or op.contains(user)]
-
-    def _consume(self, consumer: Operation, payload: Payload) -> None:
-        consumed: set[Operation] = set()
-        for op in payload:
-            if op in consumed:
-                message = (
-                    "a handle passed as operand #0 and consumed by this operation "
-                    "points to a payload entity more than once"
-                )
-                raise silenceable(consumer, message).note(op.loc, "repeated target op")
-            if ancestor := next((a for a in op.ancestors() if a in consumed), None):
-                message = (
-                    "transform operation consumes a handle pointing to an ancestor "
-                    "payload operation before its descendant"
-                )
-                raise (
-                    error(consumer.loc, message)
-                    .note(ancestor.loc, "ancestor payload op")
-                    .note(op.loc, "descendant payload op")
-                )
-            consumed.add(op)
-        if not payload:
-            self._invalid[consumer.operands[0]] = _Invalidation(consumer, None)
-        for handle, ops in self._payloads.items():
-            if handle in self._invalid:
-                continue
-            for op in ops:
-                if hit := next((a for a in [op, *op.ancestors()] if a in consumed), None):
-                    self._invalid[handle] = _Invalidation(consumer, (hit.loc, op.loc))
-                    break
+    def _step(self, op: Operation, suppress: bool) -> None:
+        run = _action_of(op)
+        try:
+            operands = [self.handles.get(handle, op) for handle in op.operands]
+            self.handles.consume(op, consumed_operands(op))
+            with self.handles.changed_by(op):
+                results = run(op, self, *operands) or ()
+            if len(results) != len(op.results):
+                raise op.error(f"has {len(op.results)} results, but makes {len(results)} handles")
+            for result, entities in zip(op.results, results):
+                self.handles.bind(result, entities)
+        except Silenceable:
+            if not suppress:
+                raise
+            for result in op.results:
+                self.handles.bind(result, [])

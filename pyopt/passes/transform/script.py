@@ -1,4 +1,4 @@
-"""The pass that runs a transform script."""
+"""The passes that run and remove a transform script."""
 
 from __future__ import annotations
 
@@ -6,11 +6,9 @@ from pyopt.dialects.transform.control import NamedSequenceOp
 from pyopt.ir.attributes import StringAttr
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import error
-from pyopt.passes.transform import cleanup, control, loops, restructuring, selection
 from pyopt.passes.transform.interpreter import Interpreter
 from pyopt.rewrite.context import Context
-
-__all__ = ["cleanup", "control", "loops", "restructuring", "run_script", "selection"]
+from pyopt.rewrite.rewriter import Rewriter
 
 
 def run_script(
@@ -36,4 +34,12 @@ def run_script(
         roots = [inner for inner in op.walk() if inner.attrs.get("transform.target_tag") is tag]
     if len(roots) != 1:
         raise error(op.loc, f"expected one operation with transform.target_tag={tag}")
-    Interpreter(context).call(entries[0], [roots])
+    Interpreter(roots[0], context).call(entries[0], [roots])
+
+
+def erase_script(op: Operation, context: Context) -> None:
+    """Remove the transform ops, and leave the payload."""
+    rewriter = Rewriter(context)
+    for inner in op.walk()[1:]:
+        if inner.definition.dialect == "transform" and inner.parent is not None:
+            rewriter.erase(inner)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from pyopt.dialects.transform import selection as ops
 from pyopt.ir.attributes import StringAttr
-from pyopt.ir.core import Operation
-from pyopt.ir.diagnostics import Diagnostic, error
+from pyopt.ir.core import Operation, Value
+from pyopt.ir.diagnostics import error
 from pyopt.ir.interfaces import DestinationStyle, LoopLike
-from pyopt.passes.transform.interpreter import Interpreter, Payload, action, silenceable
+from pyopt.passes.transform.interpreter import Entities, Interpreter, Payload, action, silenceable
 
 
 @action(ops.MATCH)
@@ -68,8 +68,8 @@ def cast(op: Operation, interpreter: Interpreter, payload: Payload) -> list[Payl
 
 @action(ops.SPLIT_HANDLE)
 def split_handle(
-    op: ops.SplitHandleOp, interpreter: Interpreter, payload: Payload
-) -> list[Payload]:
+    op: ops.SplitHandleOp, interpreter: Interpreter, payload: Entities
+) -> list[Entities]:
     count = len(op.results)
     may_be_short = not op.fail_on_payload_too_small.value or (
         op.pass_through_empty_handle.value and not payload
@@ -89,13 +89,74 @@ def split_handle(
 
 @action(ops.MERGE_HANDLES)
 def merge_handles(
-    op: ops.MergeHandlesOp, interpreter: Interpreter, *parts: Payload
-) -> list[Payload]:
+    op: ops.MergeHandlesOp, interpreter: Interpreter, *parts: Entities
+) -> list[Entities]:
     merged = [target for part in parts for target in part]
     return [list(dict.fromkeys(merged)) if op.deduplicate else merged]
 
 
-@action(ops.EMIT_REMARK_AT)
-def emit_remark_at(op: ops.EmitRemarkOp, interpreter: Interpreter, targets: Payload) -> None:
+@action(ops.REPLICATE)
+def replicate(
+    op: Operation, interpreter: Interpreter, pattern: Payload, *parts: Entities
+) -> list[Entities]:
+    return [part * len(pattern) for part in parts]
+
+
+@action(ops.SELECT)
+def select(op: ops.SelectOp, interpreter: Interpreter, targets: Payload) -> list[Payload]:
+    return [[target for target in targets if target.name == op.op_name.value]]
+
+
+@action(ops.GET_PRODUCER)
+def get_producer(
+    op: ops.GetProducerOp, interpreter: Interpreter, targets: Payload
+) -> list[Payload]:
+    number = op.operand_number.value
+    producers: Payload = []
     for target in targets:
-        interpreter.context.emit(Diagnostic("remark", target.loc, op.message.value))
+        producer = target.operands[number].op if 0 <= number < len(target.operands) else None
+        if producer is None:
+            message = f"could not find a producer for operand number: {number} of {target.name}"
+            raise silenceable(op, message).note(target.loc, "target op")
+        producers.append(producer)
+    return [producers]
+
+
+@action(ops.GET_CONSUMERS)
+def get_consumers(
+    op: ops.GetConsumersOp, interpreter: Interpreter, targets: Payload
+) -> list[Payload]:
+    if not targets:
+        return [[]]
+    if len(targets) > 1:
+        raise error(op.loc, "handle must be mapped to exactly one payload op")
+    if not 0 <= op.result_number.value < len(targets[0].results):
+        raise error(op.loc, "result number overflow")
+    return [[user for user, _ in targets[0].results[op.result_number.value].uses()]]
+
+
+@action(ops.GET_OPERAND)
+@action(ops.GET_RESULT)
+def get_values(op: ops.GetValuesOp, interpreter: Interpreter, targets: Payload) -> list[Entities]:
+    picked: list[Value] = []
+    for target in targets:
+        values = target.operands if op.definition is ops.GET_OPERAND else target.results
+        for position in op.raw_position_list.values:
+            if not -len(values) <= position < len(values):
+                message = f"position {'underflow' if position < 0 else 'overflow'} {position}"
+                note = "while considering positions of this payload operation"
+                raise silenceable(op, message).note(target.loc, note)
+        positions = [position % len(values) for position in op.raw_position_list.values]
+        if op.is_all or op.is_inverted:
+            positions = [position for position in range(len(values)) if position not in positions]
+        picked += [values[position] for position in positions]
+    return [picked]
+
+
+@action(ops.GET_DEFINING_OP)
+def get_defining_op(op: Operation, interpreter: Interpreter, values: list[Value]) -> list[Payload]:
+    for value in values:
+        if value.op is None:
+            message = "cannot get defining op of block argument"
+            raise silenceable(op, message).note(value.loc, "target value")
+    return [[value.op for value in values if value.op]]

@@ -19,21 +19,26 @@ from pyopt.ir.effects import effects_of, is_dead
 from pyopt.ir.equivalence import op_key
 from pyopt.ir.fields import READ, WRITE
 from pyopt.ir.locations import UNKNOWN_LOCATION
+from pyopt.rewrite.rewriter import Rewriter
 
 # Ops by key, oldest first, so that a scope is left by popping what was added in it.
 _Known = dict[Hashable, Operation]
+# Each op to erase, with the equal one that takes its place unless it is dead.
+_Redundant = list[tuple[Operation, Operation | None]]
 
 
-def eliminate_common_subexpressions(root: Operation) -> None:
+def eliminate_common_subexpressions(root: Operation, rewriter: Rewriter) -> None:
     # Erased last, as in MLIR: the regions of an op are compared with what is redundant in them.
-    redundant: list[Operation] = []
+    redundant: _Redundant = []
     for region in root.regions:
         _visit_region(region, {}, redundant)
-    for op in redundant:
-        op.erase()
+    for op, equal in redundant:
+        if equal is not None:
+            rewriter.notify_replaced(op, equal)
+        rewriter.erase(op)
 
 
-def _visit_region(region: Region, known: _Known, redundant: list[Operation]) -> bool:
+def _visit_region(region: Region, known: _Known, redundant: _Redundant) -> bool:
     """True if it met an op that may write."""
     outer = len(known)
     writes = False
@@ -56,7 +61,7 @@ def _forget_after(known: _Known, count: int) -> None:
         known.popitem()
 
 
-def _visit_block(block: Block, known: _Known, redundant: list[Operation]) -> bool:
+def _visit_block(block: Block, known: _Known, redundant: _Redundant) -> bool:
     reads: _Known = {}  # since the last op that may write
     writes = False
     for op in block.ops:
@@ -69,7 +74,7 @@ def _visit_block(block: Block, known: _Known, redundant: list[Operation]) -> boo
         if definition.is_terminator:
             continue
         if is_dead(op):
-            redundant.append(op)
+            redundant.append((op, None))
             continue
         if definition.has_no_effects:
             _reuse_or_record(op, known, redundant)
@@ -85,11 +90,11 @@ def _visit_block(block: Block, known: _Known, redundant: list[Operation]) -> boo
     return writes
 
 
-def _reuse_or_record(op: Operation, known: _Known, redundant: list[Operation]) -> None:
+def _reuse_or_record(op: Operation, known: _Known, redundant: _Redundant) -> None:
     existing = known.setdefault(op_key(op), op)
     if existing is not op:
         for old, new in zip(op.results, existing.results):
             old.replace_uses(new)
         if existing.loc is UNKNOWN_LOCATION:
             existing.loc = op.loc
-        redundant.append(op)
+        redundant.append((op, existing))
