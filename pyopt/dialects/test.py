@@ -20,6 +20,16 @@ class ConstantOp(Operation):
 CONSTANT = define("test.constant", ConstantOp, "", traits.CONSTANT, traits.NO_POISON)
 
 
+class ElementwiseMappableOp(Operation):
+    inputs = Operands()
+    outputs = Results()
+
+
+ELEMENTWISE_MAPPABLE = define(
+    "test.elementwise_mappable", ElementwiseMappableOp, "", traits.ELEMENTWISE
+)
+
+
 class NormRetOp(Operation):
     source = Operand(c.MEMREF)
     y = Result(c.MEMREF)

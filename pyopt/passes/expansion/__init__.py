@@ -2,4 +2,15 @@
 
 from pyopt.passes.row import Row
 
-PASSES: list[Row] = []
+PASSES: list[Row] = [
+    Row("linalg", "convert_to_loops", "convert-linalg-to-loops"),
+    Row("linalg", "convert_to_affine_loops", "convert-linalg-to-affine-loops"),
+    Row("linalg", "convert_to_parallel_loops", "convert-linalg-to-parallel-loops"),
+    Row("linalg", "generalize_named_ops", "linalg-generalize-named-ops"),
+    Row("linalg", "convert_elementwise", "convert-elementwise-to-linalg"),
+    Row("memref", "expand_strided_metadata", "expand-strided-metadata"),
+    Row("memref", "expand_ops", "memref-expand"),
+    Row("arith", "expand_ops", "arith-expand"),
+    Row("affine", "expand_index_ops", "affine-expand-index-ops"),
+    Row("affine", "expand_index_ops_as_affine", "affine-expand-index-ops-as-affine"),
+]

@@ -1,0 +1,1 @@
+"""Lowerings that rewrite complex ops as simpler ones, short of the llvm dialect."""
