@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Final
 
 from pyopt.ir.attributes import Show, intern, quote
@@ -190,6 +191,7 @@ def is_compatible_outer(type: Type) -> bool:
     return isinstance(type, LLVMType) or is_integer(type) or is_float(type)
 
 
+@cache
 def is_compatible(type: Type) -> bool:
     """Whether LLVM has this type."""
     return is_compatible_outer(type) and all(is_compatible(part) for part in parts_of(type))
