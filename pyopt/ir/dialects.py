@@ -1,7 +1,8 @@
 """Finds a dialect's code when it is first needed, so that an unused dialect costs nothing.
 
-The dialect `d` is the module or package `pyopt.dialects.d`. Importing it defines its ops. Its
-`folds` and `patterns`, and whatever an `Interface` keeps for it, are imported only when asked for.
+The dialect `d` is the module or package `pyopt.dialects.d`, or `d_` if that is a keyword of
+Python. Importing it defines its ops. Its `folds` and `patterns`, and whatever an `Interface` keeps
+for it, are imported only when asked for.
 """
 
 from __future__ import annotations
@@ -10,6 +11,7 @@ from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
+from keyword import iskeyword
 from typing import Any, Final, Generic, TypeVar
 
 from pyopt.ir.attributes import Attribute
@@ -22,11 +24,10 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # The dialects of which pyopt defines every op, and those of which it defines some.
 COMPLETE: Final = frozenset(
-    "affine arith builtin cf func index linalg math memref scf tensor ub vector".split()  # noqa: SIM905
+    """affine arith async builtin cf complex func gpu index linalg math memref scf tensor ub
+    vector""".split()  # noqa: SIM905
 )
-PARTIAL: Final = frozenset(
-    ["bufferization", "complex", "gpu", "llvm", "spirv", "test", "transform"]
-)
+PARTIAL: Final = frozenset(["bufferization", "llvm", "spirv", "test", "transform"])
 # The dialects of mlir-opt. Their ops have a meaning, whether or not pyopt knows it.
 UPSTREAM: Final = frozenset(
     """acc affine amdgpu amx arith arm_neon arm_sme arm_sve async bufferization builtin cf complex
@@ -47,7 +48,7 @@ def load(dialect: str, template: str = "pyopt.dialects.{}") -> bool:
     """Import a built-in dialect, or a companion module of it, if there is one."""
     if dialect not in COMPLETE and dialect not in PARTIAL:
         return False
-    module = template.format(dialect)
+    module = template.format(f"{dialect}_" if iskeyword(dialect) else dialect)
     parent = import_module(module.rpartition(".")[0])
     if not hasattr(parent, "__path__") or find_spec(module) is None:
         return False

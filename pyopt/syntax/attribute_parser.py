@@ -68,7 +68,7 @@ class AttributeParser(TypeParser):
         else:
             attr = self._new_attribute(type)
         if type is None and isinstance(attr, OpaqueAttr) and token not in self.aliases:
-            return OpaqueAttr.get(attr.text, self._optional_type(None), attr.parts)
+            return OpaqueAttr.get(attr.text, self._optional_type(None) or attr.type, attr.parts)
         return attr
 
     def attr_dict(self) -> dict[str, Attribute]:

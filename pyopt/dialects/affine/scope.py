@@ -20,7 +20,7 @@ from pyopt.ir.interfaces import LoopLike
 from pyopt.ir.types import DYNAMIC, INDEX, ShapedType
 
 # Scopes in MLIR that pyopt reads only in generic form.
-_FOREIGN_SCOPES: Final = frozenset(["gpu.func", "gpu.launch", "llvm.func"])
+_FOREIGN_SCOPES: Final = frozenset(["llvm.func"])
 _KEEPS_DIMS: Final = frozenset(
     ["affine.apply", "affine.delinearize_index", "affine.linearize_index"]
 )

@@ -119,10 +119,14 @@ def _with_attrs(types: Sequence[Type], attrs: list[dict[str, Attribute]], p: Pri
     return ", ".join([p.show(type) + p.attr_dict(entries) for type, entries in zip(types, attrs)])
 
 
+def verify_signature_attrs(op: FunctionLike) -> None:
+    _verify_attrs(op, "argument", op.arg_attrs, len(op.function_type.inputs))
+    _verify_attrs(op, "result", op.res_attrs, len(op.function_type.results))
+
+
 def verify_function(op: FunctionLike) -> None:
     inputs = op.function_type.inputs
-    _verify_attrs(op, "argument", op.arg_attrs, len(inputs))
-    _verify_attrs(op, "result", op.res_attrs, len(op.function_type.results))
+    verify_signature_attrs(op)
     if op.is_external:
         return
     arguments = op.body.entry.args

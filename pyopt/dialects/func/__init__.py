@@ -46,7 +46,7 @@ FUNC.printer(print_function)
 
 
 @FUNC.verifier
-def verify_func(op: FuncOp) -> None:
+def verify_func(op: FunctionLike) -> None:
     if op.is_external and visibility(op) == "public":
         raise op.error("symbol declaration cannot have public visibility")
     verify_function(op)
@@ -108,18 +108,22 @@ def verify_call(op: CallOp, symbols: SymbolTables) -> None:
     callee = symbols.lookup(op, op.callee)
     if not isinstance(callee, FuncOp):
         raise op.error(f"'{op.callee.value}' does not reference a valid function")
-    inputs, results = callee.function_type.inputs, callee.function_type.results
-    if len(inputs) != len(op.args):
+    verify_call_types(op, callee.function_type)
+
+
+def verify_call_types(op: Operation, callee: FunctionType) -> None:
+    inputs, results = callee.inputs, callee.results
+    if len(inputs) != len(op.operands):
         raise op.error("incorrect number of operands for callee")
-    for index, (value, type) in enumerate(zip(op.args, inputs)):
+    for index, (value, type) in enumerate(zip(op.operands, inputs)):
         if value.type is not type:
             raise op.error(
                 f"operand type mismatch: expected operand type '{type}', "
                 f"but provided '{value.type}' for operand number {index}"
             )
-    if len(results) != len(op.outputs):
+    if len(results) != len(op.results):
         raise op.error("incorrect number of results for callee")
-    for index, (value, type) in enumerate(zip(op.outputs, results)):
+    for index, (value, type) in enumerate(zip(op.results, results)):
         if value.type is not type:
             raise (
                 op.error(f"result type mismatch at index {index}")

@@ -73,7 +73,7 @@ ALLOCA = define("memref.alloca", AllocaOp, _ALLOC_FORMAT, traits.Named("alloca")
 @ALLOCA.type_verifier
 def verify_allocation(op: AllocLike) -> None:
     check_dynamic_sizes(op, op.dynamic_sizes)
-    expected = _symbol_count(memref_type(op.memref))
+    expected = symbol_count(memref_type(op.memref))
     if len(op.symbol_operands) != expected:
         raise op.error(
             "symbol operand count does not equal memref symbol count: "
@@ -81,7 +81,7 @@ def verify_allocation(op: AllocLike) -> None:
         )
 
 
-def _symbol_count(type: MemRefType) -> int:
+def symbol_count(type: MemRefType) -> int:
     layout = type.layout
     if isinstance(layout, AffineMap):
         return layout.num_symbols
