@@ -15,7 +15,7 @@ from pyopt.ir.fields import READ, WRITE, Attr, Flag, Operand, Operands, Result
 from pyopt.ir.layouts import has_unit_last_stride
 from pyopt.ir.types import F16, F32, F64, I8, I32, FloatType, MemRefType, Type, VectorType
 
-_NOUNS = {
+_NOUNS: dict[Type, str] = {
     SI8: "8-bit signed integer",
     UI8: "8-bit unsigned integer",
     I8: c.I8.summary,

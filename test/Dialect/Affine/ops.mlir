@@ -77,11 +77,13 @@ func.func @memory(%a: memref<?x8xf32>, %tag: memref<1xi32>, %n: index) {
 // CHECK-LABEL: func @nested_scope
 func.func @nested_scope(%n: index) {
   scf.for %i = %n to %n step %n {
-    "gpu.launch"() ({
+    gpu.launch blocks(%bx, %by, %bz) in (%gx = %n, %gy = %n, %gz = %n)
+               threads(%tx, %ty, %tz) in (%sx = %n, %sy = %n, %sz = %n) {
       // CHECK: affine.for %{{.*}} = 0 to %arg1
       affine.for %j = 0 to %i {
       }
-    }) : () -> ()
+      gpu.terminator
+    }
   }
   return
 }
