@@ -65,6 +65,7 @@ class NoPoisonIf(Trait):
 NO_POISON: Final = NoPoisonIf(lambda op: True)
 TOTAL: Final = Trait(PURE, NO_POISON)  # gives a value for all operands
 SYNCHRONIZES: Final = Trait()  # beside its declared effects, it orders other threads' accesses
+CONVERGENT: Final = Trait(SYNCHRONIZES)  # the threads of a group must all reach this very op
 SAME_THREAD: Final = Trait()  # the thread that runs the op runs its regions
 
 # Algebra

@@ -28,11 +28,12 @@ from pyopt.dialects.gpu.ids import (
     SUBGROUP_ID,
     SUBGROUP_SIZE,
     THREAD_ID,
+    UNIFORM,
     IndexOp,
     SubgroupIndexOp,
 )
 from pyopt.dialects.gpu.launch import LAUNCH, LAUNCH_FUNC, TERMINATOR, LaunchFuncOp, LaunchOp
-from pyopt.dialects.gpu.modules import FUNC, MODULE, RETURN, FuncOp, ModuleOp
+from pyopt.dialects.gpu.modules import FUNC, KERNEL, MODULE, RETURN, FuncOp, ModuleOp
 from pyopt.dialects.gpu.streams import (
     ALLOC,
     DEALLOC,
@@ -60,6 +61,7 @@ __all__ = [
     "FUNC",
     "GLOBAL_ID",
     "GRID_DIM",
+    "KERNEL",
     "LANE_ID",
     "LAUNCH",
     "LAUNCH_FUNC",
@@ -76,6 +78,7 @@ __all__ = [
     "SUBGROUP_SIZE",
     "TERMINATOR",
     "THREAD_ID",
+    "UNIFORM",
     "WAIT",
     "YIELD",
     "AllReduceOp",

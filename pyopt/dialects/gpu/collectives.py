@@ -56,10 +56,7 @@ _LANE_VALUE = c.any_of(
     ),
 )
 
-# It touches no memory, but must stay where the same lanes run it together.
-CONVERGENT = t.Trait(t.NO_EFFECTS, t.SYNCHRONIZES)
-
-BARRIER = define("gpu.barrier", Operation, "attr-dict", t.SYNCHRONIZES)
+BARRIER = define("gpu.barrier", Operation, "attr-dict", t.CONVERGENT)
 BARRIER.effects(lambda op: [Effect(READ), Effect(WRITE)])  # those of the other threads
 
 
@@ -109,7 +106,12 @@ class AllReduceOp(Operation):
 _REDUCE = "custom<AllReduceOperation>($kind) $value (`uniform` $uniform^)?"
 _TYPES = "attr-dict `:` functional-type(operands, results)"
 ALL_REDUCE = define(
-    "gpu.all_reduce", AllReduceOp, f"{_REDUCE} $body {_TYPES}", t.SAME_TYPE, t.ISOLATED
+    "gpu.all_reduce",
+    AllReduceOp,
+    f"{_REDUCE} $body {_TYPES}",
+    t.SAME_TYPE,
+    t.ISOLATED,
+    t.CONVERGENT,
 )
 
 
@@ -150,6 +152,7 @@ SUBGROUP_REDUCE = define(
     f"{_REDUCE} (`cluster` `(` `size` `=` $cluster_size^ (`,` `stride` `=` $cluster_stride^)? `)`)?"
     + _TYPES,
     t.SAME_TYPE,
+    t.CONVERGENT,
 )
 
 
@@ -182,7 +185,7 @@ SHUFFLE = define(
     ShuffleOp,
     "$mode $value `,` $offset `,` $width attr-dict `:` type($value)",
     t.all_types_match("value", "received", summary="all of {value, shuffleResult} have same type"),
-    CONVERGENT,
+    t.CONVERGENT,
     t.Named("shuffleResult", "valid"),
 )
 
@@ -208,7 +211,7 @@ ROTATE = define(
     RotateOp,
     "$value `,` $offset `,` $width attr-dict `:` type($value)",
     t.all_types_match("value", "received", summary="all of {value, rotateResult} have same type"),
-    CONVERGENT,
+    t.CONVERGENT,
     t.Named("rotateResult", "valid"),
 )
 
@@ -231,10 +234,16 @@ SUBGROUP_BROADCAST = define(
     SubgroupBroadcastOp,
     "$src `,` $broadcast_type ($lane^)? attr-dict `:` type($result)",
     t.all_types_match("result", "src"),
-    t.SYNCHRONIZES,
+    t.CONVERGENT,
 )
-# Which lane is the first active one differs between blocks, so two of these must not be merged.
-SUBGROUP_BROADCAST.effects(lambda op: [] if op.lane else [Effect(READ)])
+
+
+@SHUFFLE.effects
+@ROTATE.effects
+@SUBGROUP_BROADCAST.effects
+def read_other_lanes(op: Operation) -> list[Effect]:
+    """MLIR gives these no effects, which lets them move to where other lanes are active."""
+    return [Effect(READ)]
 
 
 @SUBGROUP_BROADCAST.type_verifier

@@ -7,8 +7,9 @@ from pyopt.ir import constraints as c
 from pyopt.ir.core import Operation
 from pyopt.ir.definition import OpDef, define
 from pyopt.ir.fields import Attr, OptionalAttr, Result
-from pyopt.ir.traits import TOTAL
+from pyopt.ir.traits import TOTAL, Trait
 
+UNIFORM = Trait()  # the same in all threads of a workgroup
 _BOUND = "(`upper_bound` $upper_bound^)? attr-dict"
 
 
@@ -20,21 +21,21 @@ class IndexOp(Operation):
     result = Result(c.INDEX)
 
 
-def _index_op(name: str) -> OpDef[IndexOp]:
-    definition = define(f"gpu.{name}", IndexOp, f"$dimension {_BOUND}", TOTAL)
+def _index_op(name: str, *traits: Trait) -> OpDef[IndexOp]:
+    definition = define(f"gpu.{name}", IndexOp, f"$dimension {_BOUND}", TOTAL, *traits)
     definition.result_names(lambda op: [f"{name}_{op.dimension.keyword}"])
     return definition
 
 
 THREAD_ID = _index_op("thread_id")
-BLOCK_ID = _index_op("block_id")
-BLOCK_DIM = _index_op("block_dim")
-GRID_DIM = _index_op("grid_dim")
+BLOCK_ID = _index_op("block_id", UNIFORM)
+BLOCK_DIM = _index_op("block_dim", UNIFORM)
+GRID_DIM = _index_op("grid_dim", UNIFORM)
 GLOBAL_ID = _index_op("global_id")
-CLUSTER_ID = _index_op("cluster_id")
-CLUSTER_DIM = _index_op("cluster_dim")
-CLUSTER_BLOCK_ID = _index_op("cluster_block_id")
-CLUSTER_DIM_BLOCKS = _index_op("cluster_dim_blocks")
+CLUSTER_ID = _index_op("cluster_id", UNIFORM)
+CLUSTER_DIM = _index_op("cluster_dim", UNIFORM)
+CLUSTER_BLOCK_ID = _index_op("cluster_block_id", UNIFORM)
+CLUSTER_DIM_BLOCKS = _index_op("cluster_dim_blocks", UNIFORM)
 
 
 class SubgroupIndexOp(Operation):

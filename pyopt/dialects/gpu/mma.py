@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pyopt.dialects.common.shapes import memref_type
 from pyopt.dialects.gpu.attributes import bare_enum
-from pyopt.dialects.gpu.collectives import CONVERGENT
+from pyopt.dialects.gpu.collectives import read_other_lanes
 from pyopt.dialects.gpu.types import INTEGER_OR_FLOAT, MMA_MATRIX, SI8, UI8, MmaMatrixType
 from pyopt.ir import constraints as c
 from pyopt.ir import traits as t
@@ -60,6 +60,7 @@ MMA_LOAD = define(
     "gpu.subgroup_mma_load_matrix",
     MmaLoadOp,
     "$memref `[` $indices `]` attr-dict `:` type($memref) `->` type($result)",
+    t.CONVERGENT,
 )
 
 
@@ -81,6 +82,7 @@ MMA_STORE = define(
     "gpu.subgroup_mma_store_matrix",
     MmaStoreOp,
     "$matrix `,` $memref `[` $indices `]` attr-dict `:` type($matrix) `,` type($memref)",
+    t.CONVERGENT,
 )
 
 
@@ -108,8 +110,9 @@ MMA_COMPUTE = define(
     MmaComputeOp,
     "$a `,` $b `,` $acc attr-dict `:` type($a) `,` type($b) `->` type($result)",
     t.all_types_match("acc", "result", summary="all of {opC, res} have same type"),
-    CONVERGENT,
+    t.CONVERGENT,
 )
+MMA_COMPUTE.effects(read_other_lanes)
 
 
 @MMA_COMPUTE.type_verifier

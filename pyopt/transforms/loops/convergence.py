@@ -1,0 +1,25 @@
+"""Refuses to copy a barrier where threads could then wait at different copies:
+
+    for i = thread_id to 8 step 4 { barrier }   // two iterations in each of four threads
+
+Peeled, thread 0 would run both in the main loop, and the others their second in the partial one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from pyopt.ir import traits
+from pyopt.ir.core import Operation, Value
+from pyopt.rewrite.context import NotApplicable
+
+
+def require_convergence(op: Operation, conditions: Iterable[Value]) -> None:
+    """Before `conditions` come to choose between copies of the code in `op`."""
+    barrier = next((inner for inner in op.walk() if inner.has(traits.CONVERGENT)), None)
+    if barrier is None:
+        return
+    from pyopt.analysis.uniformity import are_uniform  # it imports the gpu dialect
+
+    if not are_uniform(conditions, barrier):
+        raise NotApplicable(f"threads might then reach different copies of its '{barrier.name}'")
