@@ -43,6 +43,9 @@ class GenericOp(VariadicOp):
     def num_loops(self) -> int:
         return len(self.iterator_types.items)
 
+    def iterators(self) -> list[str]:
+        return [item.keyword for item in self.iterator_types.items if isinstance(item, EnumAttr)]
+
 
 GENERIC = define_structured("generic", GenericOp)
 GENERIC.argument_names(argument_namer("out"))
@@ -76,9 +79,7 @@ def _iterator(p: Parser, word: Attribute) -> Attribute:
 @GENERIC.printer
 def print_generic(op: GenericOp, p: Printer) -> str:
     trait = {name: attr for name, attr in op.attrs.items() if name in GENERIC.schema.attrs}
-    trait["iterator_types"] = ArrayAttr.get(
-        [StringAttr.get(i.keyword) for i in op.iterator_types.items if isinstance(i, EnumAttr)]
-    )
+    trait["iterator_types"] = ArrayAttr.get([StringAttr.get(word) for word in op.iterators()])
     text = p.attr_dict(trait) + print_operands(op, p)
     if others := p.attr_dict(op.discardable_attrs()):
         text += f" attrs = {others}"

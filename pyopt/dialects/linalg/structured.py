@@ -56,6 +56,11 @@ class StructuredOp(DestinationOp):
         maps = self.maps()
         return maps[-1].num_dims if maps else 0
 
+    def iterators(self) -> list[str]:
+        """For each loop, "parallel" or "reduction". It is a label: the maps say what is safe."""
+        written = {loop for map in self.maps()[len(self.ins) :] for loop in map.dim_positions()}
+        return ["parallel" if loop in written else "reduction" for loop in range(self.num_loops())]
+
     def sizes_by_loop(self, shapes: Sequence[Sequence[N]]) -> list[list[N]]:
         """For each loop, the sizes in the operands' `shapes` whose subscript is just that loop."""
         sizes: list[list[N]] = [[] for _ in range(self.num_loops())]
