@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
+import errno
 import gc
-import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NoReturn
 
 import click
 
-from pyopt.cli.streams import read_source, report
-from pyopt.ir.diagnostics import DiagnosticError
+from pyopt.cli.response_files import expand_response_files
+from pyopt.cli.streams import log, prepare_standard_streams, report
+from pyopt.ir.diagnostics import DiagnosticError, printable
 from pyopt.rewrite.context import ASSUMPTIONS
 from pyopt.syntax.limits import room_to_recurse
 
 TRACEBACK_VARIABLE = "PYOPT_TRACEBACK"
+_WRITE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EBADF, errno.EIO)
 
 
 class Command(click.Command):
@@ -27,6 +30,7 @@ class Command(click.Command):
     """
 
     failure_status = 1
+    reads_response_files = True  # if not, only the first argument may name one
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         options = {
@@ -36,7 +40,7 @@ class Command(click.Command):
             for name in option.opts
         }
         normal: list[str] = []
-        remaining = iter(_expand_files(args))
+        remaining = iter(expand_response_files(args, only_first=not self.reads_response_files))
         for arg in remaining:
             name, equals, value = arg.lstrip("-").partition("=")
             option = options.get(name)
@@ -48,7 +52,7 @@ class Command(click.Command):
                 normal += self.unknown_flag(ctx, name, value)
             else:
                 flag = f"-{name}" if len(name) == 1 else f"--{name}"
-                normal += _spell(flag, option, value if equals else None, remaining)
+                normal += _for_click(flag, option, value if equals else None, remaining)
         return super().parse_args(ctx, normal)
 
     def unknown_flag(self, ctx: click.Context, name: str, value: str) -> list[str]:
@@ -56,9 +60,7 @@ class Command(click.Command):
         return [f"--{name}"]  # click refuses it, with suggestions
 
     def main(self, *args: Any, **extra: Any) -> NoReturn:
-        for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(encoding="utf-8", errors="surrogateescape")
+        prepare_standard_streams()
         gc.disable()  # the IR is one big live cycle; scanning it would double the run time
         extra["standalone_mode"] = False  # so that failures reach the handlers below
         try:
@@ -69,14 +71,16 @@ class Command(click.Command):
             status = self.failure_status if exit.code else 0
         except BrokenPipeError:
             status = self.failure_status
-        except Exception as failure:
-            _explain(failure, self.name or "pyopt")
+        except (Exception, KeyboardInterrupt) as failure:
             status = self.failure_status
-        sys.stderr.flush()
+            with suppress(OSError):  # standard error may be what failed
+                _explain(failure, self.name or "pyopt")
+        with suppress(OSError):
+            sys.stderr.flush()
         os._exit(status)  # freeing the IR object by object would add a fifth
 
 
-def _spell(flag: str, option: click.Option, value: str | None, remaining: Any) -> list[str]:
+def _for_click(flag: str, option: click.Option, value: str | None, remaining: Any) -> list[str]:
     """One option as click wants it. A value that may be left out is taken only after `=`."""
     if option.is_flag:
         if value is None or click.BOOL.convert(value, option, None):
@@ -90,39 +94,31 @@ def _spell(flag: str, option: click.Option, value: str | None, remaining: Any) -
     return [f"{flag}={value}"] if flag.startswith("--") else [flag, value]
 
 
-def _expand_files(args: Sequence[str]) -> list[str]:
-    expanded: list[str] = []
-    for arg in args:
-        if arg.startswith("@") and os.path.isfile(arg[1:]):
-            import shlex
-
-            expanded += shlex.split(read_source(arg[1:]).text, comments=True)
-        else:
-            expanded.append(arg)
-    return expanded
-
-
-def _explain(failure: Exception, command: str) -> None:
+def _explain(failure: BaseException, command: str) -> None:
     if isinstance(failure, DiagnosticError):
         for diagnostic in failure.diagnostics:
             report(diagnostic)
-    elif isinstance(failure, click.ClickException):
-        click.echo(f"{command}: error: {failure.format_message()}", err=True)
-    elif isinstance(failure, click.Abort):
-        click.echo(f"{command}: interrupted", err=True)
-    elif isinstance(failure, OSError) and failure.filename:
-        click.echo(
-            f"{command}: error: cannot open '{failure.filename}': {failure.strerror}", err=True
-        )
+    elif isinstance(failure, (click.Abort, KeyboardInterrupt)):
+        log(f"{command}: interrupted")
+    elif message := _plain_message(failure):
+        log(printable(f"{command}: error: {message}"))
     elif os.environ.get(TRACEBACK_VARIABLE):
         sys.excepthook(type(failure), failure, failure.__traceback__)
     else:
         where = "".join([f" {note}" for note in getattr(failure, "__notes__", [])[:1]])
-        click.echo(
-            f"{command}: internal error{where}: {type(failure).__name__}: {failure}\n"
-            f"Set {TRACEBACK_VARIABLE}=1 to see the traceback.",
-            err=True,
-        )
+        log(printable(f"{command}: internal error{where}: {type(failure).__name__}: {failure}"))
+        log(f"Set {TRACEBACK_VARIABLE}=1 to see the traceback.")
+
+
+def _plain_message(failure: BaseException) -> str:
+    """Empty if the failure is a fault of pyopt's."""
+    if isinstance(failure, click.ClickException):
+        return failure.format_message()
+    if isinstance(failure, OSError) and failure.filename is not None:
+        return f"cannot open '{failure.filename}': {failure.strerror}"
+    if isinstance(failure, OSError) and failure.errno in _WRITE_ERRORS:
+        return f"cannot write the output: {failure.strerror}"
+    return "out of memory" if isinstance(failure, MemoryError) else ""
 
 
 class Seconds(click.FloatRange):

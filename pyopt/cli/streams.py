@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import io
 import os
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
+from typing import TextIO
 
 import click
 
@@ -32,32 +35,79 @@ def encode(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")
 
 
+def prepare_standard_streams() -> None:
+    """Make them UTF-8. Python sets a closed one to None; here, using one is an `OSError`."""
+    sys.stdin = sys.stdin or os.fdopen(os.open(os.devnull, os.O_WRONLY))
+    sys.stdout = sys.stdout or os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+    sys.stderr = sys.stderr or os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="surrogateescape")
+
+
 def read_source(path: str) -> Source:
     """A text file, or standard input for `-`."""
-    file: str | int = sys.stdin.fileno() if path == "-" else path
-    with open(file, encoding="utf-8-sig", errors="surrogateescape", closefd=path != "-") as stream:
-        source = Source(stream.read(), "<stdin>" if path == "-" else path)
+    file, name = (sys.stdin.fileno(), "<stdin>") if path == "-" else (path, path)
+    try:
+        with open(
+            file, encoding="utf-8-sig", errors="surrogateescape", closefd=path != "-"
+        ) as stream:
+            source = Source(stream.read(), name)
+    except OSError as failure:
+        failure.filename = name
+        raise
     SOURCES[source.file] = source.text
     return source
 
 
 def write_output(path: str, data: bytes) -> None:
-    """To standard output for `-`. A file is replaced whole or not at all."""
-    is_file = path != "-" and (os.path.isfile(path) or not os.path.exists(path))
-    if not is_file:
-        with click.open_file(path, "wb") as stream:
-            stream.write(data)
-        return
-    target = os.path.realpath(path)
-    draft = f"{target}.{os.getpid()}.tmp"
+    """To standard output for `-`. A file that cannot be written whole stays as it was."""
     try:
-        with open(draft, "xb") as stream:
-            stream.write(data)
-        if os.path.exists(target):
-            os.chmod(draft, os.stat(target).st_mode)
-        os.replace(draft, target)
+        if stream := _standard_stream(path):
+            stream.flush()
+            stream.buffer.write(data)
+            stream.flush()
+        elif os.path.exists(path) and not os.path.isfile(path):
+            with open(path, "wb") as device:
+                device.write(data)
+        else:
+            _overwrite(path, data)
+    except BrokenPipeError:
+        raise
     except OSError as failure:
-        raise click.ClickException(f"cannot write '{path}': {failure.strerror}") from None
-    finally:
-        if os.path.exists(draft):
-            os.remove(draft)
+        name = "to standard output" if path == "-" else f"'{path}'"
+        raise click.ClickException(f"cannot write {name}: {failure.strerror}") from None
+
+
+def _standard_stream(path: str) -> TextIO | None:
+    """The stream that `/dev/stdout` or the like names. Opened anew, it would lose its position."""
+    if path == "-":
+        return sys.stdout
+    for stream in (sys.stdout, sys.stderr) if os.path.exists(path) else ():
+        if os.path.samestat(os.stat(path), os.fstat(stream.fileno())):
+            return stream
+    return None
+
+
+def _overwrite(path: str, data: bytes) -> None:
+    """In place, so that the file keeps its links, owner and permissions.
+
+    It is cut only once all is written, so there is always room to put the old bytes back.
+    """
+    existed = os.path.exists(path)
+    with open(os.open(path, os.O_WRONLY | os.O_CREAT, 0o666), "wb", buffering=0) as file:
+        old = b""
+        with suppress(PermissionError), open(path, "rb") as readable:
+            old = readable.read()
+        try:
+            while file.tell() < len(data):
+                file.write(memoryview(data)[file.tell() :])
+            file.truncate()
+        except BaseException:
+            damaged = old[: file.tell()]
+            file.seek(0)
+            file.write(damaged)
+            file.truncate(len(old))
+            if not existed:
+                os.remove(os.path.realpath(path))
+            raise

@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Final, TypeVar
+from weakref import WeakValueDictionary
 
 from mypy_extensions import mypyc_attr
 
@@ -17,6 +18,7 @@ A = TypeVar("A", bound="Attribute")
 Show = Callable[["Attribute"], str]
 
 _interned: Final[dict[tuple[object, ...], Any]] = {}
+_in_use: Final[WeakValueDictionary[tuple[object, ...], Any]] = WeakValueDictionary()
 
 
 def intern(kind: type[A], *fields: object) -> A:
@@ -24,13 +26,22 @@ def intern(kind: type[A], *fields: object) -> A:
     key = (kind, *fields)
     found: A | None = _interned.get(key)
     if found is None:
-        found = _interned[key] = kind(*fields)
+        found = _interned.setdefault(key, kind(*fields))
     return found
 
 
-@mypyc_attr(allow_interpreted_subclasses=True)
+def intern_weakly(kind: type[A], *fields: object) -> A:
+    """The same, for what may be large or hold something large: it is freed with its last user."""
+    key = (kind, *fields)
+    found: A | None = _in_use.get(key)
+    if found is None:
+        found = _in_use.setdefault(key, kind(*fields))
+    return found
+
+
+@mypyc_attr(allow_interpreted_subclasses=True, weakrefs=True)
 class Attribute:
-    __slots__ = ()
+    __slots__ = ("__weakref__",)
 
     def to_text(self, show: Show) -> str:
         """The attribute's text, with the attributes inside it formatted by `show`."""
@@ -70,7 +81,7 @@ class StringAttr(Attribute):
 
     @staticmethod
     def get(value: str, type: Attribute | None = None) -> StringAttr:
-        return intern(StringAttr, value, type)
+        return intern_weakly(StringAttr, value, type)
 
     def to_text(self, show: Show) -> str:
         return quote(self.value) + (f" : {show(self.type)}" if self.type else "")
@@ -104,7 +115,7 @@ class ArrayAttr(Attribute):
 
     @staticmethod
     def get(items: Iterable[Attribute]) -> ArrayAttr:
-        return intern(ArrayAttr, tuple(items))
+        return intern_weakly(ArrayAttr, tuple(items))
 
     def to_text(self, show: Show) -> str:
         return "[" + ", ".join([item.format_bare() or show(item) for item in self.items]) + "]"
@@ -118,7 +129,7 @@ class DictionaryAttr(Attribute):
 
     @staticmethod
     def get(entries: Mapping[str, Attribute]) -> DictionaryAttr:
-        return intern(DictionaryAttr, tuple(sorted(entries.items())))
+        return intern_weakly(DictionaryAttr, tuple(sorted(entries.items())))
 
     def to_text(self, show: Show) -> str:
         return format_entries(self.entries.items(), show)
@@ -165,7 +176,7 @@ class OpaqueAttr(Attribute):
     def get(
         text: str, type: Attribute | None = None, parts: Iterable[Attribute] = ()
     ) -> OpaqueAttr:
-        return intern(OpaqueAttr, text, type, tuple(parts))
+        return intern_weakly(OpaqueAttr, text, type, tuple(parts))
 
     def to_text(self, show: Show) -> str:
         text = fill_holes(self.text, self.parts, show)

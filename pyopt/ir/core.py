@@ -103,8 +103,8 @@ class BlockArgument(Value):
 class Operation:
     """Read the fields freely; change them only through the methods.
 
-    `attrs` holds inherent and discardable attributes alike. Ops share these dictionaries, so one
-    is never changed in place.
+    `attrs` holds inherent and discardable attributes alike. It is the op's own, and may be changed
+    in place.
     """
 
     __slots__ = (
@@ -135,7 +135,7 @@ class Operation:
         self.definition = definition
         self.loc = loc
         self.operands = operands
-        self.attrs = attrs
+        self.attrs = attrs.copy()
         self.regions = regions
         self.successors = successors
         self.parent: Block | None = None
@@ -180,6 +180,9 @@ class Operation:
             if result.users:
                 return True
         return False
+
+    def has_discardable_attrs(self) -> bool:
+        return bool(self.attrs) and not self.definition.schema.inherent.issuperset(self.attrs)
 
     def discardable_attrs(self) -> dict[str, Attribute]:
         inherent = self.definition.schema.inherent
@@ -279,7 +282,6 @@ class Operation:
 
     def set_attr(self, name: str, attr: Attribute | None) -> None:
         """None removes the attribute."""
-        self.attrs = dict(self.attrs)
         if attr is None:
             self.attrs.pop(name, None)
         else:

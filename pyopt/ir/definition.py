@@ -28,7 +28,6 @@ from pyopt.ir.fields import (
 )
 from pyopt.ir.locations import Location
 from pyopt.ir.patterns import add_pattern
-from pyopt.ir.signature import Signature
 from pyopt.ir.traits import Check, Trait, TypeLink
 from pyopt.ir.types import I32, Type
 
@@ -87,10 +86,9 @@ class OpDef(Generic[O]):
         self.checks: list[Check] = [t.check for t in ordered if t.check]
         self.region_checks: list[Check] = [t.check_regions for t in ordered if t.check_regions]
         self.symbol_checks: list[Callable[[Any, Any], None]] = []
-        self.signatures: dict[tuple[object, ...], Signature] = {}
 
         self.parse: Callable[[Any, Any], None] | None = None
-        self.print: Callable[[Any, Any], str] | None = None
+        self.print: Callable[[Any, Any], str | None] | None = None
         self.name_results: Callable[[Any], Sequence[str]] | None = None
         self.name_arguments: Callable[[Any, Region], Sequence[str]] | None = None
         self.infer_types: Callable[[Any], Sequence[Type]] | None = None
@@ -111,7 +109,8 @@ class OpDef(Generic[O]):
         return parse
 
     def printer(self, print: F) -> F:
-        """`(op, p: Printer) -> str`: all that follows the op's name, leading space included."""
+        """`(op, p: Printer) -> str`: all that follows the op's name, leading space included.
+        None if the custom form cannot hold this op."""
         self.print = print
         return print
 
@@ -168,7 +167,7 @@ class OpDef(Generic[O]):
 
     def pattern(self, pattern: F) -> F:
         """`(op, rewriter) -> PatternResult`: see `rewrite.greedy`. Tried by `benefit`."""
-        add_pattern(self.patterns, pattern)
+        add_pattern(self.patterns, pattern, self.dialect)
         return pattern
 
     # Making ops

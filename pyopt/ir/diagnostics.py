@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Final
 
-from pyopt.ir.attributes import Attribute
+from pyopt.ir.attributes import Attribute, quote
 from pyopt.ir.locations import CallSiteLocation, Location
 
 _LONGEST_LINE: Final = 240  # of source that is quoted whole
 _MOST_CALLERS: Final = 10
+# Control characters but for tab and newline, also as bytes that are not UTF-8.
+_CONTROL: Final = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\udc80-\udc9f]")
 _COLORS: Final = {"error": 31, "warning": 35, "remark": 34, "note": 36}
 
 
@@ -27,9 +30,11 @@ class Diagnostic:
             label = f"\033[1;{_COLORS[self.severity]}m{label}\033[0m"
         at = self.loc.position()
         if at is None:
-            lines = [self.loc.without_position(label) + self.message]
+            lines = [self.loc.without_position(label) + printable(self.message)]
         else:
-            lines = [f"{at.file}:{at.line}:{at.column}: {label} {self.message}"]
+            lines = [
+                f"{printable(at.file)}:{at.line}:{at.column}: {label} {printable(self.message)}"
+            ]
             if sources and at.file in sources:
                 lines += _excerpt(sources[at.file], at.line, at.column)
         notes = self._call_stack() + self.notes
@@ -77,6 +82,11 @@ def error(loc: Location, message: str) -> DiagnosticError:
 def quoted(types: Iterable[Attribute]) -> str:
     """`'i32', 'f32'`, as MLIR's messages list types."""
     return ", ".join([f"'{type}'" for type in types])
+
+
+def printable(text: str) -> str:
+    """`text` with `\\1B` in place of each control character, which a terminal would obey."""
+    return _CONTROL.sub(lambda match: quote(match[0])[1:-1], text)
 
 
 _split_sources: Final[dict[str, list[str]]] = {}

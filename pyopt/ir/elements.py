@@ -4,7 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from pyopt.ir.attributes import ArrayAttr, Attribute, Show, format_name, intern, quote
+from pyopt.ir.attributes import (
+    ArrayAttr,
+    Attribute,
+    Show,
+    format_name,
+    intern,
+    intern_weakly,
+    quote,
+)
 from pyopt.ir.numbers import FloatAttr, IntegerAttr, format_scalar, raw_scalar, scalar_attr, wrap
 from pyopt.ir.twos_complement import to_unsigned
 from pyopt.ir.types import I64, ComplexType, IntegralType, ShapedType, Type, bit_width
@@ -21,7 +29,8 @@ class DenseArrayAttr(Attribute):
 
     @staticmethod
     def get(values: Iterable[int], element: Type = I64) -> DenseArrayAttr:
-        return intern(DenseArrayAttr, tuple(values), element)
+        key = tuple(values)  # most are the few sizes of a slice, and interning weakly is slower
+        return (intern_weakly if len(key) > 64 else intern)(DenseArrayAttr, key, element)
 
     def format_values(self) -> str:
         return ", ".join([format_scalar(value, self.element) for value in self.values])
@@ -61,7 +70,7 @@ class DenseElementsAttr(ElementsAttr):
         first = data[: element_bytes(type.element)]
         # A text equals itself shifted by one element only if all its elements are equal.
         is_splat = data.startswith(memoryview(data)[len(first) :])
-        return intern(DenseElementsAttr, type, first if is_splat else data)
+        return intern_weakly(DenseElementsAttr, type, first if is_splat else data)
 
     @staticmethod
     def of_scalars(type: Type, scalars: Iterable[int]) -> DenseElementsAttr:
@@ -132,7 +141,7 @@ class DenseStringsAttr(ElementsAttr):
     @staticmethod
     def get(type: ShapedType, strings: Sequence[str]) -> DenseStringsAttr:
         is_splat = len(set(strings)) == 1
-        return intern(DenseStringsAttr, type, tuple(strings[:1] if is_splat else strings))
+        return intern_weakly(DenseStringsAttr, type, tuple(strings[:1] if is_splat else strings))
 
     @property
     def is_splat(self) -> bool:
@@ -162,7 +171,7 @@ class SparseElementsAttr(ElementsAttr):
     def get(
         type: ShapedType, indices: DenseElementsAttr, values: DenseElementsAttr | DenseStringsAttr
     ) -> SparseElementsAttr:
-        return intern(SparseElementsAttr, type, indices, values)
+        return intern_weakly(SparseElementsAttr, type, indices, values)
 
     def format_untyped(self) -> str:
         if not self.indices.type.size:
@@ -191,7 +200,7 @@ class DenseResourceAttr(ElementsAttr):
 
     @staticmethod
     def get(type: ShapedType, resource: Resource) -> DenseResourceAttr:
-        return intern(DenseResourceAttr, type, resource)
+        return intern_weakly(DenseResourceAttr, type, resource)
 
     def format_untyped(self) -> str:
         return f"dense_resource<{format_name(self.resource.name)}>"

@@ -49,7 +49,10 @@ class FloatFormat:
     def is_finite(self, bits: int) -> bool:
         if self.specials == NAN_NEGATIVE_ZERO:
             return bits != self.nan
-        return bits & self.magnitude_mask <= self.largest
+        magnitude = bits & self.magnitude_mask
+        if magnitude >> self.exponent_shift and bits & self.stored_one != self.stored_one:
+            return False  # x87 takes a number without its leading one for NaN
+        return magnitude <= self.largest
 
     def is_infinite(self, bits: int) -> bool:
         return self.specials == IEEE and bits & self.magnitude_mask == self.infinity

@@ -1,11 +1,39 @@
-"""Floats as MLIR prints them: six digits if they are enough, else all digits, else hex bits."""
+"""Float literals. MLIR prints six digits if they are enough, else all digits, else hex bits."""
 
 from __future__ import annotations
 
-from pyopt.ir.float_formats import FloatFormat
+from typing import Final
+
+from pyopt.ir.float_formats import FORMATS, FloatFormat
+
+_DOUBLE: Final = FORMATS["f64"]
+_FARTHEST_POWER: Final = 10_000  # of ten; beyond it, any literal overflows or underflows any format
+
+
+def read_float(text: str, format: FloatFormat) -> int:
+    """The bits of a decimal literal. MLIR rounds it to f64 first; a wider format is spared that."""
+    if format.precision <= _DOUBLE.precision:
+        return format.from_float(float(text))
+    number, _, exponent = text.lower().partition("e")
+    whole, _, fraction = number.partition(".")
+    power = min(max(int(exponent or "0") - len(fraction), -_FARTHEST_POWER), _FARTHEST_POWER)
+    return _round_decimal(text.startswith("-"), abs(int(whole + fraction)), power, format)
 
 
 def format_float(bits: int, format: FloatFormat) -> str:
+    """Text that both pyopt and mlir-opt read as these bits."""
+    text = _format_as_mlir(bits, format)
+    if format.precision <= _DOUBLE.precision or "." not in text:
+        return text
+    reads_back = read_float(text, format) == bits == format.from_float(float(text))
+    return text if reads_back else f"0x{bits:X}"
+
+
+def _round_decimal(negative: bool, digits: int, power: int, format: FloatFormat) -> int:
+    return format.round(negative, digits * 10 ** max(power, 0), 10 ** max(-power, 0))
+
+
+def _format_as_mlir(bits: int, format: FloatFormat) -> str:
     if not format.is_finite(bits):
         return f"0x{bits:X}"
     negative = format.is_negative(bits)
@@ -15,7 +43,7 @@ def format_float(bits: int, format: FloatFormat) -> str:
     significand, exponent = format.split(bits)
 
     digits, power = _decimal(significand, exponent, 6)
-    if format.round(negative, int(digits) * 10 ** max(power, 0), 10 ** max(-power, 0)) == bits:
+    if _round_decimal(negative, int(digits), power, format) == bits:
         return f"{sign}{digits[0]}.{digits[1:]:0<6}e{power + len(digits) - 1:+03d}"
 
     precision = 2 + format.precision * 59 // 196

@@ -28,10 +28,25 @@ def benefit(amount: int) -> Callable[[F], F]:
     return mark
 
 
-def add_pattern(patterns: list[Callable[..., Any]], pattern: Callable[..., Any]) -> None:
+def add_pattern(
+    patterns: list[Callable[..., Any]], pattern: Callable[..., Any], dialect: str = ""
+) -> None:
+    """Several dialects may add to the canonicalization patterns of an op of `dialect`. Those of
+    equal benefit are ordered by who added them, as in MLIR, and not by who was imported first."""
     if pattern not in patterns:
         patterns.append(pattern)
+        if dialect:
+            patterns.sort(key=lambda known: _origin(known, dialect))
         patterns.sort(key=lambda known: -getattr(known, "benefit", 1))
+
+
+def _origin(pattern: Callable[..., Any], dialect: str) -> tuple[bool, str]:
+    """Whether the pattern is a plugin's, and otherwise the dialect that it belongs to."""
+    module: str = getattr(pattern, "__module__", "")
+    if not module.startswith("pyopt.dialects."):
+        return True, ""
+    home = module.split(".")[2]
+    return False, dialect if home == "common" else home
 
 
 class PatternSet(dict["OpDef[Any]", list[Callable[..., Any]]]):

@@ -1,5 +1,5 @@
-"""An op's types and attributes, interned. A program has few distinct signatures, so the verifier
-and the printer do their work once for each.
+"""An op's types and attributes. A program has few distinct signatures, so the verifier checks
+each only once.
 """
 
 from __future__ import annotations
@@ -16,14 +16,14 @@ class Signature:
     def __init__(self, op: Operation) -> None:
         self.operand_types = op.operand_types
         self.result_types = op.result_types
-        self.attrs = op.attrs
+        self.attrs = op.attrs.copy()
         self.num_edges = len(op.regions) + len(op.successors)
         self.is_verified = False
 
     def describes(self, op: Operation) -> bool:
         operands, results = op.operands, op.results
         operand_types, result_types = self.operand_types, self.result_types
-        if op.attrs is not self.attrs or len(operands) != len(operand_types):
+        if op.attrs != self.attrs or len(operands) != len(operand_types):
             return False
         position = 0
         for operand in operands:
@@ -38,14 +38,14 @@ class Signature:
         return len(op.regions) + len(op.successors) == self.num_edges
 
 
-def signature_of(op: Operation) -> Signature:
+def signature_of(op: Operation, seen: dict[tuple[object, ...], Signature]) -> Signature:
     """An op remembers its last one: checking that takes half as long as looking it up."""
     known = op.last_signature
     if known is None or not known.describes(op):
-        counts = (len(op.operands), len(op.regions), len(op.successors))
+        counts = (op.definition, len(op.operands), len(op.regions), len(op.successors))
         key = (counts, *op.operand_types, *op.result_types, *op.attrs, *op.attrs.values())
-        known = op.definition.signatures.get(key)
+        known = seen.get(key)
         if known is None:
-            known = op.definition.signatures[key] = Signature(op)
-        op.last_signature, op.attrs = known, known.attrs
+            known = seen[key] = Signature(op)
+        op.last_signature = known
     return known

@@ -46,21 +46,28 @@ class SymbolTables:
 
     def lookup(self, user: Operation, reference: SymbolRefAttr) -> Operation | None:
         """Resolve `reference` from the nearest symbol table around `user`."""
-        found = next((op for op in user.ancestors() if _may_be_table(op)), None)
+        table = next((op for op in user.ancestors() if self._resolves(op, reference)), None)
+        found: Operation | None = table
         for name in reference.path:
-            if found is None or not found.has(SYMBOL_TABLE):
+            if found is None or not _may_be_table(found):
                 return None
             found = self.members(found).get(name)
         return found
 
+    def _resolves(self, op: Operation, reference: SymbolRefAttr) -> bool:
+        """An unknown op is taken for a symbol table only if it holds the symbol."""
+        return op.has(SYMBOL_TABLE) or (_may_be_table(op) and reference.path[0] in self.members(op))
+
 
 def find_symbol(user: Operation, name: str) -> Operation | None:
-    """One look-up in the nearest table, which is read only as far as the symbol."""
-    table = next((op for op in user.ancestors() if _may_be_table(op)), None)
-    op = table.regions[0].entry.first if table and table.has(SYMBOL_TABLE) else None
-    while op is not None and symbol_name(op) != name:
-        op = op.next
-    return op
+    """One look-up, which reads each table only as far as the symbol."""
+    for table in filter(_may_be_table, user.ancestors()):
+        op = table.regions[0].entry.first
+        while op is not None and symbol_name(op) != name:
+            op = op.next
+        if op is not None or table.has(SYMBOL_TABLE):
+            return op
+    return None
 
 
 def _may_be_table(op: Operation) -> bool:

@@ -68,6 +68,9 @@ SYNCHRONIZES: Final = Trait()  # beside its declared effects, it orders other th
 CONVERGENT: Final = Trait(SYNCHRONIZES)  # the threads of a group must all reach this very op
 SAME_THREAD: Final = Trait()  # the thread that runs the op runs its regions
 
+# Its verifier refuses some constant operands, on which the op is undefined.
+VERIFIES_CONSTANTS: Final = Trait()
+
 # Algebra
 
 CONSTANT: Final = Trait(PURE)  # its one result is its attribute `value`

@@ -10,7 +10,7 @@ from pyopt.ir.core import Block, Operation, Region, Value
 from pyopt.ir.diagnostics import Diagnostic, DiagnosticError, error
 from pyopt.ir.dominance import Dominance
 from pyopt.ir.field_checks import check_block_counts, check_inferred_types, check_signature
-from pyopt.ir.signature import signature_of
+from pyopt.ir.signature import Signature, signature_of
 
 T = TypeVar("T")
 
@@ -20,7 +20,7 @@ _shared: Final[dict[object, Any]] = {}
 def verify(op: Operation) -> None:
     """Raise a `DiagnosticError` unless `op` and all in it are valid."""
     try:
-        _Verifier(op).run()
+        _Verifier(op, {}).run()
     finally:
         _shared.clear()
 
@@ -36,15 +36,16 @@ def shared(make: Callable[[], T]) -> T:
 class _Verifier:
     """Verifies one op, and starts another verifier for each isolated op inside it."""
 
-    def __init__(self, root: Operation) -> None:
+    def __init__(self, root: Operation, signatures: dict[tuple[object, ...], Signature]) -> None:
         self.root = root
+        self.signatures = signatures
         # The values defined so far around the op being verified. A use of one of them, as nearly
         # all uses are, needs no further look; the other users are checked after the structure.
         self.visible: set[Value] = set()
         self.doubtful: list[Operation] = []
 
     def run(self) -> None:
-        _check_op(self.root)
+        _check_op(self.root, self.signatures)
         self._check_regions(self.root)
         dominance = Dominance()
         for user in self.doubtful:
@@ -63,7 +64,7 @@ class _Verifier:
         errors: list[Diagnostic] = []
         for inner in isolated:
             try:
-                verify(inner)
+                _Verifier(inner, self.signatures).run()
             except DiagnosticError as failure:
                 errors += failure.diagnostics
         if errors:
@@ -100,7 +101,7 @@ class _Verifier:
             if op.regions and op.definition.is_isolated:
                 isolated.append(op)
             else:
-                _check_op(op)
+                _check_op(op, self.signatures)
                 if op.regions or op.definition.region_checks:
                     self._check_regions(op)
             visible.update(op.results)
@@ -115,11 +116,11 @@ class _Verifier:
             raise error(last.loc, f"block with no terminator, has {last.name}")
 
 
-def _check_op(op: Operation) -> None:
+def _check_op(op: Operation, signatures: dict[tuple[object, ...], Signature]) -> None:
     definition = op.definition
     if not definition.is_registered:
         return
-    signature = signature_of(op)
+    signature = signature_of(op, signatures)
     is_new = not signature.is_verified
     if is_new:
         check_signature(op)

@@ -12,6 +12,8 @@ from pyopt.ir.core import Operation
 from pyopt.ir.verifier import verify
 from pyopt.passes.registry import PipelineError, find_pass, suggestion
 from pyopt.rewrite.context import Context
+from pyopt.rewrite.invalid_constants import poison_invalid_constants
+from pyopt.rewrite.rewriter import Rewriter
 
 _TOKEN = re.compile(r"\{(?:[^{}]|\{[^{}]*\})*\}|[^\s(){},]+|\S")
 ANY = "any"
@@ -75,6 +77,7 @@ class Runner:
                 stack.enter_context(observer(step, op))
             try:
                 step.definition.function(op, self.context, **step.options)
+                poison_invalid_constants(op, Rewriter(self.context))
                 if self.verify_each:
                     verify(op)
             except Exception as failure:

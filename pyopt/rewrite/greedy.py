@@ -99,6 +99,9 @@ class _Driver(Listener):
             for block in region.blocks:
                 for op in block.ops:
                     definition = op.definition
+                    # A dialect may have patterns for other dialects' ops, which may come first.
+                    if not definition.has_loaded_rules:
+                        load_rules(definition)
                     if definition.is_constant and not pool.add(op):
                         continue
                     if top_down:
@@ -153,8 +156,6 @@ class _Driver(Listener):
 
     def _apply_patterns(self, op: Operation) -> bool:
         definition = op.definition
-        if self.patterns is None and not definition.has_loaded_rules:
-            load_rules(definition)
         patterns = (
             definition.patterns if self.patterns is None else self.patterns.get(definition, ())
         )
@@ -173,8 +174,11 @@ class _Driver(Listener):
 
     def notify_inserted(self, op: Operation) -> None:
         self._push(op)
+        load_rules(op.definition)
         if op.regions:
-            self.worklist.update(dict.fromkeys(op.walk()))
+            for inner in op.walk():
+                self.worklist[inner] = None
+                load_rules(inner.definition)
 
     def notify_moved(self, op: Operation) -> None:
         self._push(op)

@@ -149,7 +149,6 @@ class AffineParser:
             raise p.wrong_token("unexpected ssa identifier")
         if not p.peek().startswith("%"):
             raise p.wrong_token("expected ssa identifier")
-        p.last_name_comparison = p.pos
         expr = self._bind(is_symbol)
         if is_symbol:
             p.expect(")", " at end of SSA symbol")

@@ -41,7 +41,6 @@ class Cursor:
         self.depth = 0
         self.custom_op = ""  # the op whose custom form is being read
         self.op_start = 0  # where the name of the latest op in custom form is
-        self.last_name_comparison = -1  # where it last mattered whether a name was repeated
 
     def peek(self, ahead: int = 0) -> str:
         return self.tokens[self.pos + ahead]
@@ -224,5 +223,4 @@ class Cursor:
                     message = f"unbalanced '{opener}' character in pretty dialect name"
                     raise self.syntax_error(message, first)
             self.pos += 1
-        self.stream.last_inexact = self.pos - 1
         return self.stream.text[self.stream.start(first) : self.stream.end(self.pos - 1)]

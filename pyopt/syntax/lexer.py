@@ -97,8 +97,6 @@ class Tokens:
         self.text: str = source.text if parent is None else parent.items[index]
         self._start = 0 if parent is None else self.text.index("<")
         self._ends: list[int] = []
-        # The last token that does not tell what was read: its front is cut off, or spaces mattered.
-        self.last_inexact = -1
         self.items: list[str] = [] if parent is None else [self.text[: self._start]]
         # No token spans lines. Lines recur, and so their tokens are found and stored only once.
         lines = self.text[self._start :].split("\n")

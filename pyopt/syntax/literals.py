@@ -14,6 +14,7 @@ from pyopt.ir.elements import (
     is_bit,
     unpack_bits,
 )
+from pyopt.ir.float_text import read_float
 from pyopt.ir.numbers import wrap
 from pyopt.ir.types import (
     I64,
@@ -57,7 +58,9 @@ def float_at(p: Cursor, at: int, type: FloatType) -> int:
     """The bits of the literal at `at`."""
     token, is_negative = p.tokens[at], p.tokens[at - 1] == "-"
     if is_float(token):
-        return type.format.from_float(-float(token) if is_negative else float(token))
+        if is_negative and not type.format.sign_bit:
+            raise p.syntax_error(f"negative literal is not valid for unsigned type '{type}'", at)
+        return read_float(f"-{token}" if is_negative else token, type.format)
     if not token.startswith("0x"):
         raise p.syntax_error(
             "unexpected decimal integer literal for a floating point value", at

@@ -21,7 +21,6 @@ from pyopt.syntax.format import compile_format
 from pyopt.syntax.lexer import Source, TokenLocation
 from pyopt.syntax.op_state import OpState
 from pyopt.syntax.properties import inherent_attrs
-from pyopt.syntax.templates import Templates
 from pyopt.syntax.type_parser import INTEGER_TYPE
 from pyopt.syntax.value_parser import Argument, Ref, ValueParser
 
@@ -47,7 +46,6 @@ class Parser(ValueParser):
         self.default_dialect = "builtin"
         self.labels = _Labels()
         self._definitions: dict[str, OpDef[Any]] = {}  # by full name, ready to parse
-        self._templates = Templates(self.tokens, self.values)
 
     # For an op's own parser
 
@@ -189,15 +187,8 @@ class Parser(ValueParser):
                 self.define(self.tokens[ref] + (f"#{number}" if number else ""), next(results), ref)
 
     def _unnamed_operation(self) -> Operation:
-        at = self.pos
-        loc = TokenLocation(self.stream, at)
-        op = self._templates.recall(at, loc)
-        if op is not None:
-            self.pos = self._templates.end
-        else:
-            op = self._new_operation(loc)
-            if self.stream.last_inexact < at:
-                self._templates.learn(op, at, self.pos, self.last_name_comparison > at)
+        loc = TokenLocation(self.stream, self.pos)
+        op = self._new_operation(loc)
         if self.tokens[self.pos] == "loc":
             op.loc = self.trailing_location() or loc
         return op

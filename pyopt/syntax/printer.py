@@ -1,7 +1,8 @@
 """Operations, blocks and regions as text. An op's own printer composes this `Printer`'s strings.
 
 Aliases are numbered in the order of the calls to `show`, so make them in the order of the text.
-The printer of an op without regions or successors may read only its types and attributes.
+An op is printed in generic form if its custom form would lose something: if its printer returns
+None, or passes a discardable attribute to neither `attr_dict` nor `mark_printed`.
 """
 
 from __future__ import annotations
@@ -12,17 +13,14 @@ from typing import Any, Final
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import Attribute, DictionaryAttr, format_entries, quote
 from pyopt.ir.core import Block, Operation, Region, Value
+from pyopt.ir.definition import OpDef
 from pyopt.ir.dialects import PROPERTIES
-from pyopt.ir.signature import Signature, signature_of
 from pyopt.ir.types import Type, format_results, format_types
 from pyopt.syntax.aliases import Formatter
 from pyopt.syntax.format import compile_format
 from pyopt.syntax.names import Names
 
 _UNKNOWN: Final = "<<UNKNOWN SSA VALUE>>"
-# Stand for the braces of a format field while a template is printed; no input decodes to them.
-_OPEN: Final = chr(0xD800)
-_CLOSE: Final = chr(0xD801)
 
 
 class Printer:
@@ -34,7 +32,8 @@ class Printer:
         self.debug_info = debug_info
         self.default_dialect = "builtin"
         self.newline = "\n"  # with the indentation of the op being printed
-        self._templates: dict[Signature, str] = {}
+        self._unprinted: set[str] = set()  # discardable attributes of the op being printed
+        self._lossy: set[tuple[OpDef[Any], frozenset[str]]] = set()
 
     # For an op's own printer
 
@@ -78,8 +77,15 @@ class Printer:
 
     def attr_dict(self, attrs: Mapping[str, Attribute], elided: Container[str] = ()) -> str:
         """` {a = 1}` with its leading space, or nothing."""
+        if not attrs:
+            return ""
+        self._unprinted.difference_update(attrs)
         shown = [entry for entry in attrs.items() if entry[0] not in elided]
         return " " + format_entries(sorted(shown), self.formatter.show) if shown else ""
+
+    def mark_printed(self, *names: str) -> None:
+        """These attributes are no fields of the op, but its custom form says what they hold."""
+        self._unprinted.difference_update(names)
 
     def keyword_attr_dict(self, attrs: Mapping[str, Attribute], elided: Container[str] = ()) -> str:
         text = self.attr_dict(attrs, elided)
@@ -112,6 +118,7 @@ class Printer:
         """`{ ... }`. The options show the entry's label and arguments, the entry's terminator,
         and the label of an entry with no ops."""
         outer_newline, outer_dialect = self.newline, self.default_dialect
+        unprinted, self._unprinted = self._unprinted, set()
         self.newline += "  "
         self.default_dialect = region.op.definition.default_dialect
         lines = ["{"]
@@ -121,11 +128,13 @@ class Printer:
                 lines.append(outer_newline + self._block_header(block))
             op = block.first
             while op is not None:
-                if terminator or not is_entry or not op.definition.is_terminator:
+                is_implicit = is_entry and not terminator and op.definition.is_terminator
+                if not is_implicit or op.has_discardable_attrs():
                     lines.append(self.newline)
                     lines.append(self.operation(op))
                 op = op.next
         self.newline, self.default_dialect = outer_newline, outer_dialect
+        self._unprinted = unprinted
         lines.append(outer_newline + "}")
         return "".join(lines)
 
@@ -162,28 +171,22 @@ class Printer:
         name = (
             definition.short_name if definition.dialect == self.default_dialect else definition.name
         )
-        if op.regions or op.successors:
-            return name + definition.print(op, self)
-        return name + self._from_template(op, definition.print)
+        text = self._custom_form(op, definition.print)
+        return self.generic_form(op) if text is None else name + text
 
-    def _from_template(self, op: Operation, print: Callable[[Any, Any], str]) -> str:
-        """Ops of one signature differ only in their operands' names, so the rest is printed once.
-
-        This takes a third off the time to print a large file.
-        """
-        key = signature_of(op)
-        template = self._templates.get(key)
-        if template is None:
-            if len(set(op.operands)) < len(op.operands):
-                return print(op, self)
-            names = self.value_names
-            self.value_names = {v: f"{_OPEN}{k}{_CLOSE}" for k, v in enumerate(op.operands)}
-            template = self._templates[key] = _as_format(print(op, self))
-            self.value_names = names
-        operands: list[str] = []
-        for operand in op.operands:
-            operands.append(self.value_names.get(operand, _UNKNOWN))
-        return template.format(*operands)
+    def _custom_form(self, op: Operation, print: Callable[[Any, Any], str | None]) -> str | None:
+        if not op.has_discardable_attrs():
+            return print(op, self)
+        discardable = frozenset(op.discardable_attrs())
+        if (op.definition, discardable) in self._lossy:
+            return None  # printing nested ops twice at each level would take exponential time
+        outer, self._unprinted = self._unprinted, set(discardable)
+        text = print(op, self)
+        if self._unprinted:
+            self._lossy.add((op.definition, discardable))
+            text = None
+        self._unprinted = outer
+        return text
 
     def generic_form(self, op: Operation) -> str:
         # MLIR meets aliases in this order, which is not that of the text.
@@ -203,7 +206,3 @@ class Printer:
         if regions:
             parts.append(f" ({regions})")
         return f"{''.join(parts)}{self.attr_dict(op.attrs, inherent or (PROPERTIES,))} : {type}"
-
-
-def _as_format(text: str) -> str:
-    return text.replace("{", "{{").replace("}", "}}").replace(_OPEN, "{").replace(_CLOSE, "}")

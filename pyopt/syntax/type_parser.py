@@ -270,7 +270,6 @@ class TypeParser(Cursor):
             self.pos += 1
         else:
             self.tokens[self.pos] = self.peek()[length:]
-            self.stream.last_inexact = self.pos
 
     def alias_or_dialect_symbol(self) -> Attribute:
         """What a `!` or `#` token starts."""

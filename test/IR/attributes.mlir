@@ -9,7 +9,7 @@
 
 // Floats have six digits if they are enough, else all digits, else hexadecimal bits.
 
-// CHECK: {a = [1.000000e+00, -0.000000e+00, 9.997550e-02 : f16, 0.100000000000000005551 : f80, 3.14159274 : f32]}
+// CHECK: {a = [1.000000e+00, -0.000000e+00, 9.997550e-02 : f16, 0x3FFBCCCCCCCCCCCCCCCD : f80, 3.14159274 : f32]}
 "test.op"() {a = [1., -0.0, 0.1 : f16, 0.1 : f80, 3.14159274 : f32]} : () -> ()
 // CHECK: {a = [0x7FF0000000000000 : f64, 0x7FC00001 : f32, 0x4B800000 : f32, 4.940660e-324]}
 "test.op"() {a = [1.0e999, 0x7FC00001 : f32, 16777216.0 : f32, 4.9e-324]} : () -> ()

@@ -9,6 +9,7 @@ from random import Random
 import pytest
 from execution import parse
 from loop_programs import write_program
+from reference_tools import runner_library
 
 from pyopt.execute.interpreter import printing
 from pyopt.execute.interpreter.inputs import Inputs, execute
@@ -39,8 +40,7 @@ def compiled(source, first=()):
     lowering = ["mlir-opt-22", *first, *LOWERING.split()]
     lowered = subprocess.run(lowering, input=source, capture_output=True, text=True)
     assert lowered.returncode == 0, lowered.stderr
-    libraries = Path(shutil.which("mlir-runner-22")).resolve().parent.parent / "lib"
-    runtime = f"--shared-libs={libraries / 'libmlir_c_runner_utils.so'}"
+    runtime = f"--shared-libs={runner_library()}"
     command = ["mlir-runner-22", "--entry-point-result=void", runtime]
     ran = subprocess.run(command, input=lowered.stdout, capture_output=True, text=True, timeout=60)
     assert ran.returncode == 0, ran.stderr

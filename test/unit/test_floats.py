@@ -52,8 +52,7 @@ def test_rounding_at_the_edges(name, value, bits):
     assert FORMATS[name].from_float(value) == bits
 
 
-# As in MLIR, a decimal literal is read as an f64, so it cannot name every wider number.
-@pytest.mark.parametrize("name", [name for name in FORMATS if FORMATS[name].width <= 64])
+@pytest.mark.parametrize("name", FORMATS)
 def test_printed_floats_read_back_bit_for_bit(name):
     patterns = sample_bits(FORMATS[name])
     printed = pyopt.to_text(pyopt.parse(module_of(map(hex, patterns), name)))
@@ -65,6 +64,10 @@ def test_floats_are_read_and_printed_as_by_mlir_opt():
     rng = random.Random(0)
     modules = []
     for name, format in FORMATS.items():
+        if format.width > 64:  # mlir-opt reads these through f64
+            doubles = [format.from_float(rng.uniform(1, 10) * 10.0**n) for n in range(-25, 25)]
+            modules.append(module_of(map(hex, doubles), name))
+            continue
         decimals = [f"{rng.uniform(1, 10):.{n % 17 + 1}f}e{rng.randint(-9, 9)}" for n in range(50)]
         modules.append(module_of([*map(hex, sample_bits(format)), *decimals], name))
     text = "\n".join(modules).replace("test.op", "x.op")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from execution import transformed
+from reference_tools import runner_library
 
 from pyopt.syntax.output import print_op
 
@@ -30,8 +31,7 @@ MATMUL = Path(__file__).parents[2] / "docs" / "examples" / "matmul.mlir"
 def printed_by(module, main):
     """The words that `main`, the body of a function, prints when it is added to `module`."""
     text = print_op(module).rstrip().removesuffix("}") + f"func.func @main() {{ {main} return }} }}"
-    library = Path(RUNNER).resolve().parents[1] / "lib" / "libmlir_c_runner_utils.so"
-    runner = [RUNNER, "--entry-point-result=void", f"--shared-libs={library}"]
+    runner = [RUNNER, "--entry-point-result=void", f"--shared-libs={runner_library()}"]
     for command in (["mlir-opt-22", *LOWERING], runner):
         done = subprocess.run(command, input=text, capture_output=True, text=True, timeout=120)
         assert done.returncode == 0, done.stderr

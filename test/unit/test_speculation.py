@@ -84,6 +84,13 @@ POISON_IF_EMPTY = [
     """%square = arith.muli %k, %k overflow<nsw> : index
        memref.store %square, %cell[] : memref<index>
        %p = memref.load %cell[] : memref<index>""",
+    """%sized = memref.alloc(%c1) : memref<?xindex>
+       %cast = memref.cast %sized : memref<?xindex> to memref<4xindex>
+       %size = memref.dim %cast, %c0 : memref<4xindex>
+       %p = arith.select %runs, %n, %size : index""",
+    """%wide = arith.index_cast %k : index to i64
+       %shifted = spirv.ShiftLeftLogical %wide, %wide : i64, i64
+       %p = arith.index_cast %shifted : i64 to index""",
 ]
 USE = "func.call @use(%j) : (index) -> ()"
 CLIPPED = "min affine_map<()[s0] -> (s0, 4)>()"

@@ -138,6 +138,7 @@ def _resolve(
 @DMA_START.printer
 @DMA_WAIT.printer
 def print_dma(op: DmaOp, p: Printer) -> str:
+    p.mark_printed(*[f"{role}_map" for role in op.roles])
     places = ", ".join([print_place(p, *place) for place in op.places])
     return f" {places}, {p.names(op.counts)} : {p.types([x.memref.type for x in op.places])}"
 

@@ -55,6 +55,23 @@ def _leads_into_cycle(branch: BranchOp) -> bool:
     return current in seen
 
 
+def _feeds_itself(branch: BranchOp) -> bool:
+    """Whether what it passes is computed from the arguments that it is passed to.
+
+    Only in a loop that can no longer be reached does no other branch lead there. Merging its blocks
+    would make an op use its own result, which rules would chase for ever.
+    """
+    pending = list(branch.dest.args)
+    seen: set[Operation] = set()
+    while pending:
+        for user in pending.pop().users:
+            while user not in seen:
+                seen.add(user)
+                pending += user.results
+                user = user if user.block.parent is branch.dest.parent else user.block.region.op
+    return branch in seen
+
+
 @ASSERT.pattern
 def drop_true_assertion(op: AssertOp, rewriter: Rewriter) -> PatternResult:
     """assert true -> nothing"""
@@ -65,7 +82,7 @@ def drop_true_assertion(op: AssertOp, rewriter: Rewriter) -> PatternResult:
 def absorb_successor(op: BranchOp, rewriter: Rewriter) -> PatternResult:
     """br ^b, the only way into ^b -> the ops of ^b"""
     block, dest, operands = op.block, op.dest, op.operands
-    if dest is block or len(dest.users) > 1 or any(value.block is dest for value in operands):
+    if dest is block or len(dest.users) > 1 or _feeds_itself(op):
         return None
     rewriter.erase(op)
     rewriter.at_end(block).inline_block(dest, operands)

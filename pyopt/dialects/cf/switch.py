@@ -28,7 +28,7 @@ from pyopt.ir.fields import (
 from pyopt.ir.interfaces import BRANCH, BranchLike
 from pyopt.ir.numbers import wrap
 from pyopt.ir.traits import PURE
-from pyopt.ir.twos_complement import to_unsigned
+from pyopt.ir.twos_complement import to_signed, to_unsigned
 from pyopt.ir.types import IntegerType, IntegralType, Type, VectorType, bit_width
 
 if TYPE_CHECKING:
@@ -133,12 +133,16 @@ def _parse_case_value(p: Parser, type: IntegerType) -> int:
 
 
 @SWITCH.printer
-def print_switch(op: SwitchOp, p: Printer) -> str:
+def print_switch(op: SwitchOp, p: Printer) -> str | None:
+    # mlir-opt prints the cases unsigned, but reads them as signed 64-bit numbers.
+    width, cases = bit_width(op.flag.type), op.cases
+    numbers = [(to_unsigned if width < 64 else to_signed)(case.value, width) for case in cases]
+    if any(number != to_signed(number, 64) for number in numbers):
+        return None
     text = f" {p.typed_names([op.flag])}, [{p.newline}  "
     text += f"default: {p.successor(op.default_destination, op.default_operands)}"
-    width = bit_width(op.flag.type)
-    for value, dest, operands in op.cases:
-        text += f",{p.newline}  {to_unsigned(value, width)}: {p.successor(dest, operands)}"
+    for number, (_, dest, operands) in zip(numbers, cases):
+        text += f",{p.newline}  {number}: {p.successor(dest, operands)}"
     end = p.newline if op.case_values else ""
     return f"{text}{end}]{p.attr_dict(op.discardable_attrs())}"
 

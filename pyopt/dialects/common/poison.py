@@ -15,7 +15,7 @@ from pyopt.ir.effects import Effect, may_make_poison, own_effects
 from pyopt.ir.fields import WRITE
 from pyopt.ir.interfaces import FunctionLike, LoopLike
 from pyopt.ir.traits import NoPoisonIf
-from pyopt.ir.types import MemRefType, bit_width
+from pyopt.ir.types import MemRefType, bit_width, element_type
 
 _SEARCH_LIMIT: Final = 256  # values; what lies further back is assumed to be poison
 
@@ -29,19 +29,20 @@ POISON_BY_SHIFT: Final = NoPoisonIf(_shifts_within_width)
 
 
 def may_be_poison(*values: Value) -> bool:
-    """A memref counts as poison if what it holds may be."""
-    pending, seen = list(values), set(values)
+    pending = [(value, False) for value in values]
+    seen: set[tuple[Value, bool]] = set()
     while pending:
-        value = pending.pop()
+        value, is_read = pending.pop()
+        if (value, is_read) in seen:
+            continue
+        seen.add((value, is_read))
         sources = _sources(value)
-        if sources is None or len(seen) > _SEARCH_LIMIT:
+        written = _written_to(value) if is_read else []
+        if sources is None or written is None or len(seen) > _SEARCH_LIMIT:
             return True
-        is_memory = isinstance(value.type, MemRefType)
-        if is_memory and len(value.users) > _SEARCH_LIMIT:
-            return True
-        unseen = {*sources, *(_written_to(value) if is_memory else ())} - seen
-        seen |= unseen
-        pending += unseen
+        # What a memref holds matters once something has been read through it.
+        is_read = is_read or (value.op is not None and not value.op.definition.has_no_effects)
+        pending += [(v, is_read and isinstance(v.type, MemRefType)) for v in sources + written]
     return False
 
 
@@ -64,11 +65,22 @@ def _sources(value: Value) -> list[Value] | None:
     return None if may_make_poison(op) else op.operands
 
 
-def _written_to(memref: Value) -> list[Value]:
-    """What the function stores in `memref`, and the views through which it may store more."""
+def _written_to(memref: Value) -> list[Value] | None:
+    """What is stored in `memref`, and its aliases, through which more may be. None if unknown."""
+    if len(memref.users) > _SEARCH_LIMIT or (memref.op and not memref.op.operands):
+        return None  # the latter is a global, say, to which any function may store
     found: list[Value] = []
+    if memref.op is None:
+        element = element_type(memref.type)
+        arguments = [arg for arg in memref.block.args if isinstance(arg.type, MemRefType)]
+        found += [arg for arg in arguments if element_type(arg.type) is element]
     for user in memref.users:
-        if Effect(WRITE, memref) in (own_effects(user) or ()):
+        effects = own_effects(user)
+        if effects is None:
+            return None
+        if Effect(WRITE, memref) in effects:
+            if user.regions:
+                return None
             found += user.operands
         found += [result for result in user.results if isinstance(result.type, MemRefType)]
     return found

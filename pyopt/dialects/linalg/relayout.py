@@ -106,6 +106,7 @@ _TILING = (
     "`into` $dest attr-dict `:` type($source) `->` type($dest)"
 )
 _RELAYOUT = traits.Trait(
+    traits.VERIFIES_CONSTANTS,
     traits.NO_EFFECTS,
     traits.type_follows("result", "dest", traits.same_type, "result type matches type of dest"),
 )

@@ -84,7 +84,7 @@ def verify_allocation(op: AllocLike) -> None:
 def symbol_count(type: MemRefType) -> int:
     layout = type.layout
     if isinstance(layout, AffineMap):
-        return layout.num_symbols
+        return 0 if layout.is_identity else layout.num_symbols
     return [layout.offset, *layout.strides].count(DYNAMIC) if layout else 0
 
 

@@ -62,6 +62,14 @@ def verify_reduce_return(op: ReduceReturnOp) -> None:
             raise op.error(f"must have type '{argument.type}' (the type of the reduction inputs)")
 
 
+@REDUCE.printer
+def print_reduce(op: ReduceOp, p: Printer) -> str | None:
+    if not op.values:
+        return None if op.attrs else ""  # the attributes would be read as a region
+    regions = ", ".join([p.region(region) for region in op.reductions])
+    return f"({p.typed_names(op.values)}) {regions}{p.attr_dict(op.attrs)}"
+
+
 @REDUCE.region_verifier
 def verify_reductions(op: ReduceOp) -> None:
     if len(op.reductions) != len(op.values):
@@ -113,6 +121,7 @@ PARALLEL = define(
     ParallelOp,
     "",
     traits.ImplicitTerminator(REDUCE.name),
+    traits.VERIFIES_CONSTANTS,
     traits.ALLOCATION_SCOPE,
     traits.RECURSIVE_EFFECTS,
 )

@@ -19,7 +19,7 @@ from pyopt.ir.locations import Location
 from pyopt.ir.numbers import FloatAttr, IntegerAttr
 from pyopt.ir.symbols import SYMBOL, SymbolTables, references_in
 from pyopt.ir.traits import PURE
-from pyopt.ir.types import I1, ShapedType, TensorType, Type, VectorType
+from pyopt.ir.types import I1, I32, ShapedType, TensorType, Type, VectorType
 
 if TYPE_CHECKING:
     from pyopt.syntax.op_state import OpState
@@ -167,7 +167,10 @@ def parse_spec_constant(p: Parser, state: OpState) -> None:
 @SPEC_CONSTANT.printer
 def print_spec_constant(op: SpecConstantOp, p: Printer) -> str:
     number = op.attrs.get("spec_id")
-    spec_id = f" spec_id({number.value})" if isinstance(number, IntegerAttr) else ""
+    spec_id = ""
+    if isinstance(number, IntegerAttr) and number.type is I32:
+        spec_id = f" spec_id({number.value})"
+        p.mark_printed("spec_id")
     return f" {format_symbol(op.sym_name.value)}{spec_id} = {p.show(op.default_value)}"
 
 
@@ -280,7 +283,9 @@ def parse_spec_operation(p: Parser, state: OpState) -> None:
 
 
 @SPEC_CONSTANT_OPERATION.printer
-def print_spec_operation(op: SpecConstantOperationOp, p: Printer) -> str:
+def print_spec_operation(op: SpecConstantOperationOp, p: Printer) -> str | None:
+    if op.body.entry.terminator.attrs:
+        return None
     return f" wraps {p.generic_form(op.body.entry.ops[0])}"
 
 

@@ -168,6 +168,8 @@ def verify_reassociation(op: Reassociating) -> None:
             f"than the collapsed type, '{collapsed}'."
         )
     _check_groups(op)
+    if not collapsed.rank and any(size not in (1, DYNAMIC) for size in expanded.shape):
+        raise op.error("rank 0 tensors can only be extended/collapsed with/from ones")
     shape = collapse_shape(expanded.shape, op.groups)
     for dim, (size, expected) in enumerate(zip(collapsed.shape, shape)):
         if size != expected:

@@ -121,7 +121,9 @@ def parse_mask(p: Parser, state: OpState) -> None:
 
 
 @MASK.printer
-def print_mask(op: MaskOp, p: Printer) -> str:
+def print_mask(op: MaskOp, p: Printer) -> str | None:
+    if op.masked_op and op.mask_region.entry.terminator.attrs:
+        return None
     inner = p.unnamed_operation(op.masked_op or op.mask_region.entry.terminator)
     text = f" {p.names(op.operands)} {{ {inner} }}{p.attr_dict(op.attrs)} : {p.show(op.mask.type)}"
     return text + p.optional_arrow_types(op.result_types)

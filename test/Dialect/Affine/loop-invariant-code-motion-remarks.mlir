@@ -31,8 +31,19 @@ func.func @waits(%from: memref<8xf32>) {
   affine.dma_start %from[0], %to[0], %tag[0], %c4 : memref<8xf32>, memref<8xf32, 2>, memref<2xi32>
   affine.for %i = 0 to 2 {
     affine.dma_wait %tag[%i], %c4 : memref<2xi32>
-    // expected-remark @below {{it follows an op with unknown effects}}
+    // expected-remark @below {{the loop may access the same memory elsewhere}}
     %v = affine.load %to[0] : memref<8xf32, 2>
+  }
+  return
+}
+
+func.func private @may_exit()
+func.func @calls() {
+  %own = memref.alloc() : memref<8xf32>
+  affine.for %i = 0 to 2 {
+    func.call @may_exit() : () -> ()
+    // expected-remark @below {{it follows an op with unknown effects}}
+    %v = affine.load %own[0] : memref<8xf32>
   }
   return
 }

@@ -51,7 +51,7 @@ def load_of_all_lanes(op: MaskedLoadOp, rewriter: Rewriter) -> PatternResult:
     """maskedload(all lanes) -> load"""
     if not (uniform_mask(op.mask) and _allows_plain_access(op.base, op.result)):
         return None
-    return rewriter.value(LOAD, op.base, op.indices, result=op.result.type)
+    return rewriter.value(LOAD, op.base, op.indices, result=op.result.type, alignment=op.alignment)
 
 
 @MASKEDSTORE.pattern
@@ -60,7 +60,7 @@ def store_of_all_lanes(op: MaskedStoreOp, rewriter: Rewriter) -> PatternResult:
     """maskedstore(all lanes) -> store"""
     if not (uniform_mask(op.mask) and _allows_plain_access(op.base, op.value_to_store)):
         return None
-    return rewriter.create(STORE, op.value_to_store, op.base, op.indices)
+    return rewriter.create(STORE, op.value_to_store, op.base, op.indices, alignment=op.alignment)
 
 
 @GATHER.pattern
@@ -69,7 +69,13 @@ def contiguous_gather(op: GatherOp, rewriter: Rewriter) -> PatternResult:
     if op.masking_op or not _is_contiguous(op):
         return None
     return rewriter.value(
-        MASKEDLOAD, op.base, op.offsets, op.mask, op.pass_thru, result=op.result.type
+        MASKEDLOAD,
+        op.base,
+        op.offsets,
+        op.mask,
+        op.pass_thru,
+        result=op.result.type,
+        alignment=op.alignment,
     )
 
 
@@ -78,7 +84,9 @@ def contiguous_scatter(op: ScatterOp, rewriter: Rewriter) -> PatternResult:
     """scatter(m[i][0, 1, 2, ...]) -> maskedstore(m[i])"""
     if op.results or not _is_contiguous(op):
         return None
-    return rewriter.create(MASKEDSTORE, op.base, op.offsets, op.mask, op.value_to_store)
+    return rewriter.create(
+        MASKEDSTORE, op.base, op.offsets, op.mask, op.value_to_store, alignment=op.alignment
+    )
 
 
 def _allows_plain_access(base: Value, vector: Value) -> bool:
