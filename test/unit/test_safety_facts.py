@@ -7,7 +7,7 @@ import pytest
 from samples import sample_modules
 
 import pyopt
-from pyopt.dialects import func
+from pyopt.dialects import func, linalg
 from pyopt.dialects.common.poison import may_be_poison
 from pyopt.ir.constants import constant_of
 from pyopt.ir.effects import may_make_poison
@@ -40,6 +40,10 @@ def is_small(type):
     return (
         is_plain and has_few and not isinstance(type.element, ShapedType) and is_small(type.element)
     )
+
+
+def needs_context(op):
+    return op.definition.symbol_checks or op.definition is linalg.INDEX
 
 
 def alone(op):
@@ -79,14 +83,10 @@ def test_an_op_that_declares_no_poison_makes_none_in_the_interpreter():
     rng, tried, sound, unsound = random.Random(0), Counter(), set(), set()
     for op in [op for module in sample_modules() for op in module.walk()]:
         types = op.operand_types + op.result_types
-        if (
-            op.regions
-            or op.definition.symbol_checks
-            or not op.results
-            or not all(map(is_small, types))
-        ):
+        if op.regions or needs_context(op) or not op.results or not all(map(is_small, types)):
             continue
-        if not set(op.results).isdisjoint(op.operands):
+        casts_memory = op.definition.dialect == "arith" and isinstance(types[0], MemRefType)
+        if casts_memory or not set(op.results).isdisjoint(op.operands):
             continue
         key = op.name, may_make_poison(op)
         if tried[key] < 3 and not any(isinstance(t, MemRefType) and not t.rank for t in types):

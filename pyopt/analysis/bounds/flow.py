@@ -64,7 +64,7 @@ def choice_facts(
         return first
     # A fact that names an option brings in what is known of it, which must hold even when the other
     # is chosen. That is not so for poison, nor for a remainder, which implies a positive divisor.
-    is_sound = isinstance(quantity, Dim) or not may_be_poison(a, b)
+    is_sound = isinstance(quantity, Dim) or not may_be_poison(a, b, stop_at_unknown=True)
     if is_outside and is_sound and first.is_affine and second.is_affine:
         for low, high in ((first, second), (second, first)):
             if bounds.proves(low <= high):

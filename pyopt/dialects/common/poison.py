@@ -13,7 +13,7 @@ from pyopt.ir.constants import uniform_int
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.effects import Effect, may_make_poison, own_effects
 from pyopt.ir.fields import WRITE
-from pyopt.ir.interfaces import FunctionLike, LoopLike
+from pyopt.ir.interfaces import CallLike, FunctionLike, LoopLike
 from pyopt.ir.traits import NoPoisonIf
 from pyopt.ir.types import MemRefType, bit_width, element_type
 
@@ -28,7 +28,9 @@ def _shifts_within_width(op: Operation) -> bool:
 POISON_BY_SHIFT: Final = NoPoisonIf(_shifts_within_width)
 
 
-def may_be_poison(*values: Value) -> bool:
+def may_be_poison(*values: Value, stop_at_unknown: bool = False) -> bool:
+    """`stop_at_unknown` leaves out the results of unregistered ops and of calls. It is for asking
+    whether facts about the values may fail to hold, since there are none about those."""
     pending = [(value, False) for value in values]
     seen: set[tuple[Value, bool]] = set()
     while pending:
@@ -36,12 +38,15 @@ def may_be_poison(*values: Value) -> bool:
         if (value, is_read) in seen:
             continue
         seen.add((value, is_read))
+        op = value.op
+        if stop_at_unknown and op and (isinstance(op, CallLike) or not op.definition.is_registered):
+            continue
         sources = _sources(value)
         written = _written_to(value) if is_read else []
         if sources is None or written is None or len(seen) > _SEARCH_LIMIT:
             return True
         # What a memref holds matters once something has been read through it.
-        is_read = is_read or (value.op is not None and not value.op.definition.has_no_effects)
+        is_read = is_read or (op is not None and not op.definition.has_no_effects)
         pending += [(v, is_read and isinstance(v.type, MemRefType)) for v in sources + written]
     return False
 

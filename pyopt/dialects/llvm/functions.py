@@ -126,7 +126,6 @@ def _parse_variadic_signature(p: Parser, state: OpState):  # type: ignore[no-unt
     if not is_variadic:
         return common.parse_signature(p, state), False
     start = end - 1 - (p.tokens[end - 2] == ",")
-    p.stream.last_inexact = end
     p.tokens[p.pos + end - start : end] = p.tokens[p.pos : start]
     p.pos += end - start
     return common.parse_signature(p, state), True

@@ -19,7 +19,7 @@ from pyopt.ir.locations import Location
 from pyopt.ir.numbers import FloatAttr, IntegerAttr
 from pyopt.ir.symbols import SYMBOL, SymbolTables, references_in
 from pyopt.ir.traits import PURE
-from pyopt.ir.types import I1, I32, ShapedType, TensorType, Type, VectorType
+from pyopt.ir.types import I1, ShapedType, TensorType, Type, VectorType
 
 if TYPE_CHECKING:
     from pyopt.syntax.op_state import OpState
@@ -168,7 +168,7 @@ def parse_spec_constant(p: Parser, state: OpState) -> None:
 def print_spec_constant(op: SpecConstantOp, p: Printer) -> str:
     number = op.attrs.get("spec_id")
     spec_id = ""
-    if isinstance(number, IntegerAttr) and number.type is I32:
+    if isinstance(number, IntegerAttr):
         spec_id = f" spec_id({number.value})"
         p.mark_printed("spec_id")
     return f" {format_symbol(op.sym_name.value)}{spec_id} = {p.show(op.default_value)}"
