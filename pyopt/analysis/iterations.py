@@ -2,35 +2,42 @@
 
 from __future__ import annotations
 
-from pyopt.analysis.bounds import Bounds
-from pyopt.dialects import affine, scf
-from pyopt.dialects.scf.ranges import constant_span, constant_trip_count
+from pyopt.analysis.bounds import Bounds, Linear
+from pyopt.dialects.common.loops import LoopRange, SequentialLoop
+from pyopt.dialects.scf import ForOp
+from pyopt.dialects.scf.ranges import constant_span
 from pyopt.rewrite.context import NON_EMPTY
 
-SequentialLoop = scf.ForOp | affine.ForOp
 
-
-def compares_as_signed(loop: scf.ForOp, bounds: Bounds) -> bool:
+def compares_as_signed(range: LoopRange, bounds: Bounds) -> bool:
     """Value bounds read values as signed, which suits an unsigned loop only below the sign bit."""
-    limits = (loop.lower_bound, loop.upper_bound, loop.step)
-    return not loop.unsigned_cmp or all(bounds.proves(bounds.of(value) >= 0) for value in limits)
+    if not range.is_unsigned:
+        return True
+    return all(bounds.proves(bounds.of(value) >= 0) for value in range.operands)
+
+
+def spans_of(loop: SequentialLoop, bounds: Bounds) -> list[Linear]:
+    """Each upper bound minus each lower bound, exactly; none if that is not known."""
+    # Only an unsigned loop has bounds that are known as numbers and not to `bounds`.
+    if isinstance(loop, ForOp) and (span := constant_span(loop.range)) is not None:
+        return [Linear.of(span)]
+    return range_spans(loop.loop_range, bounds)
+
+
+def range_spans(range: LoopRange, bounds: Bounds) -> list[Linear]:
+    if not compares_as_signed(range, bounds):
+        return []
+    lowers, uppers = bounds.of_map(*range.lower), bounds.of_map(*range.upper)
+    return [upper - lower for lower in lowers for upper in uppers]
 
 
 def surely_runs(loop: SequentialLoop, bounds: Bounds) -> bool:
     """At least once, by proof or by the user's promise."""
     if NON_EMPTY in bounds.assumptions:
         return True
-    if isinstance(loop, affine.ForOp):
-        lowers, uppers = (bounds.of_map(bound.map, bound.operands) for bound in loop.maps)
-        return all(bounds.proves(lower < upper) for lower in lowers for upper in uppers)
-    if (constant_span(loop.range) or 0) > 0:
-        return True
-    lower, upper = bounds.of(loop.lower_bound), bounds.of(loop.upper_bound)
-    return compares_as_signed(loop, bounds) and bounds.proves(lower < upper)
+    spans = spans_of(loop, bounds)
+    return bool(spans) and all(bounds.proves(span > 0) for span in spans)
 
 
-def is_surely_empty(loop: scf.ForOp, bounds: Bounds) -> bool:
-    if constant_trip_count(loop.range) == 0:
-        return True
-    lower, upper = bounds.of(loop.lower_bound), bounds.of(loop.upper_bound)
-    return compares_as_signed(loop, bounds) and bounds.proves(upper <= lower)
+def is_surely_empty(loop: SequentialLoop, bounds: Bounds) -> bool:
+    return any(bounds.proves(span <= 0) for span in spans_of(loop, bounds))

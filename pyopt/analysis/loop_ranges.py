@@ -11,8 +11,8 @@ from pyopt.ir.types import INDEX
 from pyopt.rewrite.context import NO_OVERFLOW, allowed_by
 
 
-class Counting:
-    """Forms here are numbers as the loop compares them. Make a new one after a rewrite."""
+class RangeFacts:
+    """Bounds are read as signed or unsigned, like the loop's comparison. Stale after a rewrite."""
 
     def __init__(self, range: Range, bounds: Bounds) -> None:
         self.range = range

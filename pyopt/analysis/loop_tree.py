@@ -10,10 +10,9 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from pyopt.analysis.bounds import Bounds, Linear
-from pyopt.analysis.iterations import compares_as_signed
-from pyopt.dialects import affine, scf
+from pyopt.analysis.iterations import range_spans, spans_of
+from pyopt.dialects.common.loops import BoundedLoop, LoopRange, SequentialLoop
 from pyopt.dialects.common.trip_count import trip_count
-from pyopt.dialects.scf.ranges import constant_trip_count
 from pyopt.ir.attributes import format_symbol
 from pyopt.ir.core import Operation
 from pyopt.ir.interfaces import FunctionLike, LoopLike
@@ -36,7 +35,7 @@ def _branches(parent: Operation, bounds: Bounds, indent: str) -> list[str]:
     for loop in loops:
         at = loop.loc.position()
         title = f"{loop.name} (line {at.line})" if at else loop.name
-        counts = " x ".join([_spell(trips) for trips in _trips_of(loop, bounds)])
+        counts = " x ".join([_format_trips(trips) for trips in _trips_of(loop, bounds)])
         noun = "iteration" if counts in ("1", "at most 1", "at least 1") else "iterations"
         joint, rail = ("└─ ", "   ") if loop is loops[-1] else ("├─ ", "│  ")
         lines.append(f"{indent}{joint}{title}: {counts} {noun}")
@@ -52,7 +51,7 @@ def _outermost_loops(parent: Operation) -> list[Operation]:
     return loops
 
 
-def _spell(trips: Trips) -> str:
+def _format_trips(trips: Trips) -> str:
     fewest, most = trips
     if most is None:
         return f"at least {fewest}" if fewest else "any number of"
@@ -63,30 +62,17 @@ def _spell(trips: Trips) -> str:
 
 def _trips_of(loop: Operation, bounds: Bounds) -> list[Trips]:
     """For each dimension of the loop."""
-    if isinstance(loop, scf.CountedLoop):
-        is_signed = not isinstance(loop, scf.ForOp) or compares_as_signed(loop, bounds)
-        return [_trips_of_range(range, is_signed, bounds) for range in loop.ranges]
-    if isinstance(loop, affine.ForOp):
-        dimensions = [(loop.lower_bound, loop.upper_bound, loop.step.value)]
-    elif isinstance(loop, affine.ParallelOp):
-        dimensions = list(zip(loop.lower_bounds, loop.upper_bounds, loop.step_values))
-    else:
-        return [(0, None)]
-    return [
-        _trips(bounds.of_map(*lower), bounds.of_map(*upper), Linear.of(step), bounds)
-        for lower, upper, step in dimensions
-    ]
+    if isinstance(loop, SequentialLoop):
+        return [_trips(spans_of(loop, bounds), loop.loop_range, bounds)]
+    if isinstance(loop, BoundedLoop):
+        return [_trips(range_spans(range, bounds), range, bounds) for range in loop.loop_ranges]
+    return [(0, None)]
 
 
-def _trips_of_range(range: scf.Range, is_signed: bool, bounds: Bounds) -> Trips:
-    count = constant_trip_count(range)
-    if count is not None or not is_signed:
-        return count or 0, count
-    return _trips([bounds.of(range.lower)], [bounds.of(range.upper)], bounds.of(range.step), bounds)
-
-
-def _trips(lowers: list[Linear], uppers: list[Linear], step: Linear, bounds: Bounds) -> Trips:
-    spans = [upper - lower for lower in lowers for upper in uppers]
+def _trips(spans: list[Linear], range: LoopRange, bounds: Bounds) -> Trips:
+    if not spans:
+        return 0, None
+    step = bounds.of(range.step if range.constant_step is None else range.constant_step)
     shortest = min([bounds.least(span) or 0 for span in spans])
     longest = min([n for span in spans if (n := bounds.greatest(span)) is not None], default=None)
     small_step, large_step = max(bounds.least(step) or 1, 1), bounds.greatest(step)

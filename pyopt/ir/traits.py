@@ -101,6 +101,9 @@ NO_REGION_ARGUMENTS: Final = Trait(check=_check_no_region_arguments)
 GRAPH_REGIONS: Final = Trait()  # a use may come before its definition
 ISOLATED: Final = Trait()  # uses no value from outside
 AFFINE_SCOPE: Final = Trait()
+KEEPS_AFFINE_SYMBOLS: Final = Trait()  # of symbols it makes a symbol, as any pure op does
+KEEPS_AFFINE_DIMS: Final = Trait(KEEPS_AFFINE_SYMBOLS)  # and of dimensions a dimension
+HAS_AFFINE_SIZES: Final = Trait()  # a size of its result is a symbol if the size given to it is
 ALLOCATION_SCOPE: Final = Trait()  # frees stack allocations when it is left
 
 

@@ -27,6 +27,10 @@ def allowed_by(*assumptions: str) -> str:
 class NotApplicable(Exception):
     """A transform refuses, before it has changed anything. The message is the reason."""
 
+    def __init__(self, *reason: object, notes: Iterable[Diagnostic] = ()) -> None:
+        super().__init__(*reason)
+        self.notes = list(notes)
+
 
 class NothingToDo(NotApplicable):
     """The IR is already as the transform would leave it, which a script takes as success."""
@@ -57,17 +61,19 @@ class Context:
         """The same context, whose rewriters also report to `listener`."""
         return Context(self.assumptions, self.emit, self.wants_remarks, [*self.listeners, listener])
 
-    def remark(self, loc: Location, message: str) -> None:
+    def remark(self, loc: Location, message: str, notes: Iterable[Diagnostic] = ()) -> None:
         """Say what was done, or why not, if the user asked for remarks."""
         if self.wants_remarks:
-            self.emit(Diagnostic("remark", loc, message))
+            remark = Diagnostic("remark", loc, message)
+            remark.notes += notes
+            self.emit(remark)
 
     def attempt(self, op: Operation, done: str, transform: Callable[[], T]) -> T | None:
         """Run `transform`, and remark `loop <done>` or `loop not <done>: <reason>` at `op`."""
         try:
             result = transform()
         except NotApplicable as reason:
-            self.remark(op.loc, f"loop not {done}: {reason}")
+            self.remark(op.loc, f"loop not {done}: {reason}", reason.notes)
             return None
         self.remark(op.loc, f"loop {done}")
         return result

@@ -25,5 +25,8 @@ class Listener:
     def notify_replaced(self, op: Operation, replacement: Operation | Sequence[Value]) -> None:
         """`op`'s users are about to get these values, or the results of this op."""
 
+    def notify_uses_replaced(self, old: Value, new: Value) -> None:
+        """All users of `old` are about to get `new`."""
+
     def notify_erased(self, op: Operation) -> None:
         """`op` is about to go. The ops in it have gone already."""

@@ -71,6 +71,9 @@ class Rewriter(Builder):
         users = list(reversed(old.users))
         if where is not None:
             users = [user for user in users if where(user)]
+        else:
+            for listener in self.listeners:
+                listener.notify_uses_replaced(old, new)
         old.replace_uses(new, users)
         for user in users:
             self.notify_modified(user)

@@ -8,7 +8,7 @@ from execution import assert_preserved, parse
 from fuzzing import run_step
 from loop_programs import write_program
 
-from pyopt.analysis import slices
+from pyopt.analysis.accesses import disjoint
 from pyopt.execute import Effort
 from pyopt.passes.loops.hoisting import hoist_vector_transfers
 from pyopt.passes.pipeline import Step
@@ -173,8 +173,8 @@ def test_a_lone_read_takes_its_mask_and_padding_along(options):
 
 
 def test_an_unrolled_tile_is_not_compared_pair_by_pair(monkeypatch):
-    comparisons, compare = [], slices.are_disjoint
-    monkeypatch.setattr(slices, "are_disjoint", lambda *a: comparisons.append(a) or compare(*a))
+    comparisons, compare = [], disjoint.are_disjoint
+    monkeypatch.setattr(disjoint, "are_disjoint", lambda *a: comparisons.append(a) or compare(*a))
     starts = [*range(0, 200, 2), 101]  # the last one overlaps two others
     body = "".join(
         f"%at{k} = arith.constant {k} : index " + update(f"x{k}", f"%a[%at{k}]") for k in starts

@@ -18,7 +18,7 @@ def same_part(quantity: Quantity, value: Value) -> Quantity:
     return Dim(value, quantity.position) if isinstance(quantity, Dim) else value
 
 
-def counter_facts(
+def induction_facts(
     counter: Value, lowers: list[Linear], uppers: list[Linear], step: Linear
 ) -> list[Linear]:
     """For a signed loop from the greatest of `lowers` to the least of `uppers`."""

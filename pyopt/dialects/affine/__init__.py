@@ -16,7 +16,7 @@ from pyopt.dialects.affine.arithmetic import (
     MaxOp,
     MinOp,
 )
-from pyopt.dialects.affine.common import MappedOp, ValueMap
+from pyopt.dialects.affine.common import MappedOp
 from pyopt.dialects.affine.control import FOR, IF, YIELD, ForOp, IfOp, YieldOp
 from pyopt.dialects.affine.dma import DMA_START, DMA_WAIT, DmaOp, DmaStartOp, DmaWaitOp
 from pyopt.dialects.affine.memory import (
@@ -31,6 +31,7 @@ from pyopt.dialects.affine.memory import (
     StoreOp,
 )
 from pyopt.dialects.affine.parallel import PARALLEL, ParallelOp
+from pyopt.dialects.common.value_map import ValueMap
 
 __all__ = [
     "APPLY",

@@ -8,13 +8,13 @@ from typing import Final
 
 from pyopt.dialects.affine.common import (
     MappedOp,
-    ValueMap,
     divides_safely,
     parse_attribute,
     parse_map_operands,
     print_map_operands,
 )
 from pyopt.dialects.affine.scope import is_top_level, verified_roles
+from pyopt.dialects.common.value_map import ValueMap
 from pyopt.ir import constraints as c
 from pyopt.ir import traits
 from pyopt.ir.affine_map import AffineMap
@@ -64,9 +64,15 @@ class MaxOp(EvaluationOp):
     pass
 
 
-APPLY = define("affine.apply", ApplyOp, "", traits.NO_EFFECTS, traits.NO_POISON)
-MIN = define("affine.min", MinOp, "", traits.NO_EFFECTS, traits.NO_POISON)
-MAX = define("affine.max", MaxOp, "", traits.NO_EFFECTS, traits.NO_POISON)
+APPLY = define(
+    "affine.apply", ApplyOp, "", traits.NO_EFFECTS, traits.NO_POISON, traits.KEEPS_AFFINE_DIMS
+)
+MIN = define(
+    "affine.min", MinOp, "", traits.NO_EFFECTS, traits.NO_POISON, traits.KEEPS_AFFINE_SYMBOLS
+)
+MAX = define(
+    "affine.max", MaxOp, "", traits.NO_EFFECTS, traits.NO_POISON, traits.KEEPS_AFFINE_SYMBOLS
+)
 
 for _definition in (APPLY, MIN, MAX):
     _definition.speculatable(divides_safely)
@@ -182,6 +188,7 @@ DELINEARIZE_INDEX = define(
     "affine.delinearize_index",
     DelinearizeIndexOp,
     f"$linear_index `into` {_BASIS} attr-dict `:` type($multi_index)",
+    traits.KEEPS_AFFINE_DIMS,
     traits.NO_EFFECTS,
 )
 LINEARIZE_INDEX = define(
@@ -189,6 +196,7 @@ LINEARIZE_INDEX = define(
     LinearizeIndexOp,
     f"(`disjoint` $disjoint^)? ` ` `[` $multi_index `]` `by` {_BASIS} attr-dict"
     " `:` type($linear_index)",
+    traits.KEEPS_AFFINE_DIMS,
     traits.PURE,
 )
 

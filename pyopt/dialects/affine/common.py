@@ -1,92 +1,18 @@
-"""What the affine ops share: a map with its operands, and the syntax for one."""
+"""What the affine ops share: their maps, and the syntax for a map with its operands."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
-from pyopt.ir.affine_expr import (
-    ADD,
-    MUL,
-    AffineBinary,
-    AffineExpr,
-    constant,
-    constant_value,
-    dim,
-    symbol,
-)
-from pyopt.ir.affine_map import AffineMap
+from pyopt.dialects.common.value_map import ValueMap
 from pyopt.ir.attributes import Attribute
-from pyopt.ir.constants import constant_int
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.types import INDEX
 from pyopt.syntax.parser import Parser
 from pyopt.syntax.printer import Printer
 
 A = TypeVar("A", bound=Attribute)
-
-
-class ValueMap(NamedTuple):
-    """An affine map applied to values: its dimensions, then its symbols."""
-
-    map: AffineMap
-    operands: list[Value]
-
-    @staticmethod
-    def of(value: Value | int) -> ValueMap:
-        """The map whose one result is this number, or this value as a symbol."""
-        if isinstance(value, int):
-            return ValueMap(AffineMap.get(0, 0, [value]), [])
-        return ValueMap(AffineMap.get(0, 1, [symbol(0)]), [value])
-
-    @property
-    def dims(self) -> list[Value]:
-        return self.operands[: self.map.num_dims]
-
-    @property
-    def symbols(self) -> list[Value]:
-        return self.operands[self.map.num_dims :]
-
-    def with_results(self, results: Sequence[AffineExpr | int]) -> ValueMap:
-        return ValueMap(self.map.with_results(results), self.operands)
-
-    def folded(self) -> AffineMap:
-        """The map with its constant operands written into it. It keeps its inputs."""
-        numbers = [constant_int(operand) if operand.op else None for operand in self.operands]
-        return _with_numbers(self.map, tuple(numbers))
-
-    def has_positive_divisors(self) -> bool:
-        divisors = _doubtful_divisors(self.map)
-        return not divisors.results or all(
-            (number := constant_value(result)) is not None and number > 0
-            for result in ValueMap(divisors, self.operands).folded().results
-        )
-
-
-@cache
-def inputs_of(map: AffineMap) -> tuple[AffineExpr, ...]:
-    """The dimension or symbol that stands for each operand."""
-    return (*[dim(i) for i in range(map.num_dims)], *[symbol(i) for i in range(map.num_symbols)])
-
-
-@cache
-def _with_numbers(map: AffineMap, numbers: tuple[int | None, ...]) -> AffineMap:
-    """`map` with a number in place of each input that has one."""
-    inputs = [x if n is None else constant(n) for x, n in zip(inputs_of(map), numbers)]
-    dims, symbols = inputs[: map.num_dims], inputs[map.num_dims :]
-    return map.substitute(dims, symbols, map.num_dims, map.num_symbols)
-
-
-@cache
-def _doubtful_divisors(map: AffineMap) -> AffineMap:
-    return map.with_results(
-        expr.rhs
-        for result in map.results
-        for expr in result.walk()
-        if isinstance(expr, AffineBinary) and expr.kind not in (ADD, MUL)
-        if (constant_value(expr.rhs) or 0) <= 0
-    )
 
 
 class MappedOp(Operation):

@@ -13,8 +13,8 @@ from functools import cache
 from typing import Any, Final
 
 from pyopt.dialects.affine.arithmetic import APPLY, DELINEARIZE_INDEX, MAX, DelinearizeIndexOp
-from pyopt.dialects.affine.common import ValueMap, inputs_of
 from pyopt.dialects.affine.scope import Roles, is_top_level
+from pyopt.dialects.common.value_map import ValueMap, inputs_of
 from pyopt.ir.affine_expr import (
     ADD,
     MUL,

@@ -10,30 +10,29 @@ from typing import Final
 
 from pyopt.dialects.affine.common import (
     MappedOp,
-    ValueMap,
     divides_safely,
     parse_attribute,
     parse_map_operands,
     print_map_operands,
 )
 from pyopt.dialects.affine.scope import verify_roles
+from pyopt.dialects.common.loops import LoopRange, SequentialLoop
 from pyopt.dialects.common.region_flow import (
     REGION_BRANCH,
-    Carrying,
     Edge,
     RegionBranch,
     loop_edges,
     verify_carried,
     verify_edges,
 )
+from pyopt.dialects.common.value_map import ValueMap
 from pyopt.ir import constraints as c
 from pyopt.ir import traits
 from pyopt.ir.affine_expr import constant_value, symbol
 from pyopt.ir.affine_map import AffineMap, IntegerSet
-from pyopt.ir.core import Block, Operation, Region, Value
+from pyopt.ir.core import Operation, Region, Value
 from pyopt.ir.definition import assign, define, segment_sizes
 from pyopt.ir.fields import ONE_BLOCK, OPERAND_SEGMENTS, Attr, Body, Operands, Results
-from pyopt.ir.interfaces import LoopLike
 from pyopt.ir.numbers import IntegerAttr
 from pyopt.ir.types import INDEX
 from pyopt.syntax.op_state import OpState
@@ -73,7 +72,7 @@ def verify_yield(op: YieldOp) -> None:
         raise op.error("types mismatch between yield op and its parent")
 
 
-class ForOp(MappedOp, LoopLike, Carrying):
+class ForOp(MappedOp, SequentialLoop):
     lower_bound_operands = Operands(c.INDEX)
     upper_bound_operands = Operands(c.INDEX)
     inits = Operands()
@@ -106,8 +105,11 @@ class ForOp(MappedOp, LoopLike, Carrying):
         )
 
     @property
-    def body(self) -> Block:
-        return self.regions[0].entry
+    def loop_range(self) -> LoopRange:
+        return LoopRange(self.lower_bound, self.upper_bound, self.step.value)
+
+    def set_inits(self, inits: Sequence[Value]) -> None:
+        assign(self, inits=inits)
 
     @property
     def induction_vars(self) -> list[Value]:

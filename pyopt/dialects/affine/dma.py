@@ -11,9 +11,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import ClassVar, NamedTuple
 
-from pyopt.dialects.affine.common import MappedOp, ValueMap, parse_subscripts
+from pyopt.dialects.affine.common import MappedOp, parse_subscripts
 from pyopt.dialects.affine.memory import print_place
 from pyopt.dialects.affine.scope import verified_roles
+from pyopt.dialects.common.value_map import ValueMap
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Value
 from pyopt.ir.definition import define

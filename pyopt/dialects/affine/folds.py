@@ -7,11 +7,12 @@ from itertools import groupby
 
 from pyopt.dialects import affine, memref
 from pyopt.dialects.affine import linearization  # noqa: F401 (registers its rules)
-from pyopt.dialects.affine.common import MappedOp, ValueMap
+from pyopt.dialects.affine.common import MappedOp
 from pyopt.dialects.affine.compose import canonicalized, composed, sole_operand
 from pyopt.dialects.affine.ranges import constant_trip_count, without_dominated_results
 from pyopt.dialects.common.shape_casts import fold_memref_casts
 from pyopt.dialects.common.shapes import flat_position
+from pyopt.dialects.common.value_map import ValueMap
 from pyopt.dialects.ub import POISON_ATTR
 from pyopt.ir.affine_expr import constant_value
 from pyopt.ir.affine_map import AffineMap

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
-from pyopt.dialects.affine.common import MappedOp, ValueMap, parse_subscripts
+from pyopt.dialects.affine.common import MappedOp, parse_subscripts
 from pyopt.dialects.affine.scope import verified_roles, verify_roles
 from pyopt.dialects.common.prefetch_hints import Hinted, parse_hints, print_hints
+from pyopt.dialects.common.value_map import ValueMap
 from pyopt.ir import constraints as c
 from pyopt.ir.core import Value
 from pyopt.ir.definition import assign, define

@@ -12,20 +12,21 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Final
 
-from pyopt.dialects.affine.common import MappedOp, ValueMap, divides_safely, parse_attribute
+from pyopt.dialects.affine.common import MappedOp, divides_safely, parse_attribute
 from pyopt.dialects.affine.control import NESTS
 from pyopt.dialects.affine.scope import verify_roles
 from pyopt.dialects.arith import ATOMIC_RMW_KIND
+from pyopt.dialects.common.loops import BoundedLoop, LoopRange
+from pyopt.dialects.common.value_map import ValueMap
 from pyopt.ir import constraints as c
 from pyopt.ir import traits
 from pyopt.ir.affine_expr import AffineExpr, constant_value, dim, symbol
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import ArrayAttr, StringAttr
-from pyopt.ir.core import Block, Value
+from pyopt.ir.core import Value
 from pyopt.ir.definition import assign, define
 from pyopt.ir.elements import DenseElementsAttr
 from pyopt.ir.fields import ONE_BLOCK, Attr, Body, Operands, Results
-from pyopt.ir.interfaces import LoopLike
 from pyopt.ir.numbers import IntegerAttr
 from pyopt.ir.types import I32, INDEX, FloatType, IntegerType, TensorType, Type
 from pyopt.syntax.affine_parser import AffineParser
@@ -42,7 +43,7 @@ _GROUPS: Final = c.instance(
 )
 
 
-class ParallelOp(MappedOp, LoopLike):
+class ParallelOp(MappedOp, BoundedLoop):
     map_operands = Operands(c.INDEX)
     reductions = Attr(c.array_of(ATOMIC_RMW_KIND, "Reduction ops"))
     lower_bounds_map = Attr(c.AFFINE_MAP, "lowerBoundsMap")
@@ -83,8 +84,8 @@ class ParallelOp(MappedOp, LoopLike):
         return [ATOMIC_RMW_KIND.keywords.to_text(kind) for kind in c.integers_in(self.reductions)]
 
     @property
-    def body(self) -> Block:
-        return self.regions[0].entry
+    def loop_ranges(self) -> list[LoopRange]:
+        return list(map(LoopRange, self.lower_bounds, self.upper_bounds, self.step_values))
 
     @property
     def induction_vars(self) -> list[Value]:

@@ -6,9 +6,10 @@ from functools import cache
 from typing import Final
 
 from pyopt.dialects import affine
-from pyopt.dialects.affine.common import MappedOp, ValueMap, inputs_of
+from pyopt.dialects.affine.common import MappedOp
 from pyopt.dialects.affine.compose import canonicalized, composed, emit, joined
 from pyopt.dialects.affine.ranges import constant_bound, without_needless_divisions
+from pyopt.dialects.common.value_map import ValueMap, inputs_of
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.affine_simplify import coefficients, simplify_map
 from pyopt.ir.core import Operation

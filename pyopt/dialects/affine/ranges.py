@@ -6,10 +6,10 @@ from functools import cache
 from math import gcd
 from typing import NamedTuple
 
-from pyopt.dialects.affine.common import ValueMap
 from pyopt.dialects.affine.control import ForOp
 from pyopt.dialects.affine.scope import affine_loop_of
 from pyopt.dialects.common.trip_count import trip_count
+from pyopt.dialects.common.value_map import ValueMap
 from pyopt.ir.affine_expr import (
     ADD,
     CEILDIV,

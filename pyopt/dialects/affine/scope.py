@@ -7,33 +7,16 @@ affine loops.
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
-from typing import Any, Final
 
-from pyopt.dialects.affine.common import ValueMap
+from pyopt.dialects.affine.common import MappedOp
+from pyopt.dialects.common.shapes import DimLike, ShapeCast, Sized
+from pyopt.dialects.common.value_map import ValueMap
 from pyopt.ir import traits, verifier
 from pyopt.ir.constants import constant_int
 from pyopt.ir.core import Operation, Value
-from pyopt.ir.definition import OpDef
 from pyopt.ir.effects import is_pure
 from pyopt.ir.interfaces import LoopLike
-from pyopt.ir.types import DYNAMIC, INDEX, ShapedType
-
-# Scopes in MLIR that pyopt reads only in generic form.
-_FOREIGN_SCOPES: Final = frozenset(["llvm.func"])
-_KEEPS_DIMS: Final = frozenset(
-    ["affine.apply", "affine.delinearize_index", "affine.linearize_index"]
-)
-# These can divide by zero, but MLIR calls them pure and so accepts their results as symbols.
-_PURE_IN_MLIR: Final = _KEEPS_DIMS | frozenset(
-    ["affine.min", "affine.max", "arith.floordivsi", "arith.remsi", "arith.remui"]
-)
-_DIM_OPS: Final = frozenset(["memref.dim", "tensor.dim"])
-_SIZE_FIELDS: Final = {
-    "memref.alloc": "dynamic_sizes",
-    "memref.subview": "sizes",
-    "memref.view": "sizes",
-}
+from pyopt.ir.types import INDEX, MemRefType
 
 # A verdict on a value, or the values that must all pass for it to pass.
 _Rule = Callable[[Value], bool | list[Value]]
@@ -67,15 +50,15 @@ class Roles:
             return True
         if op is None:
             return False
-        if op.name in _DIM_OPS:
+        if isinstance(op, DimLike):
             return is_top_level(op.operands[0]) or _size_rule(op.operands[0], op.operands[1])
-        return (op.name in _PURE_IN_MLIR or is_pure(op)) and op.operands
+        return (op.has(traits.KEEPS_AFFINE_SYMBOLS) or is_pure(op)) and op.operands
 
     def _dim_rule(self, value: Value) -> bool | list[Value]:
         if self.is_symbol(value):
             return True
         if value.op is not None:
-            return value.op.name in _KEEPS_DIMS and value.op.operands
+            return value.op.has(traits.KEEPS_AFFINE_DIMS) and value.op.operands
         return affine_loop_of(value) is not None
 
     def _decide(self, root: Value, rule: _Rule, verdicts: dict[Value, bool]) -> bool:
@@ -96,33 +79,27 @@ class Roles:
 def affine_loop_of(value: Value) -> LoopLike | None:
     """The `affine.for` or `affine.parallel` of which `value` is a counter."""
     loop = value.block.parent_op if value.op is None else None
-    if isinstance(loop, LoopLike) and loop.definition.dialect == "affine":
+    if isinstance(loop, LoopLike) and isinstance(loop, MappedOp):
         return loop if value in loop.induction_vars else None
     return None
 
 
 def is_top_level(value: Value) -> bool:
     owner = value.block.parent_op
-    return owner is not None and _is_scope(owner.definition)
-
-
-@cache
-def _is_scope(definition: OpDef[Any]) -> bool:
-    return traits.AFFINE_SCOPE in definition.traits or definition.name in _FOREIGN_SCOPES
+    return owner is not None and owner.has(traits.AFFINE_SCOPE)
 
 
 def _size_rule(shaped: Value, dimension: Value) -> bool | list[Value]:
     """A size of a local memref is a symbol if the size that it was made with is."""
     source, index = shaped.op, constant_int(dimension)
-    if source is not None and source.name == "memref.cast":
-        return _size_rule(source.operands[0], dimension)
-    type = shaped.type
-    if source is None or source.name not in _SIZE_FIELDS or not isinstance(type, ShapedType):
+    if isinstance(source, ShapeCast) and isinstance(shaped.type, MemRefType):
+        return _size_rule(source.source, dimension)
+    if not isinstance(source, Sized) or not source.has(traits.HAS_AFFINE_SIZES):
         return False
-    if index is None or not 0 <= index < type.rank:
+    if index is None or not 0 <= index < len(source.result_sizes):
         return False
-    sizes = source.definition.schema.value_group(_SIZE_FIELDS[source.name]).values(source)
-    return type.shape[index] != DYNAMIC or sizes[type.shape[:index].count(DYNAMIC) :][:1]
+    size = source.result_sizes[index]
+    return isinstance(size, int) or [size]
 
 
 class _RolesByScope(dict[Operation | None, Roles]):
@@ -133,7 +110,7 @@ class _RolesByScope(dict[Operation | None, Roles]):
 def verified_roles(user: Operation) -> Roles:
     """The roles in the scope of `user`, which all checks of the running verification share."""
     scope = user.parent_op
-    while scope is not None and not _is_scope(scope.definition):
+    while scope is not None and not scope.has(traits.AFFINE_SCOPE):
         scope = scope.parent_op
     return verifier.shared(_RolesByScope)[scope]
 

@@ -109,9 +109,10 @@ DIVSI = _dividing("divsi", t.NO_EFFECTS)
 DIVUI = _dividing("divui", t.NO_EFFECTS)
 CEILDIVSI = _integer("ceildivsi", t.NO_EFFECTS)
 CEILDIVUI = _integer("ceildivui", t.NO_EFFECTS)
-FLOORDIVSI = _integer("floordivsi", t.NO_EFFECTS)
-REMSI = _integer("remsi", t.NO_EFFECTS)
-REMUI = _integer("remui", t.NO_EFFECTS)
+# These can divide by zero, but MLIR calls them pure and so accepts their results as symbols.
+FLOORDIVSI = _integer("floordivsi", t.NO_EFFECTS, t.KEEPS_AFFINE_SYMBOLS)
+REMSI = _integer("remsi", t.NO_EFFECTS, t.KEEPS_AFFINE_SYMBOLS)
+REMUI = _integer("remui", t.NO_EFFECTS, t.KEEPS_AFFINE_SYMBOLS)
 
 
 @DIVUI.speculatable

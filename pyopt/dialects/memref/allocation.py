@@ -65,7 +65,9 @@ class AllocaOp(AllocLike):
 _ALLOC_FORMAT: Final = (
     "`(` $dynamic_sizes `)` (`` `[` $symbol_operands^ `]`)? attr-dict `:` type($memref)"
 )
-ALLOC = define("memref.alloc", AllocOp, _ALLOC_FORMAT, traits.Named("alloc"))
+ALLOC = define(
+    "memref.alloc", AllocOp, _ALLOC_FORMAT, traits.HAS_AFFINE_SIZES, traits.Named("alloc")
+)
 ALLOCA = define("memref.alloca", AllocaOp, _ALLOC_FORMAT, traits.Named("alloca"))
 
 

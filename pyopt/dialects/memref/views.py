@@ -118,6 +118,7 @@ SUBVIEW = define(
     SubViewOp,
     f"$source {SLICE_FORMAT} attr-dict `:` type($source) `to` type($result)",
     traits.PURE,
+    traits.HAS_AFFINE_SIZES,
     traits.Named("subview"),
     traits.NoPoisonIf(lambda op: len(op.operands) == 1),
 )
@@ -228,6 +229,7 @@ VIEW = define(
     ViewOp,
     "$source `[` $byte_shift `]` `` `[` $sizes `]` attr-dict `:` type($source) `to` type($result)",
     traits.PURE,
+    traits.HAS_AFFINE_SIZES,
     traits.Named("view"),
 )
 

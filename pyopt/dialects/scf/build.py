@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from pyopt.dialects.common.loops import SequentialLoop
 from pyopt.dialects.scf.branches import IF, IfOp
 from pyopt.dialects.scf.common import YIELD, Range
 from pyopt.dialects.scf.for_loop import FOR, ForOp
@@ -73,11 +74,12 @@ def clone_body(builder: Builder, block: Block, arguments: Sequence[Value]) -> li
     return remap(block.terminator.operands, mapping)
 
 
-def add_iter_arg(loop: ForOp, rewriter: Rewriter, init: Value, yielded: Value) -> Value:
+def add_iter_arg(loop: SequentialLoop, rewriter: Rewriter, init: Value, yielded: Value) -> Value:
     """Carry one more value, in place, and return its argument. Its result is the loop's last."""
     end = loop.body.terminator
     loop.add_result(init.type)
-    rewriter.set_operands(loop, [*loop.operands, init])
+    loop.set_inits([*loop.inits, init])
+    rewriter.notify_modified(loop)
     rewriter.set_operands(end, [*end.operands, yielded])
     return loop.body.add_argument(init.type, init.loc)
 
@@ -96,16 +98,6 @@ def inline_reductions(op: ReduceOp, rewriter: Rewriter, partials: Sequence[Value
     ]
     rewriter.erase(op)
     return combined
-
-
-def split_at(loop: ForOp, end: Value, resume: Value, rewriter: Rewriter) -> ForOp:
-    """Stop `loop` at `end`, and return a copy after it that goes on from `resume`."""
-    rest = rewriter.after(loop).clone(loop)
-    for result, final in zip(loop.results, rest.results):
-        rewriter.replace_uses(result, final)
-    rewriter.update(rest, lower_bound=resume, init_args=loop.results)
-    rewriter.update(loop, upper_bound=end)
-    return rest
 
 
 def fork(op: Operation, rewriter: Rewriter, condition: Value, alternative: Operation) -> IfOp:

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from pyopt.dialects.common.loops import BoundedLoop, LoopRange
+from pyopt.dialects.common.value_map import ValueMap
 from pyopt.ir import traits
 from pyopt.ir.constants import constant_of
-from pyopt.ir.core import Block, Operation, Value
+from pyopt.ir.core import Operation, Value
 from pyopt.ir.definition import define
 from pyopt.ir.fields import ONE_BLOCK, Body, Operands
-from pyopt.ir.interfaces import LoopLike
 from pyopt.ir.numbers import IntegerAttr
 from pyopt.ir.types import INDEX, Type, bit_width
 from pyopt.syntax.value_parser import Argument, Ref
@@ -67,9 +68,13 @@ class Range(NamedTuple):
     def is_normalized(self) -> bool:
         return self.number(self.lower) == 0 and self.number(self.step) == 1
 
+    def as_loop_range(self) -> LoopRange:
+        lower, upper = ValueMap.of(self.lower), ValueMap.of(self.upper)
+        return LoopRange(lower, upper, self.step, self.is_unsigned)
 
-class CountedLoop(LoopLike):
-    """Runs its one block for each point of `ranges`. The induction variables come first in it."""
+
+class CountedLoop(BoundedLoop):
+    """A loop whose bounds are plain values."""
 
     region = Body(ONE_BLOCK)
 
@@ -78,8 +83,8 @@ class CountedLoop(LoopLike):
         raise NotImplementedError
 
     @property
-    def body(self) -> Block:
-        return self.regions[0].entry
+    def loop_ranges(self) -> list[LoopRange]:
+        return [range.as_loop_range() for range in self.ranges]
 
     @property
     def induction_vars(self) -> list[Value]:

@@ -8,8 +8,10 @@ is not positive or if `lb + n * step` does not fit the type.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
+from pyopt.dialects.common.loops import LoopRange, SequentialLoop
 from pyopt.dialects.common.region_flow import (
-    Carrying,
     Edge,
     loop_edges,
     verify_carried,
@@ -19,8 +21,8 @@ from pyopt.dialects.scf.common import ENDS_IN_YIELD, CountedLoop, Range, named_a
 from pyopt.ir import constraints as c
 from pyopt.ir import traits
 from pyopt.ir.attributes import UNIT
-from pyopt.ir.core import types_of
-from pyopt.ir.definition import define
+from pyopt.ir.core import Value, types_of
+from pyopt.ir.definition import assign, define
 from pyopt.ir.fields import Flag, Operand, Operands, Results
 from pyopt.ir.types import INDEX, Type
 from pyopt.syntax.op_state import OpState
@@ -31,7 +33,7 @@ from pyopt.syntax.value_parser import Ref
 _UNSIGNED = "unsignedCmp"
 
 
-class ForOp(CountedLoop, Carrying):
+class ForOp(CountedLoop, SequentialLoop):
     lower_bound = Operand(c.SIGNLESS_INTEGER_OR_INDEX)
     upper_bound = Operand(c.SIGNLESS_INTEGER_OR_INDEX)
     step = Operand(c.SIGNLESS_INTEGER_OR_INDEX)
@@ -46,6 +48,17 @@ class ForOp(CountedLoop, Carrying):
     @property
     def ranges(self) -> list[Range]:
         return [self.range]
+
+    @property
+    def loop_range(self) -> LoopRange:
+        return self.range.as_loop_range()
+
+    @property
+    def inits(self) -> list[Value]:
+        return self.init_args
+
+    def set_inits(self, inits: Sequence[Value]) -> None:
+        assign(self, init_args=inits)
 
     def edges(self) -> list[Edge]:
         return loop_edges(self, self.init_args, self.iter_args)

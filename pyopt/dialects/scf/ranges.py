@@ -47,7 +47,7 @@ def build_trip_count(range: Range, builder: Builder) -> Value:
     return builder.folded(arith.CEILDIVUI, build_span(range, builder), builder.index(range.step))
 
 
-def build_counter(range: Range, iteration: Value, builder: Builder) -> Value:
+def build_induction_value(range: Range, iteration: Value, builder: Builder) -> Value:
     """`lower + iteration * step`. The product may wrap, and the sum then wraps back."""
     offset = builder.folded(arith.MULI, iteration, builder.index(range.step))
     return builder.folded(arith.ADDI, offset, builder.index(range.lower))

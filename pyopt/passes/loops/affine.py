@@ -7,21 +7,22 @@ from functools import partial
 from pyopt.analysis.aliasing import Aliasing
 from pyopt.dialects import affine
 from pyopt.ir.core import Operation
-from pyopt.ir.diagnostics import error
+from pyopt.ir.diagnostics import Diagnostic, error
 from pyopt.passes.loops.each_loop import inner_first, innermost
-from pyopt.rewrite.context import Context
+from pyopt.rewrite.context import Context, NothingToDo
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.loops.affine_loops import inline_first_iteration, known_trip_count
-from pyopt.transforms.loops.licm_affine import hoist_from_affine_loop
+from pyopt.transforms.loops import unroll as unrolling
+from pyopt.transforms.loops.licm_memory import hoist_invariant_accesses
 from pyopt.transforms.loops.normalize_affine import normalize_for, normalize_parallel
-from pyopt.transforms.loops.unroll_affine import divides_trip_count, unroll_by_factor, unroll_fully
+from pyopt.transforms.loops.ranges.affine import divides_trip_count
+from pyopt.transforms.loops.ranges.affine_spans import known_trip_count
 
 
 def move_invariant_code(op: Operation, context: Context) -> None:
     """Move invariant code out of affine loops, with the loads and stores that nothing disturbs."""
     rewriter, aliasing = Rewriter(context), Aliasing(context)
     for loop in inner_first(op, affine.ForOp):
-        hoist_from_affine_loop(loop, rewriter, aliasing).report(context)
+        hoist_invariant_accesses(loop, rewriter, aliasing).report(context)
 
 
 def unroll(
@@ -52,10 +53,13 @@ def unroll(
         count = known_trip_count(loop)
         is_short = unroll_up_to_factor and count is not None and count < unroll_factor
         is_uneven = cleanup_unroll and not divides_trip_count(loop, unroll_factor)
+        if count == 0:
+            raise NothingToDo("it never runs")
         if unroll_factor == -1 or is_short or is_uneven:
-            unroll_fully(loop, rewriter)
+            unrolling.unroll_fully(loop, rewriter)
         else:
-            unroll_by_factor(loop, rewriter, unroll_factor)
+            unrolling.require_iterations(loop, rewriter, unroll_factor)
+            unrolling.unroll(loop, rewriter, unroll_factor)
         return True
 
     def attempt(loop: affine.ForOp) -> bool | None:
@@ -67,8 +71,17 @@ def unroll(
             if count is not None and count <= unroll_full_threshold:
                 attempt(loop)
         return
-    for _ in range(unroll_num_reps):
-        outcomes = [attempt(loop) for loop in innermost(op.find(affine.ForOp))]
+    limit = len(op.walk()) * max(unroll_factor, 1) + unrolling.MAX_UNROLLED_OPS
+    for done in range(unroll_num_reps):
+        loops = innermost(op.find(affine.ForOp))
+        if done and sum(unrolling.unrolled_size(loop, unroll_factor) for loop in loops) > limit:
+            message = (
+                f"stopped unrolling after {done} of {unroll_num_reps} repetitions: another "
+                f"could pass the limit of {unrolling.MAX_UNROLLED_OPS} ops"
+            )
+            context.emit(Diagnostic("warning", loops[0].loc, message))
+            break
+        outcomes = [attempt(loop) for loop in loops]
         if not any(outcomes):
             break
 
@@ -85,6 +98,6 @@ def normalize(op: Operation, context: Context, *, promote_single_iter: bool = Fa
         elif not isinstance(loop, affine.ForOp):
             continue
         elif promote_single_iter and known_trip_count(loop) == 1:
-            inline_first_iteration(loop, rewriter)
+            unrolling.promote_single_iteration(loop, rewriter)
         else:
             context.attempt(loop, "normalized", partial(normalize_for, loop, rewriter))

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from pyopt.dialects import scf
+from pyopt.dialects.common.loops import SequentialLoop
 from pyopt.ir.core import Operation
+from pyopt.ir.definition import OpDef
 from pyopt.rewrite.context import Context, NotApplicable
 from pyopt.rewrite.greedy import rewrite_greedily
 from pyopt.rewrite.rewriter import Rewriter
@@ -16,17 +20,35 @@ _MOST_PEELED_LEVELS = 10
 def peel_loops(
     op: Operation, context: Context, *, peel_front: bool = False, skip_partial: bool = True
 ) -> None:
-    """Split each scf.for into a loop of full steps and a loop for the partial iteration.
+    """Split each scf.for and affine.for into a loop of full steps and one for the partial step.
 
     peel-front: split off the first iteration instead
     skip-partial: leave alone the loops inside another loop's partial iteration
     """
+    kinds = {loop.definition for loop in op.find(SequentialLoop)}
+    _peel(op, context, kinds, peel_front, skip_partial)
+
+
+def peel_scf_loops(
+    op: Operation, context: Context, *, peel_front: bool = False, skip_partial: bool = True
+) -> None:
+    """The same as --peel-loops, for scf.for alone.
+
+    peel-front: split off the first iteration instead
+    skip-partial: leave alone the loops inside another loop's partial iteration
+    """
+    _peel(op, context, {scf.FOR}, peel_front, skip_partial)
+
+
+def _peel(
+    op: Operation, context: Context, kinds: set[OpDef[Any]], peel_front: bool, skip_partial: bool
+) -> None:
     peeled: set[Operation] = set()
     partial: set[Operation] = set()
     # The driver may come back to a loop, and only the last word on it counts.
     outcomes: dict[Operation, str] = {}
 
-    def peel_one(loop: scf.ForOp, rewriter: Rewriter) -> None:
+    def peel_one(loop: SequentialLoop, rewriter: Rewriter) -> None:
         around = [outer for outer in loop.ancestors() if outer in peeled]
         if peel_front or not skip_partial:
             if len(around) >= _MOST_PEELED_LEVELS:
@@ -39,7 +61,7 @@ def peel_loops(
             partial.add(last := peel.peel_back(loop, rewriter))
             peeled.update([loop, last])
 
-    def pattern(loop: scf.ForOp, rewriter: Rewriter) -> bool:
+    def pattern(loop: SequentialLoop, rewriter: Rewriter) -> bool:
         if loop in peeled:
             return False
         try:
@@ -51,7 +73,7 @@ def peel_loops(
         outcomes[loop] = f"loop peeled: split off its {which} iteration"
         return True
 
-    rewrite_greedily(op, context, {scf.FOR: [pattern]})
+    rewrite_greedily(op, context, {kind: [pattern] for kind in kinds})
     if context.wants_remarks:
         for loop in op.walk():
             if loop in outcomes:

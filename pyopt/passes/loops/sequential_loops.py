@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from functools import partial
 
-from pyopt.analysis.iterations import SequentialLoop
+from pyopt.dialects.common.loops import SequentialLoop
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import error
 from pyopt.passes.loops.each_loop import apply_each, innermost
 from pyopt.rewrite.context import Context
-from pyopt.transforms.loops.sequential_loops import coalesce_nest, perfect_nest, unroll_loop
+from pyopt.transforms.loops.band import maximal_bands
+from pyopt.transforms.loops.coalesce import coalesce
+from pyopt.transforms.loops.unroll import unroll, unroll_fully
 
 
 def unroll_loops(op: Operation, context: Context, *, factor: int = 4, full: bool = False) -> None:
@@ -21,18 +23,15 @@ def unroll_loops(op: Operation, context: Context, *, factor: int = 4, full: bool
     if factor < 1:
         raise error(op.loc, f"the factor of --unroll-loops must be positive, not {factor}")
     loops = [loop for loop in op.walk_post_order() if isinstance(loop, SequentialLoop)]
-    if not full:
-        loops = innermost(loops)
-    apply_each(loops, context, "unrolled", partial(unroll_loop, factor=None if full else factor))
+    if full:
+        apply_each(loops, context, "unrolled", unroll_fully)
+    else:
+        apply_each(innermost(loops), context, "unrolled", partial(unroll, factor=factor))
 
 
 def coalesce_loops(op: Operation, context: Context) -> None:
     """Turn each perfect nest of scf or affine loops with independent bounds into one loop."""
-    loops = [loop for loop in op.walk() if isinstance(loop, SequentialLoop)]
-    roots: list[SequentialLoop] = []
-    skipped = set(innermost(loops))
-    for loop in loops:
-        if loop not in skipped:
-            roots.append(loop)
-            skipped.update(perfect_nest(loop))
-    apply_each(roots, context, "coalesced", coalesce_nest)
+    loops = op.find(SequentialLoop)
+    leaves = set(innermost(loops))
+    roots = [band.root for band in maximal_bands(loops) if band.root not in leaves]
+    apply_each(roots, context, "coalesced", coalesce)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TypeVar
 
-from pyopt.analysis.iterations import SequentialLoop
-from pyopt.dialects import scf
+from pyopt.dialects import affine, scf
+from pyopt.dialects.common.loops import SequentialLoop
 from pyopt.dialects.transform import loops as ops
 from pyopt.ir.core import Operation
 from pyopt.ir.interfaces import LoopLike
@@ -20,9 +20,9 @@ from pyopt.passes.transform.interpreter import (
     silenceable,
 )
 from pyopt.rewrite.context import NothingToDo
+from pyopt.transforms.loops.coalesce import coalesce
 from pyopt.transforms.loops.parallel_loops import forall_to_for, forall_to_parallel, parallel_to_for
-from pyopt.transforms.loops.sequential_loops import coalesce_nest, unroll_loop
-from pyopt.transforms.loops.unroll import promote_single_iteration
+from pyopt.transforms.loops.unroll import promote_single_iteration, require_iterations, unroll
 
 O = TypeVar("O", bound=Operation)  # noqa: E741
 
@@ -41,8 +41,11 @@ def unroll_each(op: ops.UnrollOp, interpreter: Interpreter, targets: Payload) ->
     for loop in targets:
         if not isinstance(loop, SequentialLoop):
             raise silenceable(op, "failed to unroll, incorrect type of payload")
-        with refusal_as(op, "failed to unroll"), _left_alone(loop, "unrolled", interpreter):
-            unroll_loop(loop, interpreter.rewriter, op.factor.value)
+        with refusal_as(op, "failed to unroll"):
+            if isinstance(loop, affine.ForOp):  # upstream's scripts fail on a short one
+                require_iterations(loop, interpreter.rewriter, op.factor.value)
+            with _left_alone(loop, "unrolled", interpreter):
+                unroll(loop, interpreter.rewriter, op.factor.value)
 
 
 @action(ops.COALESCE)
@@ -51,8 +54,11 @@ def coalesce_each(op: Operation, interpreter: Interpreter, targets: Payload) -> 
     for loop in targets:
         if not isinstance(loop, SequentialLoop):
             raise silenceable(op, "failed to coalesce: it is not a sequential loop", loop)
-        with refusal_as(op, "failed to coalesce"), _left_alone(loop, "coalesced", interpreter):
-            loop = coalesce_nest(loop, interpreter.rewriter)
+        # Upstream's scripts go on past a single loop only if it is affine.
+        is_lenient = isinstance(loop, affine.ForOp)
+        tolerance = _left_alone(loop, "coalesced", interpreter) if is_lenient else nullcontext()
+        with refusal_as(op, "failed to coalesce"), tolerance:
+            loop = coalesce(loop, interpreter.rewriter)
         coalesced.append(loop)
     return [coalesced]
 

@@ -14,7 +14,7 @@ from typing import Any
 
 from pyopt.dialects import arith
 from pyopt.dialects.affine import ValueMap
-from pyopt.dialects.affine.common import inputs_of
+from pyopt.dialects.common.value_map import inputs_of
 from pyopt.ir.affine_expr import (
     ADD,
     CEILDIV,

@@ -13,7 +13,7 @@ import operator
 from contextlib import suppress
 
 from pyopt.analysis.bounds import Bounds
-from pyopt.analysis.loop_ranges import Counting
+from pyopt.analysis.loop_ranges import RangeFacts
 from pyopt.dialects import arith
 from pyopt.dialects.common.poison import may_be_poison
 from pyopt.dialects.scf import ForOp
@@ -38,7 +38,7 @@ def _fold_next(loop: ForOp, rewriter: Rewriter) -> None:
     if user.definition not in (arith.ADDI, arith.MULI):
         raise NotApplicable("its counter is used by neither an addition nor a multiplication")
     amount = user.operands[1 - position]
-    _require_safe(loop, user, amount, Counting(loop.range, Bounds(rewriter.context.assumptions)))
+    _require_safe(loop, user, amount, RangeFacts(loop.range, Bounds(rewriter.context.assumptions)))
 
     moved = ["lower_bound", "upper_bound"] + (["step"] if user.definition is arith.MULI else [])
     rewriter.before(loop)
@@ -50,17 +50,17 @@ def _fold_next(loop: ForOp, rewriter: Rewriter) -> None:
     rewriter.replace(user, counter)
 
 
-def _require_safe(loop: ForOp, user: Operation, amount: Value, counting: Counting) -> None:
+def _require_safe(loop: ForOp, user: Operation, amount: Value, facts: RangeFacts) -> None:
     if loop.defines(amount):
         raise NotApplicable("what its counter is combined with is defined inside it")
     if may_be_poison(amount):
         raise NotApplicable("what its counter is combined with may be poison when it is empty")
-    form = counting.read(amount)
-    extremes = [counting.lower, counting.upper, counting.overshoot()]
+    form = facts.read(amount)
+    extremes = [facts.lower, facts.upper, facts.overshoot()]
     apply = operator.add
     if user.definition is arith.MULI:
-        if not counting.is_positive(form):
+        if not facts.is_positive(form):
             raise NotApplicable("the factor may not be positive")
-        apply, extremes = operator.mul, [*extremes, counting.step]
-    if form is None or not all(e is not None and counting.fits(apply(e, form)) for e in extremes):
-        raise NotApplicable(f"the new bounds may overflow{counting.remedy}")
+        apply, extremes = operator.mul, [*extremes, facts.step]
+    if form is None or not all(e is not None and facts.fits(apply(e, form)) for e in extremes):
+        raise NotApplicable(f"the new bounds may overflow{facts.remedy}")

@@ -12,13 +12,15 @@ An empty loop would return the broadcast in place of `%v`.
 from __future__ import annotations
 
 from pyopt.analysis.bounds import Bounds
-from pyopt.analysis.iterations import SequentialLoop, surely_runs
+from pyopt.analysis.iterations import surely_runs
 from pyopt.dialects import vector
+from pyopt.dialects.common.loops import SequentialLoop
 from pyopt.ir.core import Operation
 from pyopt.rewrite.context import NON_EMPTY, Context, allowed_by
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.loops.licm import hoist_invariant_code
-from pyopt.transforms.loops.zero_trip import MAY_BE_EMPTY, ZeroTrip, guard, inits_of, set_inits
+from pyopt.transforms.loops.ranges import range_builder
+from pyopt.transforms.loops.zero_trip import MAY_BE_EMPTY, ZeroTrip
 
 
 def hoist_broadcasts(root: Operation, context: Context, zero_trip: ZeroTrip) -> None:
@@ -35,7 +37,7 @@ def hoist_broadcasts(root: Operation, context: Context, zero_trip: ZeroTrip) -> 
                 reason = MAY_BE_EMPTY + allowed_by(NON_EMPTY)
                 context.remark(loop.loc, f"broadcast not hoisted: {reason}")
                 continue
-            guard(loop, rewriter)
+            range_builder(loop, rewriter).guard()
         for position, extract in pairs:
             context.remark(extract.loc, "extract and broadcast hoisted")
             _carry_part(loop, position, extract, rewriter)
@@ -55,7 +57,7 @@ def _extract_of(loop: SequentialLoop, position: int) -> vector.ExtractOp | None:
 def _carry_part(
     loop: SequentialLoop, position: int, extract: vector.ExtractOp, rewriter: Rewriter
 ) -> None:
-    argument, result, inits = loop.iter_args[position], loop.results[position], inits_of(loop)
+    argument, result, inits = loop.iter_args[position], loop.results[position], loop.inits
     broadcast = loop.yielded[position].defined_by(vector.BROADCAST)
     assert broadcast is not None
     whole, argument.type = result.type, extract.result.type
@@ -64,7 +66,8 @@ def _carry_part(
     rewriter.replace_uses(extract.result, argument)
     rewriter.before(loop).move(extract)
     rewriter.update(extract, source=inits[position])
-    set_inits(loop, [*inits[:position], extract.result, *inits[position + 1 :]], rewriter)
+    loop.set_inits([*inits[:position], extract.result, *inits[position + 1 :]])
+    rewriter.notify_modified(loop)
 
     loop.body.terminator.set_operand(position, broadcast.source)
     if not broadcast.is_used():

@@ -11,11 +11,13 @@ A read of memory that the loop does not write moves out alone.
 
 from __future__ import annotations
 
+from pyopt.analysis.accesses import IndexForms, box_of
+from pyopt.analysis.accesses.disjoint import BoxIndex
+from pyopt.analysis.accesses.ops.vector import stays_inside
 from pyopt.analysis.aliasing import Aliasing, Place, PlaceIndex
-from pyopt.analysis.bounds import Bounds
-from pyopt.analysis.iterations import SequentialLoop, surely_runs
-from pyopt.analysis.slices import BoxIndex, box_of, stays_inside
+from pyopt.analysis.iterations import surely_runs
 from pyopt.dialects import scf
+from pyopt.dialects.common.loops import SequentialLoop
 from pyopt.dialects.common.poison import may_be_poison
 from pyopt.dialects.vector import TransferOp, TransferReadOp, TransferWriteOp
 from pyopt.ir import traits
@@ -25,12 +27,10 @@ from pyopt.ir.types import MemRefType
 from pyopt.rewrite.context import ASSUMPTIONS, IN_BOUNDS, Context, NotApplicable, allowed_by
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.loops.licm import hoist_invariant_code
+from pyopt.transforms.loops.ranges import range_builder
 from pyopt.transforms.loops.zero_trip import (
     MAY_BE_EMPTY,
     ZeroTrip,
-    guard,
-    inits_of,
-    set_inits,
     swap_with_guard,
 )
 
@@ -57,14 +57,14 @@ def _hoist_from(
     context = rewriter.context
     wants_guard = zero_trip is ZeroTrip.GUARD
     while True:
-        _clear_the_way(loop, guards, rewriter)
-        judge = _Judge(loop, context, aliasing, zero_trip)
-        verdicts = {read: judge.verdict(read) for read in judge.reads}
+        _hoist_inner_guard(loop, guards, rewriter)
+        legality = _Legality(loop, context, aliasing, zero_trip)
+        verdicts = {read: legality.verdict(read) for read in legality.reads}
         leaving = {r: v for r, v in verdicts.items() if not isinstance(v, NotApplicable)}
         if not leaving:
             break
-        if wants_guard and not judge.runs:
-            guards.add(guard(loop, rewriter))
+        if wants_guard and not legality.runs:
+            guards.add(range_builder(loop, rewriter).guard())
             wants_guard = False
         for read, write in leaving.items():
             context.remark(read.loc, "read and write hoisted" if write else "read hoisted")
@@ -72,10 +72,10 @@ def _hoist_from(
         _carry(loop, {read: write for read, write in leaving.items() if write}, rewriter)
     if context.wants_remarks:
         for read, reason in verdicts.items():
-            context.remark(read.loc, f"transfer not hoisted: {reason}{judge.advice(read)}")
+            context.remark(read.loc, f"transfer not hoisted: {reason}{legality.advice(read)}")
 
 
-def _clear_the_way(loop: SequentialLoop, guards: set[Operation], rewriter: Rewriter) -> None:
+def _hoist_inner_guard(loop: SequentialLoop, guards: set[Operation], rewriter: Rewriter) -> None:
     """If the body is only an inner loop's guard, test that first, and its transfers may go on."""
     while True:
         hoist_invariant_code(loop, rewriter)
@@ -94,7 +94,8 @@ def _carry(
 ) -> None:
     for read in pairs:
         rewriter.replace_uses(read.vector, loop.body.add_argument(read.vector.type, read.loc))
-    set_inits(loop, inits_of(loop) + [read.vector for read in pairs], rewriter)
+    loop.set_inits(loop.inits + [read.vector for read in pairs])
+    rewriter.notify_modified(loop)
     end = loop.body.terminator
     rewriter.set_operands(end, end.operands + [write.vector for write in pairs.values()])
     for write in pairs.values():
@@ -102,7 +103,7 @@ def _carry(
         rewriter.update(write, vector=loop.add_result(write.vector.type))
 
 
-class _Judge:
+class _Legality:
     """Decides for each read directly in one loop whether it may leave."""
 
     def __init__(
@@ -112,7 +113,8 @@ class _Judge:
         self.context = context
         self.aliasing = aliasing
         self.zero_trip = zero_trip
-        self.bounds = Bounds(context.assumptions)
+        self.forms = IndexForms(context.assumptions)
+        self.bounds = self.forms.bounds
         body = loop.body.ops
         self.reads = [
             op
@@ -128,8 +130,8 @@ class _Judge:
             for place in reads | writes:
                 self._touching.setdefault(place, []).append(position)
         self._places = PlaceIndex(self._touching)
-        self._rivals: dict[tuple[Place, bool], BoxIndex] = {}
-        self._bolder: dict[tuple[str, ...], _Judge] = {}
+        self._by_memref: dict[tuple[Place, bool], BoxIndex] = {}
+        self._with_more_assumptions: dict[tuple[str, ...], _Legality] = {}
 
     def verdict(self, read: TransferReadOp) -> TransferWriteOp | NotApplicable | None:
         """The write that leaves with `read`, None if it leaves alone, or why it stays."""
@@ -152,11 +154,13 @@ class _Judge:
             needed = fewer if suffices(fewer) else needed
         return allowed_by(*needed)
 
-    def _assuming(self, *more: str) -> _Judge:
-        if more not in self._bolder:
+    def _assuming(self, *more: str) -> _Legality:
+        if more not in self._with_more_assumptions:
             context = self.context.assuming(*more)
-            self._bolder[more] = _Judge(self.loop, context, Aliasing(context), self.zero_trip)
-        return self._bolder[more]
+            self._with_more_assumptions[more] = _Legality(
+                self.loop, context, Aliasing(context), self.zero_trip
+            )
+        return self._with_more_assumptions[more]
 
     def _partner(self, read: TransferReadOp) -> TransferWriteOp | None:
         if any(self.loop.defines(operand) for operand in read.operands):
@@ -164,7 +168,7 @@ class _Judge:
         write = self.writes.get(_slice(read))
         if write is not None:
             self._check_pair(read, write)
-        self._check_rivals(read, write)
+        self._check_conflicts(read, write)
         is_excused = write is not None and self.zero_trip is ZeroTrip.IGNORE_FOR_PAIRS
         if not (self.runs or is_excused or self.zero_trip is ZeroTrip.GUARD):
             raise NotApplicable(MAY_BE_EMPTY)
@@ -180,28 +184,28 @@ class _Judge:
         if not is_inside and not self.context.assumes(IN_BOUNDS):
             raise NotApplicable("it may hang over the edge, where each iteration reads padding")
 
-    def _check_rivals(self, read: TransferReadOp, write: TransferWriteOp | None) -> None:
-        own = box_of(read, self.bounds)
+    def _check_conflicts(self, read: TransferReadOp, write: TransferWriteOp | None) -> None:
+        own = box_of(read, self.forms)
         assert own is not None
-        for op in self._rivals_on(read.base, only_writers=write is None).meeting(own):
+        for op in self._accesses_to(read.base, only_writers=write is None).meeting(own):
             if op is not read and op is not write:
                 at = op.loc.position()
                 where = f" on line {at.line}" if at else ""
                 verb = "write" if self.aliasing.may_write(op, read.base) else "read"
                 raise NotApplicable(f"'{op.name}'{where} may {verb} the same memory")
 
-    def _rivals_on(self, base: Value, only_writers: bool) -> BoxIndex:
+    def _accesses_to(self, base: Value, only_writers: bool) -> BoxIndex:
         """The ops in the loop that may touch `base`."""
         own = self.aliasing.place(base)
         key = own, only_writers
-        if key not in self._rivals:
-            self._rivals[key] = BoxIndex(self.bounds)
+        if key not in self._by_memref:
+            self._by_memref[key] = BoxIndex(self.forms)
             touches = self.aliasing.may_write if only_writers else self.aliasing.may_access
             near = {at for place in self._places.near(own) for at in self._touching[place]}
             for op in [self._accesses[at] for at in sorted(near)]:
                 if touches(op, base):
-                    self._rivals[key].add(op)
-        return self._rivals[key]
+                    self._by_memref[key].add(op)
+        return self._by_memref[key]
 
 
 def _slice(op: TransferOp) -> tuple[object, ...]:

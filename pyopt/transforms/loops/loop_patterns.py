@@ -7,11 +7,11 @@ from pyopt.dialects import affine, memref, scf, tensor
 from pyopt.dialects.common.shapes import DimLike, shaped_type
 from pyopt.rewrite.greedy import PatternResult, Patterns
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.cleanup.simplify_min_max import simplify_extreme
+from pyopt.transforms.cleanup.simplify_min_max import simplify_min_max
 
 
 def settle_extreme(op: affine.EvaluationOp, rewriter: Rewriter) -> PatternResult:
-    return simplify_extreme(op, Bounds(rewriter.context.assumptions), rewriter)
+    return simplify_min_max(op, Bounds(rewriter.context.assumptions), rewriter)
 
 
 def size_of_initial_value(op: DimLike, rewriter: Rewriter) -> PatternResult:

@@ -13,17 +13,17 @@ from pyopt.analysis.bounds import Bounds
 from pyopt.dialects import affine
 from pyopt.dialects.affine import ValueMap
 from pyopt.dialects.affine.compose import canonicalized, composed, emit, emit_folded, joined
-from pyopt.dialects.affine.ranges import constant_bound
 from pyopt.dialects.affine.scope import Roles
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Value
 from pyopt.rewrite.context import NO_OVERFLOW, NotApplicable, NothingToDo, allowed_by
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.loops.affine_loops import require_plain_start, spans, spans_fit
-
-
-def is_normalized(lower: ValueMap, step: int) -> bool:
-    return step == 1 and constant_bound(lower.map) == 0
+from pyopt.transforms.loops.ranges.affine_spans import (
+    is_normalized,
+    require_plain_start,
+    spans,
+    spans_fit,
+)
 
 
 def normalize_for(loop: affine.ForOp, rewriter: Rewriter) -> None:

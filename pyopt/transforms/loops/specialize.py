@@ -16,11 +16,13 @@ from pyopt.ir.affine_expr import AffineConstant
 from pyopt.ir.core import Value
 from pyopt.rewrite.context import NotApplicable
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.loops.convergence import require_convergence
 
 
 def specialize(loop: ForOp | ParallelOp, rewriter: Rewriter) -> IfOp:
     bounds = [loop.upper_bound] if isinstance(loop, ForOp) else loop.upper_bound
     sizes = [_tile_size(bound) for bound in bounds]
+    require_convergence(loop, bounds)
     constants: dict[Value, Value] = {}
     is_whole = None
     rewriter.before(loop)

@@ -17,11 +17,11 @@ from functools import reduce
 from typing import Final, Protocol
 
 from pyopt.analysis.bounds import Bounds
-from pyopt.analysis.loop_ranges import Counting
+from pyopt.analysis.loop_ranges import RangeFacts
 from pyopt.dialects import affine, arith
 from pyopt.dialects.scf import REDUCE, ParallelOp, Range
 from pyopt.dialects.scf.build import end_with, make_if, make_parallel
-from pyopt.dialects.scf.ranges import build_counter, build_trip_count, constant_trip_count
+from pyopt.dialects.scf.ranges import build_induction_value, build_trip_count, constant_trip_count
 from pyopt.ir.affine_expr import dim
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Value
@@ -94,7 +94,7 @@ class _CountedTiling:
 
     def counter(self, tile: Value, point: Value) -> Value:
         iteration = self.rewriter.value(arith.ADDI, point, self._skipped(tile))
-        return build_counter(self.range, iteration, self.rewriter)
+        return build_induction_value(self.range, iteration, self.rewriter)
 
 
 def tile_parallel(
@@ -113,7 +113,7 @@ def tile_parallel(
         raise NotApplicable("a tile size is not a positive index")
     bounds = Bounds(rewriter.context.assumptions)
     kinds: list[Callable[[Range, Value, Rewriter], _Tiling]] = [
-        _StridedTiling if _can_stride(Counting(range, bounds), size) else _CountedTiling
+        _StridedTiling if _can_stride(RangeFacts(range, bounds), size) else _CountedTiling
         for range, size in zip(ranges, sizes)
     ]
 
@@ -133,11 +133,11 @@ def tile_parallel(
     return outer
 
 
-def _can_stride(counting: Counting, size: int) -> bool:
-    lower, upper, step = counting.lower, counting.upper, counting.step
+def _can_stride(facts: RangeFacts, size: int) -> bool:
+    lower, upper, step = facts.lower, facts.upper, facts.step
     assert lower is not None and upper is not None and step is not None  # the loop is signed
-    created = [step * size, upper - lower, counting.overshoot(size)]
-    return size == 1 or all(map(counting.fits, created))
+    created = [step * size, upper - lower, facts.overshoot(size)]
+    return size == 1 or all(map(facts.fits, created))
 
 
 def _divides(size: int, range: Range) -> bool:

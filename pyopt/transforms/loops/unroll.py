@@ -1,15 +1,12 @@
-"""Unrolls an `scf.for`.
+"""Unrolls a loop.
 
-                                        scf.for %i = %lb to %split step %s * 2 {
-    scf.for %i = %lb to %ub step %s {     use(%i)
-      use(%i)                       ->    use(%i + %s)
-    }                                   }
-                                        scf.for %i = %split to %ub step %s {
-                                          use(%i)
-                                        }
-
-`%split` is the counter after the last whole group of iterations, so it fits wherever the loop
-was defined.
+                                    for %i = %lb to %split step %s * 2 {
+for %i = %lb to %ub step %s {         use(%i)
+  use(%i)                     ->      use(%i + %s)
+}                                   }
+                                    for %i = %split to %ub step %s {
+                                      use(%i)
+                                    }
 """
 
 from __future__ import annotations
@@ -17,142 +14,113 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final
 
-from pyopt.analysis.bounds import Bounds
-from pyopt.analysis.loop_ranges import Counting
-from pyopt.dialects import arith
-from pyopt.dialects.scf import ForallOp, ForOp
-from pyopt.dialects.scf.build import inline_only_iteration, split_at
-from pyopt.dialects.scf.ranges import build_counter, build_trip_count, constant_trip_count
+from pyopt.dialects.common.loops import SequentialLoop
+from pyopt.dialects.scf import ForallOp
+from pyopt.dialects.scf.ranges import (
+    constant_trip_count,
+)
 from pyopt.dialects.scf.tensors import inline_only_thread
-from pyopt.ir.core import Operation, Value, remap
+from pyopt.ir.core import Operation, remap
 from pyopt.rewrite.context import NotApplicable, NothingToDo
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.loops.ranges import range_builder
 from pyopt.transforms.loops.zero_trip import keep_non_empty
 
 MAX_UNROLLED_OPS: Final = 100_000
-_OPS_FOR_A_COUNTER: Final = 3  # in each copy of the body, which has no terminator
+_OPS_FOR_INDUCTION_VAR: Final = 3  # in each copy of the body, which has no terminator
 
 # Told of each op in the unrolled body, with the number of its copy.
 Annotate = Callable[[Operation, int], None]
 
 
-def unroll(loop: ForOp, rewriter: Rewriter, factor: int, annotate: Annotate | None = None) -> None:
+def unroll(
+    loop: SequentialLoop, rewriter: Rewriter, factor: int, annotate: Annotate | None = None
+) -> None:
     """Run `factor` iterations at a time. A loop that is left with one iteration is inlined."""
-    count = constant_trip_count(loop.range)
+    ranges = range_builder(loop, rewriter)
+    count = ranges.trip_count()
     if factor < 1:
         raise NotApplicable(f"the factor is {factor}, which is not positive")
-    if loop.body.first is loop.body.last:
+    if factor > 1 and loop.has_empty_body:
         raise NothingToDo("its body is empty")
     if factor == 1 and count != 1:
         raise NothingToDo("the factor is 1")
     if count is not None and count <= 1:
         promote_single_iteration(loop, rewriter)
         return
-    if count is not None and count < factor:
-        raise NothingToDo(f"it runs {count} times, which is less than the factor {factor}")
-    require_room(loop, factor)
-    if count is None:
-        _unroll_counted_at_run_time(loop, rewriter, factor, annotate)
+    require_iterations(loop, rewriter, factor)
+    require_room(unrolled_size(loop, factor))
+
+    rest, long_step = ranges.split_groups(factor)
+    if rest is not None:
+        rest_ranges = range_builder(rest, rewriter)
+        if (rest_ranges.trip_count() if count is None else count % factor) == 1:
+            rest_ranges.inline_first_iteration()
+    _repeat_body(loop, rewriter, factor, annotate)
+    if count is not None and count // factor == 1:
+        ranges.inline_first_iteration()
     else:
-        _unroll_counted(loop, rewriter, count, factor, annotate)
+        ranges.set_step(long_step)
+    if rest is not None and count is None:
+        keep_non_empty([part for part in (loop, rest) if part.parent is not None], rewriter)
 
 
-def unroll_fully(loop: ForOp, rewriter: Rewriter, annotate: Annotate | None = None) -> None:
-    count = constant_trip_count(loop.range)
+def unroll_fully(
+    loop: SequentialLoop, rewriter: Rewriter, annotate: Annotate | None = None
+) -> None:
+    count = range_builder(loop, rewriter).trip_count()
     if count is None:
         raise NotApplicable("its trip count is not a constant")
     if count <= 1:
         promote_single_iteration(loop, rewriter)
     else:
-        require_room(loop, count)
-        _unroll_counted(loop, rewriter, count, count, annotate)
+        unroll(loop, rewriter, count, annotate)
 
 
-def promote_single_iteration(loop: ForOp | ForallOp, rewriter: Rewriter) -> None:
+def promote_single_iteration(loop: SequentialLoop | ForallOp, rewriter: Rewriter) -> None:
     """Replace a loop that runs once by its body, and remove one that never runs."""
-    counts = {constant_trip_count(range) for range in loop.ranges}
+    if isinstance(loop, ForallOp):
+        counts, inits = {constant_trip_count(range) for range in loop.ranges}, loop.outputs
+    else:
+        counts, inits = {range_builder(loop, rewriter).trip_count()}, loop.inits
     if 0 in counts:
-        rewriter.replace(loop, loop.init_args if isinstance(loop, ForOp) else loop.outputs)
+        rewriter.replace(loop, inits)
     elif counts - {1}:
         raise NothingToDo("it may have more than one iteration")
-    elif isinstance(loop, ForOp):
-        inline_only_iteration(loop, rewriter)
-    else:
+    elif isinstance(loop, ForallOp):
         inline_only_thread(loop, rewriter)
+    else:
+        range_builder(loop, rewriter).inline_first_iteration()
 
 
-def require_room(loop: Operation, copies: int) -> None:
-    size = copies * (len(loop.regions[0].walk()) - 1 + _OPS_FOR_A_COUNTER)
+def require_iterations(loop: SequentialLoop, rewriter: Rewriter, factor: int) -> None:
+    count = range_builder(loop, rewriter).trip_count()
+    if count is not None and count < factor:
+        raise NothingToDo(f"it runs {count} times, which is less than the factor {factor}")
+
+
+def unrolled_size(loop: SequentialLoop, copies: int) -> int:
+    """The most ops that so many copies of the body take."""
+    return copies * (len(loop.regions[0].walk()) - 1 + _OPS_FOR_INDUCTION_VAR)
+
+
+def require_room(size: int) -> None:
     if size > MAX_UNROLLED_OPS:
         raise NotApplicable(f"it could have {size} ops, and the limit is {MAX_UNROLLED_OPS}")
 
 
-def _unroll_counted(
-    loop: ForOp, rewriter: Rewriter, count: int, factor: int, annotate: Annotate | None
+def _repeat_body(
+    loop: SequentialLoop, rewriter: Rewriter, copies: int, annotate: Annotate | None
 ) -> None:
-    range, step = loop.range, loop.range.number(loop.step)
-    assert step is not None
-    groups, rest = divmod(count, factor)
-    rewriter.before(loop)
-    if rest:
-        split = _offset(loop, (count - rest) * step, rewriter)
-        epilogue = split_at(loop, split, split, rewriter)
-        if rest == 1:
-            inline_only_iteration(epilogue, rewriter)
-    # Two groups span less than the whole type, so the step of several fits.
-    long_step = rewriter.before(loop).constant(step * factor, range.type)
-    _repeat_body(loop, rewriter, factor, annotate)
-    if groups == 1:
-        inline_only_iteration(loop, rewriter)
-    else:
-        rewriter.update(loop, step=long_step)
-
-
-def _offset(loop: ForOp, distance: int, rewriter: Rewriter) -> Value:
-    lower, type = loop.range.number(loop.lower_bound), loop.range.type
-    if lower is not None:
-        return rewriter.constant(lower + distance, type)
-    return rewriter.value(arith.ADDI, loop.lower_bound, rewriter.constant(distance, type))
-
-
-def _unroll_counted_at_run_time(
-    loop: ForOp, rewriter: Rewriter, factor: int, annotate: Annotate | None
-) -> None:
-    range = loop.range
-    longest_step = range.limit // factor
-    if (range.number(loop.step) or 1) > longest_step:
-        raise NothingToDo(f"{factor} steps do not fit in {range.type}")
-    counting = Counting(range, Bounds())
-    always_fits = counting.step is not None and counting.fits(counting.step * factor)
-
-    count = build_trip_count(range, rewriter.before(loop))
-    copies = rewriter.constant(factor, range.type)
-    grouped = rewriter.folded(arith.SUBI, count, rewriter.folded(arith.REMUI, count, copies))
-    split = build_counter(range, grouped, rewriter)
-    long_step = rewriter.folded(arith.MULI, loop.step, copies)
-    if not always_fits:
-        # With a step too long to multiply, the second loop does all the work.
-        limit = rewriter.constant(longest_step, range.type)
-        fits = rewriter.value(arith.CMPI, loop.step, limit, predicate="ule")
-        split = rewriter.value(arith.SELECT, fits, split, loop.lower_bound)
-        long_step = rewriter.value(arith.SELECT, fits, long_step, loop.step)
-    epilogue = split_at(loop, split, split, rewriter)
-    _repeat_body(loop, rewriter, factor, annotate)
-    rewriter.update(loop, step=long_step)
-    keep_non_empty([loop, epilogue], rewriter)
-
-
-def _repeat_body(loop: ForOp, rewriter: Rewriter, copies: int, annotate: Annotate | None) -> None:
     """Follow the body with copies of it, each a step further on."""
-    counter, (*originals, end) = loop.induction_var, loop.body.ops
-    is_counter_used = bool(counter.users)
+    ranges, (*originals, end) = range_builder(loop, rewriter), loop.body.ops
+    is_induction_var_used = bool(loop.induction_var.users)
     carried = loop.yielded
     rewriter.before(end).loc = loop.loc
     for copy in range(1, copies):
         mapping = dict(zip(loop.iter_args, carried))
-        if is_counter_used:
-            offset = rewriter.value(arith.MULI, loop.step, rewriter.constant(copy, counter.type))
-            mapping[counter] = rewriter.value(arith.ADDI, counter, offset)
+        if is_induction_var_used:
+            mapping[loop.induction_var] = ranges.later_value(copy)
         for op in originals:
             clone = rewriter.clone(op, mapping)
             if annotate:

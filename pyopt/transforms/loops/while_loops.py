@@ -8,11 +8,11 @@ while (A) { B }                    ->   if (A) { do { B } while (A) }
 from __future__ import annotations
 
 from pyopt.analysis.bounds import Bounds
-from pyopt.analysis.loop_ranges import Counting
+from pyopt.analysis.loop_ranges import RangeFacts
 from pyopt.dialects import arith
 from pyopt.dialects.scf import CONDITION, ForOp, Range, WhileOp
 from pyopt.dialects.scf.build import clone_body, end_with, make_for, make_if, make_while
-from pyopt.dialects.scf.ranges import build_counter, build_trip_count
+from pyopt.dialects.scf.ranges import build_induction_value, build_trip_count
 from pyopt.ir.constants import constant_of
 from pyopt.ir.core import Value, types_of
 from pyopt.rewrite.context import NotApplicable, NothingToDo
@@ -41,7 +41,7 @@ def uplift_while(loop: WhileOp, rewriter: Rewriter) -> ForOp:
     counter, upper, is_unsigned = _exit_test(loop)
     increment, step = _increment(loop, counter)
     range = Range(loop.inits[counter.index], upper, step, is_unsigned)
-    _require_counted(Counting(range, Bounds(rewriter.context.assumptions)), increment)
+    _require_counted(RangeFacts(range, Bounds(rewriter.context.assumptions)), increment)
 
     rewriter.before(loop)
     range = range._replace(
@@ -56,7 +56,9 @@ def uplift_while(loop: WhileOp, rewriter: Rewriter) -> ForOp:
 
     final = uplifted.lower_bound
     if loop.results[order.index(counter.index)].users:
-        final = build_counter(range, build_trip_count(range, rewriter.before(loop)), rewriter)
+        final = build_induction_value(
+            range, build_trip_count(range, rewriter.before(loop)), rewriter
+        )
     results = _with(uplifted.results, counter.index, final)
     rewriter.replace(loop, [results[i] for i in order])
     keep_non_empty([uplifted], rewriter)
@@ -92,18 +94,18 @@ def _increment(loop: WhileOp, counter: Value) -> tuple[arith.WrappingOp, Value]:
     raise NotApplicable("its counter does not go up by a fixed step")
 
 
-def _require_counted(counting: Counting, increment: arith.WrappingOp) -> None:
+def _require_counted(facts: RangeFacts, increment: arith.WrappingOp) -> None:
     """An `scf.for` is undefined where a while loop merely counts down or wraps around."""
-    range = counting.range
-    if not counting.is_positive(counting.step):
+    range = facts.range
+    if not facts.is_positive(facts.step):
         raise NotApplicable("its step may not be positive")
     cannot_wrap = (
         range.number(range.step) == 1
         or increment.overflow.has("nuw" if range.is_unsigned else "nsw")
-        or counting.fits(counting.overshoot())
+        or facts.fits(facts.overshoot())
     )
     if not cannot_wrap:
-        raise NotApplicable(f"its counter may wrap around{counting.remedy}")
+        raise NotApplicable(f"its counter may wrap around{facts.remedy}")
 
 
 def _is_invariant(loop: WhileOp, value: Value) -> bool:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from pyopt.analysis.bounds import FACTS, Bounds, Knowledge, Linear, Quantity
-from pyopt.analysis.bounds.flow import carried_facts, counter_facts, extreme_facts
+from pyopt.analysis.bounds.flow import carried_facts, extreme_facts, induction_facts
 from pyopt.analysis.bounds.linear import value_of
 from pyopt.dialects import affine
 from pyopt.ir.core import Value
@@ -14,32 +16,44 @@ def evaluation(op: affine.EvaluationOp, result: Value, bounds: Bounds) -> Knowle
     return extreme_facts(result, bounds.of_map(*op.applied), op.definition is affine.MIN, bounds)
 
 
+def delinearized(
+    op: affine.DelinearizeIndexOp, position: int, form: Callable[[Value | int], Linear]
+) -> Linear:
+    stride = Linear.of(1)
+    for size in op.padded_basis[position + 1 :]:
+        stride *= 1 if size is None else form(size)
+    whole, size = form(op.linear_index), op.padded_basis[position]
+    return (whole % (stride * form(size)) if position and size is not None else whole) // stride
+
+
+def linearized(op: affine.LinearizeIndexOp, form: Callable[[Value | int], Linear]) -> Linear:
+    total, stride = Linear.of(0), Linear.of(1)
+    for index, size in reversed(list(zip(op.multi_index, op.padded_basis))):
+        total += form(index) * stride
+        stride *= 1 if size is None else form(size)
+    return total
+
+
 @FACTS.register(affine.DELINEARIZE_INDEX)
-def digit(op: affine.DelinearizeIndexOp, result: Quantity, bounds: Bounds) -> Knowledge:
+def multi_index(op: affine.DelinearizeIndexOp, result: Quantity, bounds: Bounds) -> Knowledge:
     if not isinstance(result, Value):
         return None
-    weight = Linear.of(1)
-    for radix in op.radices[result.index :]:
-        weight *= bounds.of(radix)
-    whole, size = bounds.of(op.linear_index), op.padded_basis[result.index]
-    if size is None:
-        return whole // weight
+    exact, size = delinearized(op, result.index, bounds.of), op.padded_basis[result.index]
     x = Linear.of(result)
-    exact = (whole % (weight * bounds.of(size)) if result.index else whole) // weight
-    return [*x.equals(exact), x >= 0, x < bounds.of(size)]
+    return exact if size is None else [*x.equals(exact), x >= 0, x < bounds.of(size)]
 
 
 @FACTS.register(affine.LINEARIZE_INDEX)
 def linear_index(op: affine.LinearizeIndexOp, result: Quantity, bounds: Bounds) -> Knowledge:
     if not isinstance(result, Value):
         return None
-    total, weight = Linear.of(0), Linear.of(1)
-    for index, size in reversed(list(zip(op.multi_index, op.padded_basis))):
-        total += bounds.of(index) * weight
-        weight *= 1 if size is None else bounds.of(size)
+    total = linearized(op, bounds.of)
     if not (op.disjoint and op.has_outer_bound):
         return total
-    return [*Linear.of(result).equals(total), Linear.of(result) < weight]
+    count = Linear.of(1)
+    for size in reversed(op.basis):
+        count *= bounds.of(size)
+    return [*Linear.of(result).equals(total), Linear.of(result) < count]
 
 
 @FACTS.register(affine.FOR)
@@ -47,7 +61,7 @@ def loop(op: affine.ForOp, quantity: Quantity, bounds: Bounds) -> Knowledge:
     value = value_of(quantity)
     if value is op.induction_var:
         lowers, uppers = bounds.of_map(*op.lower_bound), bounds.of_map(*op.upper_bound)
-        return counter_facts(value, lowers, uppers, Linear.of(op.step.value))
+        return induction_facts(value, lowers, uppers, Linear.of(op.step.value))
     return carried_facts(op, quantity, op.inits, None, bounds)
 
 
@@ -57,4 +71,4 @@ def parallel(op: affine.ParallelOp, quantity: Quantity, bounds: Bounds) -> Knowl
         return None
     k = quantity.index
     lowers, uppers = bounds.of_map(*op.lower_bounds[k]), bounds.of_map(*op.upper_bounds[k])
-    return counter_facts(quantity, lowers, uppers, Linear.of(op.step_values[k]))
+    return induction_facts(quantity, lowers, uppers, Linear.of(op.step_values[k]))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pyopt.analysis.bounds import FACTS, Bounds, Dim, Knowledge, Quantity
-from pyopt.analysis.bounds.flow import carried_facts, choice_facts, counter_facts
+from pyopt.analysis.bounds.flow import carried_facts, choice_facts, induction_facts
 from pyopt.analysis.bounds.linear import value_of
 from pyopt.dialects import scf
 from pyopt.dialects.scf.ranges import constant_trip_count
@@ -12,7 +12,7 @@ from pyopt.ir.core import Value
 
 def _counter(counter: Value, range: scf.Range, bounds: Bounds) -> Knowledge:
     lower, upper, step = bounds.of(range.lower), bounds.of(range.upper), bounds.of(range.step)
-    facts = counter_facts(counter, [lower], [upper], step)
+    facts = induction_facts(counter, [lower], [upper], step)
     if not range.is_unsigned:
         return facts
     # Facts are signed, so an unsigned loop has them only if it stays below the sign bit.

@@ -1,4 +1,4 @@
-"""Moves invariant code out of an `affine.for`, loads and stores included.
+"""Moves invariant code out of a loop, loads and stores included.
 
     affine.for %i = 0 to 8 {               %v = affine.load %a[0]
       %v = affine.load %a[0]        ->     affine.for %i = 0 to 8 {
@@ -19,6 +19,7 @@ from pyopt.analysis.aliasing import Aliasing, Place, PlaceIndex
 from pyopt.analysis.bounds import Bounds
 from pyopt.analysis.iterations import surely_runs
 from pyopt.dialects import affine
+from pyopt.dialects.common.loops import SequentialLoop
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.effects import effects_of, is_effect_free
 from pyopt.rewrite.context import NO_ALIAS, NON_EMPTY, Context, allowed_by
@@ -27,20 +28,22 @@ from pyopt.transforms.loops.licm import Motion, hoist_invariant_code, obstacle_t
 from pyopt.transforms.loops.zero_trip import MAY_BE_EMPTY
 
 
-def hoist_from_affine_loop(loop: affine.ForOp, rewriter: Rewriter, aliasing: Aliasing) -> Motion:
+def hoist_invariant_accesses(
+    loop: SequentialLoop, rewriter: Rewriter, aliasing: Aliasing
+) -> Motion:
     return hoist_invariant_code(
-        loop, rewriter, _Mobility(loop, rewriter.context, aliasing).obstacle
+        loop, rewriter, _Legality(loop, rewriter.context, aliasing).obstacle
     )
 
 
-class _Mobility:
-    def __init__(self, loop: affine.ForOp, context: Context, aliasing: Aliasing) -> None:
+class _Legality:
+    def __init__(self, loop: SequentialLoop, context: Context, aliasing: Aliasing) -> None:
         self.loop = loop
         self.context = context
         self.aliasing = aliasing
         self.reads: set[Place] = set()
         self.writes: Counter[Place] = Counter()
-        for op in loop.region.walk():
+        for op in loop.walk()[1:]:
             if not isinstance(op, affine.MappedOp) or not op.regions:
                 footprint = aliasing.footprint(op)
                 self.reads |= footprint.reads
@@ -70,9 +73,9 @@ class _Mobility:
         return allowed_by(NO_ALIAS) if self.runs else allowed_by(NO_ALIAS, NON_EMPTY)
 
     @cached_property
-    def _without_aliases(self) -> _Mobility:
+    def _without_aliases(self) -> _Legality:
         hopeful = self.context.assuming(NO_ALIAS)
-        return _Mobility(self.loop, hopeful, Aliasing(hopeful))
+        return _Legality(self.loop, hopeful, Aliasing(hopeful))
 
     def _obstacle_to_running_once(self, op: Operation) -> str:
         """Empty if running `op` once, first, does all that running it in each iteration does."""
@@ -89,9 +92,9 @@ class _Mobility:
     def _is_undisturbed(self, memref: Value, is_store: bool) -> bool:
         own = self.aliasing.place(memref)
 
-        def is_rival(place: Place) -> bool:
+        def conflicts(place: Place) -> bool:
             if not is_store:
                 return place in self.writes
             return place in self.reads or self.writes[place] > (1 if place == own else 0)
 
-        return not self.aliasing.overlaps(filter(is_rival, self.places.near(own)), memref)
+        return not self.aliasing.overlaps(filter(conflicts, self.places.near(own)), memref)

@@ -1,20 +1,16 @@
-"""What the transforms of `affine.for` share: counting iterations, and inlining the only one."""
+"""The distance between affine bounds, as a map."""
 
 from __future__ import annotations
 
 from pyopt.analysis.bounds import Bounds
 from pyopt.dialects import affine
-from pyopt.dialects.affine import ValueMap
-from pyopt.dialects.affine.compose import composed, emit, joined
+from pyopt.dialects.affine.compose import composed, joined
 from pyopt.dialects.affine.ranges import constant_bound
 from pyopt.dialects.common.trip_count import trip_count
+from pyopt.dialects.common.value_map import ValueMap
 from pyopt.ir.affine_expr import constant_value
-from pyopt.ir.affine_map import AffineMap
-from pyopt.ir.core import Value
-from pyopt.ir.interfaces import FunctionLike
 from pyopt.ir.types import INDEX
 from pyopt.rewrite.context import NotApplicable
-from pyopt.rewrite.rewriter import Rewriter
 
 
 def require_plain_start(lower: ValueMap, step: int) -> None:
@@ -39,6 +35,10 @@ def spans_fit(lower: ValueMap, upper: ValueMap, bounds: Bounds) -> bool:
     return all(bounds.unwrapped(end - start, INDEX) is not None for end in bounds.of_map(*upper))
 
 
+def is_normalized(lower: ValueMap, step: int) -> bool:
+    return step == 1 and constant_bound(lower.map) == 0
+
+
 def known_trip_count(loop: affine.ForOp) -> int | None:
     """The exact count, if the bounds are a constant apart."""
     lower, upper, step = composed(loop.lower_bound), loop.upper_bound, loop.step.value
@@ -49,22 +49,3 @@ def known_trip_count(loop: affine.ForOp) -> int | None:
     numbers = [n for result in ends.map.results if (n := constant_value(result)) is not None]
     count = trip_count(start or 0, min(numbers), step) if numbers else None
     return count if count == 0 or len(numbers) == len(ends.map.results) else None
-
-
-def inline_first_iteration(loop: affine.ForOp, rewriter: Rewriter) -> None:
-    """Replace the loop by its body."""
-    counter = _first_value(loop, rewriter) if loop.induction_var.users else loop.induction_var
-    results = rewriter.before(loop).inline_body(loop.region, [counter, *loop.inits])
-    rewriter.replace(loop, results)
-
-
-def _first_value(loop: affine.ForOp, rewriter: Rewriter) -> Value:
-    lower = loop.lower_bound
-    number = constant_bound(lower.map)
-    rewriter.before(loop)
-    if number is None:
-        return lower.operands[0] if lower.map is AffineMap.identity(1) else emit(rewriter, lower)
-    scope = next((op for op in loop.ancestors() if op.definition.is_isolated), None)
-    if isinstance(scope, FunctionLike):
-        rewriter.at_start(scope.body.entry)
-    return rewriter.constant(number)

@@ -1,0 +1,1 @@
+"""Each dialect's answers to `ACCESS` and `VIEW`."""
