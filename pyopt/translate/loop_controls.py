@@ -104,6 +104,12 @@ def _takes_parameter(bit: int) -> bool:
     return bool(LOOP_CONTROL.operands[LOOP_CONTROL.names[bit]])
 
 
+def number_widths() -> dict[str, int]:
+    """The hints that take one number or none, with the number's width or 0."""
+    plain = {hint: 32 * _takes_parameter(bit) for hint, bit in _PLAIN.items()}
+    return plain | dict.fromkeys(_FIXED, 0) | dict.fromkeys(_LOOP_COUNTS, 64)
+
+
 # From metadata to controls
 
 

@@ -7,7 +7,7 @@ from functools import cache
 
 from pyopt.ir.core import Block, Value
 from pyopt.ir.twos_complement import to_signed
-from pyopt.ir.types import F16, F32, F64, I1, I8, I32, FloatType, Type, VectorType
+from pyopt.ir.types import F32, F64, I1, I8, I32, FloatType, Type, VectorType
 from pyopt.translate.llvm.module import (
     CASTS,
     FLOAT_ARITHMETIC,
@@ -35,6 +35,7 @@ from pyopt.translate.llvm.types import (
 )
 
 _LAYOUT = "i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
+_HEX_PREFIXES = {"f16": "H", "bf16": "R", "f80": "K", "f128": "L"}
 _LEADING_KEYWORDS = ("internal", "linkonce_odr", "spir_func", "spir_kernel")
 
 
@@ -71,8 +72,15 @@ def _format_scalar(constant: Scalar) -> str:
         return "true" if bits else "false"
     if not isinstance(type, FloatType):
         return str(to_signed(bits, width(type)))
-    if type is F16:
-        return f"0xH{bits:04X}"
+    return format_float_bits(bits, type)
+
+
+def format_float_bits(bits: int, type: FloatType) -> str:
+    """In hexadecimal, which is exact. A `float` is written as the `double` of the same value."""
+    if type.name in _HEX_PREFIXES:
+        if type.width == 128:
+            bits = bits % 2**64 << 64 | bits >> 64
+        return f"0x{_HEX_PREFIXES[type.name]}{bits:0{type.width // 4}X}"
     if type is F32 and F32.format.is_nan(bits):
         bits = F64.format.overflow(F32.format.is_negative(bits)) | bits % (1 << 23) << 29
     elif type is F32:
