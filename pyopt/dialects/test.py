@@ -39,6 +39,15 @@ class NormRetOp(Operation):
 OP_NORM_RET = define("test.op_norm_ret", NormRetOp, "", traits.Named("Y", "Z"))
 
 
+class TilingNoDpsOp(Operation):
+    lhs = Operand(c.RANKED_TENSOR)
+    rhs = Operand(c.RANKED_TENSOR)
+    result = Result(c.RANKED_TENSOR)
+
+
+TILING_NO_DPS_OP = define("test.tiling_no_dps_op", TilingNoDpsOp, "", traits.PURE)
+
+
 class AsmInterfaceOp(Operation):
     first = Result()
     middle_results = Results()

@@ -8,10 +8,9 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import Final, NamedTuple
 
-from pyopt.dialects import arith
 from pyopt.dialects.linalg.structured import INDEX, YIELD, scalar_type
 from pyopt.ir import dialects, types
-from pyopt.ir.attributes import Attribute, DictionaryAttr
+from pyopt.ir.attributes import Attribute
 from pyopt.ir.core import Block, Region, Value
 from pyopt.ir.diagnostics import error
 from pyopt.ir.enums import Enum
@@ -66,11 +65,7 @@ class Scalars:
         self.is_unsigned = is_unsigned
 
     def emit(self, name: str, type: Type, *operands: Value, **attrs: Attribute) -> Value:
-        definition = dialects.find_op(name)
-        if definition is None:  # of the complex dialect
-            definition = dialects.unregistered_op(name)
-            attrs = {dialects.PROPERTIES: DictionaryAttr.get(arith.ADDF.schema.defaults)}
-        self.block.insert(definition.create(self.loc, operands, [type], attrs))
+        self.block.insert(dialects.known_op(name).create(self.loc, operands, [type], attrs))
         return self.block.terminator.result
 
     def constant(self, attr: IntegerAttr | FloatAttr) -> Value:

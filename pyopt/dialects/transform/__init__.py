@@ -1,6 +1,15 @@
 """The transform dialect: scripts that pick ops of a payload, and apply transforms to them."""
 
-from pyopt.dialects.transform import control, debug, loops, matching, params, passes, selection
+from pyopt.dialects.transform import (
+    control,
+    debug,
+    loops,
+    matching,
+    params,
+    passes,
+    selection,
+    structured,
+)
 from pyopt.dialects.transform.handles import CONSUMES, HandleType
 
 __all__ = [
@@ -13,4 +22,5 @@ __all__ = [
     "params",
     "passes",
     "selection",
+    "structured",
 ]

@@ -83,6 +83,7 @@ ANY_HANDLE_OR_PARAM = c.any_of(ANY_HANDLE, PARAM, summary="any transform handle 
 # Mark the field, `Operand(HANDLE, CONSUMED)`; the trait says it of the first operand.
 CONSUMED = FREE
 CONSUMES = Trait()
+CONSUMES_REPEATS = Trait(CONSUMES)  # the handle may hold an op more than once
 
 
 def consumed_operands(op: Operation) -> list[tuple[int, Value]]:

@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from pyopt.dialects.transform.handles import HandleType, ParamType
+from pyopt.dialects.transform.handles import CONSUMES_REPEATS, HandleType, ParamType
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import UNIT
 from pyopt.ir.core import Block, Operation, Value
@@ -231,7 +231,7 @@ def _consumed_ops(consumer: Operation, position: int, entities: Entities) -> set
         if isinstance(entity, Value):
             consumed.update([entity.op] if entity.op else entity.block.ops)
             continue
-        if entity in consumed:
+        if entity in consumed and not consumer.has(CONSUMES_REPEATS):
             message = (
                 f"a handle passed as operand #{position} and consumed by this operation "
                 "points to a payload entity more than once"

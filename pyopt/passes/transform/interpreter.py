@@ -50,6 +50,7 @@ _TOPICS = (
     "cleanup",
     "loops",
     "restructuring",
+    "tiling",
 )
 _ACTIONS: dict[OpDef[Any], Callable[..., Any]] = {}
 

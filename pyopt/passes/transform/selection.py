@@ -6,7 +6,7 @@ from pyopt.dialects.transform import selection as ops
 from pyopt.ir.attributes import StringAttr
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.diagnostics import error
-from pyopt.ir.interfaces import DestinationStyle, LoopLike
+from pyopt.ir.interfaces import LoopLike
 from pyopt.passes.transform.interpreter import Entities, Interpreter, Payload, action, silenceable
 
 
@@ -37,8 +37,13 @@ def _matches(op: ops.MatchOp, candidate: Operation) -> bool:
 def _implements(op: Operation, interface: str) -> bool:
     if interface == "LoopLikeInterface":
         return isinstance(op, LoopLike)
-    is_linalg = op.definition.dialect == "linalg" and isinstance(op, DestinationStyle)
-    return is_linalg and (interface == "TilingInterface" or bool(op.regions))
+    if interface == "LinalgOp":
+        from pyopt.dialects.linalg import StructuredOp
+
+        return isinstance(op, StructuredOp)
+    from pyopt.transforms.structured.tiling.interface import TILING
+
+    return TILING.of(op) is not None
 
 
 @action(ops.GET_PARENT)

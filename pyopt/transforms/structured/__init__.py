@@ -1,0 +1,1 @@
+"""Transforms of structured ops and tensors: tile, fuse, pad and vectorize."""

@@ -1,0 +1,1 @@
+"""The tiling interface, which each dialect answers in a module here, and the loops around tiles."""
