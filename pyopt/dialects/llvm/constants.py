@@ -31,8 +31,8 @@ class NullaryOp(Operation):
 
 _NULLARY = "attr-dict `:` type($result)"
 UNDEF = define("llvm.mlir.undef", UndefOp, _NULLARY, t.CONSTANT)
-POISON = define("llvm.mlir.poison", NullaryOp, _NULLARY, t.CONSTANT)
-ZERO = define("llvm.mlir.zero", NullaryOp, _NULLARY, t.CONSTANT)
+POISON = define("llvm.mlir.poison", NullaryOp, _NULLARY, t.PURE)
+ZERO = define("llvm.mlir.zero", NullaryOp, _NULLARY, t.PURE)
 NONE = define("llvm.mlir.none", NullaryOp, _NULLARY, t.PURE, result=lc.TOKEN)
 
 

@@ -268,7 +268,7 @@ class AddressOfOp(Operation):
 
 
 ADDRESS_OF = define(
-    "llvm.mlir.addressof", AddressOfOp, "$global_name attr-dict `:` type($result)", t.CONSTANT
+    "llvm.mlir.addressof", AddressOfOp, "$global_name attr-dict `:` type($result)", t.PURE
 )
 
 

@@ -17,9 +17,11 @@ _KEYWORDS: Final = {llvm.UNDEF: "undef", llvm.POISON: "poison", llvm.NONE: "none
 
 def is_constant(op: Operation) -> bool:
     """Whether the op is no instruction in LLVM, but written out at each use."""
-    return op.definition.dialect == "llvm" and (
-        op.definition.is_constant or op.definition is llvm.NONE
-    )
+    return op.definition.dialect == "llvm" and bool(op.results) and _is_nullary(op)
+
+
+def _is_nullary(op: Operation) -> bool:
+    return op.definition.has_no_effects and not (op.operands or isinstance(op, llvm.IntrinsicOp))
 
 
 def tag_label(tag: llvm.RecordAttr) -> str:
