@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import Any
 
-from pyopt.cli.streams import log, report
+from pyopt.cli.streams import decode, log, report
 from pyopt.dialects.common.loading import load
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import Diagnostic, DiagnosticError, error
@@ -107,6 +107,11 @@ class Job:
             _check_round_trip(document.op)
         self.runner.run(self.pipeline, document.op)
         with self.timed("Output"):
+            if flags["emit_bytecode"]:
+                from pyopt.bytecode.writer import write_bytecode
+
+                version = flags["emit_bytecode_version"]
+                return decode(write_bytecode(document.op, version, document.metadata))
             return print_op(document.op, self.style, document.metadata) + "\n"
 
     def _emit(self, diagnostic: Diagnostic) -> None:

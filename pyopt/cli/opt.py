@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
+from pyopt import bytecode
 from pyopt.cli.command import Command, Seconds, assume_option
 from pyopt.cli.job import Job
 from pyopt.cli.streams import encode, read_source, write_output
@@ -80,6 +81,13 @@ def switch(name: str, help: str) -> Callable[[F], F]:
 @switch("--mlir-print-op-generic", "Print the generic form.")
 @switch("--mlir-print-debuginfo", "Print locations.")
 @switch("--mlir-print-local-scope", "Print no aliases.")
+@switch("--emit-bytecode", "Write bytecode instead of text.")
+@click.option(
+    "--emit-bytecode-version",
+    type=click.IntRange(0, bytecode.VERSION),
+    metavar="N",
+    help="The version of the bytecode, by default the latest.",
+)
 @switch("--keep-names", "Keep the input's %names.")
 @switch("--diff", "Show what each pass changed, on standard error.")
 @click.option("--mlir-print-ir-before", multiple=True, metavar="PASSES", help="Dump the IR first.")
@@ -97,6 +105,8 @@ def switch(name: str, help: str) -> Callable[[F], F]:
 @click.option("-h", "--help", is_flag=True, help="Show this message and exit.")
 def main(file: str, output: str, passes: tuple[str, ...], **flags: Any) -> int:
     """Read MLIR from FILE or standard input, run the passes named by flags, and print it."""
+    if flags["emit_bytecode_version"] is not None and not flags["emit_bytecode"]:
+        raise click.UsageError("'--emit-bytecode-version' needs '--emit-bytecode'")
     try:
         for plugin in flags["load_pass_plugin"]:
             registry.load_plugin(plugin)

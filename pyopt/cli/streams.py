@@ -11,6 +11,7 @@ from typing import TextIO
 
 import click
 
+from pyopt.bytecode import MAGIC
 from pyopt.ir.diagnostics import Diagnostic
 from pyopt.syntax.lexer import Source
 
@@ -35,6 +36,11 @@ def encode(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")
 
 
+def decode(data: bytes) -> str:
+    """Any bytes, which `encode` gives back."""
+    return data.decode("utf-8", "surrogateescape")
+
+
 def prepare_standard_streams() -> None:
     """Make them UTF-8. Python sets a closed one to None; here, using one is an `OSError`."""
     sys.stdin = sys.stdin or os.fdopen(os.open(os.devnull, os.O_WRONLY))
@@ -46,18 +52,18 @@ def prepare_standard_streams() -> None:
 
 
 def read_source(path: str) -> Source:
-    """A text file, or standard input for `-`."""
+    """A file of text or bytecode, or standard input for `-`."""
     file, name = (sys.stdin.fileno(), "<stdin>") if path == "-" else (path, path)
     try:
-        with open(
-            file, encoding="utf-8-sig", errors="surrogateescape", closefd=path != "-"
-        ) as stream:
-            source = Source(stream.read(), name)
+        with open(file, "rb", closefd=path != "-") as stream:
+            data = stream.read()
     except OSError as failure:
         failure.filename = name
         raise
-    SOURCES[source.file] = source.text
-    return source
+    if data.startswith(MAGIC):
+        return Source(decode(data), name)
+    SOURCES[name] = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "surrogateescape").read()
+    return Source(SOURCES[name], name)
 
 
 def write_output(path: str, data: bytes) -> None:

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from pyopt.ir.core import Block, Operation, Region
+from pyopt.ir.definition import OpDef
 from pyopt.ir.diagnostics import Diagnostic, DiagnosticError, error
 from pyopt.ir.locations import Location
 from pyopt.syntax.expansion import Expansion
 from pyopt.syntax.parser import Parser
 from pyopt.syntax.resources import Metadata, parse_metadata
-
-_BYTECODE_MAGIC = b"ML\xefR".decode("utf-8", "surrogateescape")
 
 
 class Document:
@@ -22,13 +23,6 @@ class Document:
 
 def parse_document(p: Parser, implicit_module: bool = True) -> Document:
     """Read everything; this does not verify."""
-    origin = p.stream.source.origin()
-    if p.stream.text.startswith(_BYTECODE_MAGIC):
-        raise error(
-            origin,
-            "this is MLIR bytecode; pyopt reads text, "
-            "which `mlir-opt --mlir-print-op-generic` writes",
-        )
     block = Block()
     metadata: Metadata = {}
     expansion = Expansion(p.stream.text)
@@ -40,7 +34,9 @@ def parse_document(p: Parser, implicit_module: bool = True) -> Document:
         else:
             block.insert(p.operation())
     _check_references(p)
-    return Document(_top_op(p, block, origin, implicit_module), metadata)
+    module = p.find_op("builtin.module")
+    assert module is not None
+    return Document(top_op(module, block, p.stream.source.origin(), implicit_module), metadata)
 
 
 def _alias(p: Parser, expansion: Expansion) -> None:
@@ -73,9 +69,8 @@ def _check_references(p: Parser) -> None:
     p.check_labels()
 
 
-def _top_op(p: Parser, block: Block, loc: Location, implicit_module: bool) -> Operation:
-    module = p.find_op("builtin.module")
-    assert module is not None
+def top_op(module: OpDef[Any], block: Block, loc: Location, implicit_module: bool) -> Operation:
+    """The one op of `block`, or a new `module` around its ops."""
     only = block.first if block.first is block.last else None
     if only is not None and (only.definition is module or not implicit_module):
         only.detach()

@@ -61,8 +61,8 @@ def test_binary_input_gets_a_short_printable_error(command, tmp_path):
     assert len(done.stderr) < 600
 
 
-def test_bytecode_is_named(tmp_path):
-    assert "this is MLIR bytecode" in run("pyopt", b"ML\xefR\x0d", tmp_path).stderr
+def test_cut_bytecode_is_named(tmp_path):
+    assert "the file is cut short" in run("pyopt", b"ML\xefR\x0d", tmp_path).stderr
 
 
 def test_a_file_cut_anywhere_gets_an_error_within_it():

@@ -1,7 +1,8 @@
-"""From text to verified IR: the one way in for every command and for the API."""
+"""From text or bytecode to verified IR: the one way in for every command and for the API."""
 
 from __future__ import annotations
 
+from pyopt.bytecode import is_bytecode
 from pyopt.dialects.legacy import is_old_syntax
 from pyopt.ir.verifier import verify
 from pyopt.syntax.document import Document, parse_document
@@ -12,8 +13,11 @@ from pyopt.syntax.parser import Parser
 def load(
     source: Source, allow_unregistered: bool = False, implicit_module: bool = True
 ) -> Document:
-    parser = Parser(source, allow_unregistered)
-    if is_old_syntax(parser.tokens):
+    if is_bytecode(source.text):
+        from pyopt.bytecode.reader import read_bytecode
+
+        document = read_bytecode(source, allow_unregistered, implicit_module)
+    elif is_old_syntax((parser := Parser(source, allow_unregistered)).tokens):
         from pyopt.dialects.legacy.reader import read_old_document
 
         document = read_old_document(source, allow_unregistered, implicit_module)
