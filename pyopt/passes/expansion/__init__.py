@@ -13,4 +13,7 @@ PASSES: list[Row] = [
     Row("arith", "expand_ops", "arith-expand"),
     Row("affine", "expand_index_ops", "affine-expand-index-ops"),
     Row("affine", "expand_index_ops_as_affine", "affine-expand-index-ops-as-affine"),
+    Row("vector", "convert_to_scf", "convert-vector-to-scf"),
+    Row("vector", "lower_mask", "lower-vector-mask"),
+    Row("vector", "lower_multi_reduction", "lower-vector-multi-reduction"),
 ]

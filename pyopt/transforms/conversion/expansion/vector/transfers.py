@@ -1,0 +1,84 @@
+"""Lowers a transfer along the last dimensions of a memref to a load or a store.
+
+    vector.transfer_read %m[%i], %pad : memref<?xf32>, vector<4xf32>
+->
+    %mask = vector.create_mask (dim(%m) - %i)
+    vector.maskedload %m[%i], %mask, (vector.broadcast %pad)
+"""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Final
+
+from pyopt.dialects import arith, vector
+from pyopt.dialects.common.shape_casts import size_of
+from pyopt.dialects.vector.common import UNIT_DIM, dims_of, mask_type_of, vector_of
+from pyopt.dialects.vector.memory import suits_layout
+from pyopt.ir.patterns import PatternSet
+from pyopt.ir.types import VectorType
+from pyopt.rewrite.greedy import PatternResult
+from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.conversion.expansion.vector.build import both, broadcast
+from pyopt.transforms.conversion.expansion.vector.permutations import (
+    in_bounds_attr,
+    is_minor_with_broadcasts,
+)
+
+
+def overhanging(op: vector.TransferOp) -> dict[int, int]:
+    """For each dimension of the vector that may hang over the edge, that of the base."""
+    pairs = enumerate(zip(op.permutation_map.dim_positions(), op.in_bounds_flags))
+    return {axis: dim for axis, (dim, is_inside) in pairs if dim is not None and not is_inside}
+
+
+def contiguous_type(op: vector.TransferOp) -> VectorType | None:
+    """The type of the load or store that could do the transfer, edges and masks aside."""
+    type, map, element = op.vector_type, op.permutation_map, op.base_type.element
+    if isinstance(element, VectorType):
+        return type if type is element and suits_layout(type, op.base_type) else None
+    dims = [UNIT_DIM if d is None else dim for d, dim in zip(map.dim_positions(), dims_of(type))]
+    plain = vector_of(dims, type.element)
+    is_plain = element is type.element and is_minor_with_broadcasts(map)
+    return plain if is_plain and suits_layout(plain, op.base_type) else None
+
+
+MASK_OVERHANGS: Final = PatternSet()
+
+
+@MASK_OVERHANGS.add(vector.TRANSFER_READ, vector.TRANSFER_WRITE)
+def mask_overhang(op: vector.TransferOp, b: Rewriter) -> PatternResult:
+    """A 1-D transfer that may hang over the edge is one in bounds, with a mask."""
+    dim = overhanging(op).get(0)
+    if dim is None or op.vector_type.rank != 1 or op.masking_op:
+        return None
+    room = b.value(arith.SUBI, b.index(size_of(b, op.base, dim)), op.indices[dim])
+    inside = b.value(vector.CREATE_MASK, [room], result=mask_type_of(op.vector))
+    return b.update(op, mask=both(b, inside, op.mask), in_bounds=in_bounds_attr([True]))
+
+
+def lower_transfer(op: vector.TransferOp, b: Rewriter, max_rank: int | None) -> PatternResult:
+    type = contiguous_type(op)
+    if type is None or overhanging(op) or op.masking_op or (op.mask and type.rank != 1):
+        return None
+    if max_rank is not None and type.rank > max_rank:
+        return None
+    if not isinstance(op, vector.TransferReadOp):
+        if op.mask:
+            return b.create(vector.MASKEDSTORE, op.base, op.indices, op.mask, op.vector)
+        return b.create(vector.STORE, op.vector, op.base, op.indices)
+    if op.mask:
+        padding = broadcast(b, op.padding, type)
+        loaded = b.value(vector.MASKEDLOAD, op.base, op.indices, op.mask, padding, result=type)
+    else:
+        loaded = b.value(vector.LOAD, op.base, op.indices, result=type)
+    return broadcast(b, loaded, op.vector_type)
+
+
+def transfer_lowerings(max_rank: int | None) -> PatternSet:
+    """For transfers that are in bounds, of vectors up to that rank."""
+    patterns = PatternSet()
+    patterns.add(vector.TRANSFER_READ, vector.TRANSFER_WRITE)(
+        partial(lower_transfer, max_rank=max_rank)
+    )
+    return patterns
