@@ -29,6 +29,12 @@ def number(value: int | str) -> int:
     return value if isinstance(value, int) else int(value, 16)
 
 
+def requirements(row: Json) -> list[Any]:
+    """The version that has it in its core, and the capabilities and extensions that allow it."""
+    names = [" ".join(row.get(key, [])) for key in ("capabilities", "extensions")]
+    return [row.get("version", "None" if names[1] else "1.0"), *names]
+
+
 def tables(core: Json, opencl: Json) -> dict[str, Json]:
     kinds = {kind["kind"]: kind.get("enumerants", []) for kind in core["operand_kinds"]}
     entries = core["instructions"] + [entry for kind in kinds.values() for entry in kind]
@@ -57,6 +63,10 @@ def tables(core: Json, opencl: Json) -> dict[str, Json]:
                 for row in kinds[kind]
             }
             for kind in ENUMERATIONS
+        },
+        **{
+            f"{kind} requires": {row["enumerant"]: requirements(row) for row in kinds[kind]}
+            for kind in ("Capability", "Decoration", "ExecutionMode")
         },
     }
 

@@ -37,6 +37,19 @@ _VERSIONS = {f"{major}.{minor}": (major, minor) for major, minor in VERSIONS}
     type=click.Choice(list(_VERSIONS)),
     help="The newest version to allow. [default: 1.4; any with -r]",
 )
+@click.option(
+    "--spirv-fp-contract",
+    type=click.Choice(["on", "off", "fast"]),
+    default="on",
+    help="Let a driver fuse float operations where the IR allows it, never, or always.",
+)
+@click.option(
+    "--spirv-allow-unknown-intrinsics",
+    is_flag=False,
+    flag_value="llvm.",
+    metavar="[=PREFIXES]",
+    help="Import the intrinsics that have no translation, or those with one of these prefixes.",
+)
 @click.option("--remarks", is_flag=True, help="Report each hint that is dropped, and why.")
 @click.option("--llvm-as", metavar="PROGRAM", help="What writes bitcode. [default: from PATH]")
 @click.option("--llvm-dis", metavar="PROGRAM", help="What reads bitcode. [default: from PATH]")
@@ -50,6 +63,8 @@ def main(
     to_binary: bool,
     spirv_ext: Sequence[str],
     spirv_max_version: str | None,
+    spirv_fp_contract: str,
+    spirv_allow_unknown_intrinsics: str | None,
     remarks: bool,
     llvm_as: str | None,
     llvm_dis: str | None,
@@ -60,7 +75,13 @@ def main(
     """
     if reverse + to_text + to_binary > 1:
         raise click.UsageError("-r, -to-text and -to-binary exclude each other")
-    target = _target(spirv_ext, spirv_max_version, reverse)
+    newest = VERSIONS[-1] if reverse else DEFAULT_VERSION
+    target = Target(
+        _VERSIONS[spirv_max_version] if spirv_max_version else newest,
+        _extensions(spirv_ext, reverse),
+        spirv_fp_contract,
+        filter(None, (spirv_allow_unknown_intrinsics or "").split(",")),
+    )
     with click.open_file(input, "rb") as source:
         data, file = source.read(), "<stdin>" if input == "-" else input
 
@@ -84,17 +105,15 @@ def main(
     if remarks:
         for remark in dropped:
             report(remark)
-    write_output(output or _default_output(input, suffix), result)
+    write_output(_default_output(input, suffix) if output is None else output, result)
 
 
-def _target(switches: Sequence[str], version: str | None, is_reading: bool) -> Target:
+def _extensions(switches: Sequence[str], is_reading: bool) -> set[str]:
     words = [word for listed in switches for word in listed.split(",") if word]
     try:
-        extensions = switch_extensions(EXTENSIONS if is_reading else (), words)
+        return switch_extensions(EXTENSIONS if is_reading else (), words)
     except ValueError as failure:
         raise click.BadParameter(str(failure), param_hint="'--spirv-ext'") from None
-    default = VERSIONS[-1] if is_reading else DEFAULT_VERSION
-    return Target(_VERSIONS[version] if version else default, extensions)
 
 
 def _read_spirv(data: bytes, file: str) -> Stream:

@@ -92,6 +92,12 @@ STORAGE_CLASSES = {
     types.GENERIC: "Generic",
 }
 
+# The metadata that holds what LLVM has no word for. Each entry is a node of a number from
+# SPIR-V's grammar and its operands; that of an execution mode starts with the kernel.
+DECORATIONS = "spirv.Decorations"
+PARAMETER_DECORATIONS = "spirv.ParameterDecorations"
+EXECUTION_MODES = "spirv.ExecutionMode"
+
 # Kernels
 
 SIZE_MODES = {
@@ -124,6 +130,10 @@ WORK_ITEM_SCALARS = {
     "get_enqueued_num_sub_groups": "NumEnqueuedSubgroups",
     "get_sub_group_id": "SubgroupId",
     "get_sub_group_local_id": "SubgroupLocalInvocationId",
+}
+SUBGROUP_MASKS = {
+    f"get_sub_group_{relation}_mask": f"Subgroup{relation.title()}Mask"
+    for relation in ("eq", "ge", "gt", "le", "lt")
 }
 
 # Barriers and atomics. The keys are the values of OpenCL C's enumerations.

@@ -13,9 +13,21 @@ VECTOR_SIZES = (2, 3, 4, 8, 16)
 
 
 class Target:
-    """The newest version, and the extensions. A module declares only those that it needs."""
+    """The newest version, and the extensions. A module declares only those that it needs.
 
-    def __init__(self, version: Version = DEFAULT_VERSION, extensions: Iterable[str] = ()) -> None:
+    `fp_contract` says when a driver may fuse float operations: `on` if the IR allows it, `off`
+    never, `fast` always. An unknown intrinsic with a prefix in `imported_intrinsics` is imported.
+    """
+
+    def __init__(
+        self,
+        version: Version = DEFAULT_VERSION,
+        extensions: Iterable[str] = (),
+        fp_contract: str = "on",
+        imported_intrinsics: Iterable[str] = (),
+    ) -> None:
+        self.fp_contract = fp_contract
+        self.imported_intrinsics = tuple(imported_intrinsics)
         self.version = version
         self.extensions = frozenset(extensions)
 

@@ -11,7 +11,7 @@ from pyopt.dialects import func, linalg
 from pyopt.dialects.common.poison import may_be_poison
 from pyopt.ir.constants import constant_of
 from pyopt.ir.effects import may_make_poison
-from pyopt.ir.types import FloatType, FunctionType, IntegralType, MemRefType, ShapedType
+from pyopt.ir.types import INDEX, FloatType, FunctionType, IntegralType, MemRefType, ShapedType
 
 FLOATS = [0.0, -0.0, 1.5, -3e38, float("inf"), float("nan")]
 
@@ -70,10 +70,12 @@ def holds_poison(value):
 def makes_poison(op, rng):
     """None if the interpreter could not run it."""
     module, types = alone(op)
+    takes_sizes = any(isinstance(t, ShapedType) and not t.is_static for t in op.result_types)
     outcomes = set()
     for _ in range(12):
+        inputs = [rng.randrange(4) if takes_sizes and t is INDEX else sample(t, rng) for t in types]
         try:
-            outcomes.add(holds_poison(pyopt.run(module, "f", *[sample(t, rng) for t in types])))
+            outcomes.add(holds_poison(pyopt.run(module, "f", *inputs)))
         except (pyopt.DiagnosticError, ValueError):
             continue
     return max(outcomes, default=None)
@@ -96,7 +98,7 @@ def test_an_op_that_declares_no_poison_makes_none_in_the_interpreter():
             if outcome is not None:
                 (unsound if outcome else sound).add(op.name)
     assert len(sound) > 120
-    assert {"arith.shli", "arith.fptosi", "memref.alloc", "tensor.empty"} <= unsound
+    assert {"arith.shli", "arith.muli", "memref.alloc", "tensor.empty"} <= unsound
 
 
 @pytest.mark.parametrize(

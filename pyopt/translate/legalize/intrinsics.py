@@ -8,20 +8,28 @@ from collections.abc import Callable
 from functools import partial, reduce
 
 from pyopt.ir.core import Value
-from pyopt.ir.types import I1, IntegerType, Type
+from pyopt.ir.types import I1, Type
+from pyopt.translate.legalize.bit_fields import reverse
+from pyopt.translate.legalize.floats import (
+    Expand,
+    call_intrinsic,
+    ieee_extreme,
+    is_in_class,
+    number_extreme,
+    rounded_to_integer,
+    saturated_to_integer,
+)
 from pyopt.translate.llvm.builder import Builder
-from pyopt.translate.llvm.module import Function, Instruction, number, replace
-from pyopt.translate.llvm.types import is_float, is_integer, scalar, shaped_like, width
+from pyopt.translate.llvm.module import Instruction, Scalar, number, replace
+from pyopt.translate.llvm.types import (
+    PointerType,
+    is_float,
+    is_integer,
+    lanes,
+    scalar,
+    width,
+)
 from pyopt.translate.target import container
-
-# Takes the builder and the call's operands.
-Expand = Callable[..., Value]
-
-
-def _call(name: str, b: Builder, *operands: Value) -> Value:
-    """Of an intrinsic that SPIR-V has."""
-    return b.call(Function(f"llvm.{name}", b.loc), operands, operands[0].type).result
-
 
 # Integers
 
@@ -49,13 +57,22 @@ def _funnel_shift(is_left: bool) -> Expand:
     return expand
 
 
-def _reverse(unit: int) -> Expand:
-    def expand(b: Builder, x: Value) -> Value:
-        result: Value = number(x.type, 0)
-        for shift in range(0, width(x.type), unit):
-            piece = b.binary("and", b.binary("lshr", x, shift), (1 << unit) - 1)
-            result = b.binary("or", result, b.binary("shl", piece, width(x.type) - unit - shift))
-        return result
+def _three_way(sign: str) -> Expand:
+    def expand(b: Builder, type: Type, x: Value, y: Value) -> Value:
+        is_greater = b.resize(b.icmp(f"{sign}gt", x, y), type)
+        return b.select(b.icmp(f"{sign}lt", x, y), number(type, -1), is_greater)
+
+    return expand
+
+
+def _saturating_shift(undo: str) -> Expand:
+    def expand(b: Builder, x: Value, amount: Value) -> Value:
+        shifted, limit = b.binary("shl", x, amount), number(x.type, -1)
+        sign = width(x.type) - 1
+        highest = (
+            b.binary("xor", b.binary("ashr", x, sign), (1 << sign) - 1) if undo == "ashr" else limit
+        )
+        return b.select(b.icmp("eq", b.binary(undo, shifted, amount), x), shifted, highest)
 
     return expand
 
@@ -66,7 +83,7 @@ def _count_bits(name: str, b: Builder, x: Value, _poison: Value | None = None) -
     spare = width(wide.type) - width(x.type)
     if spare and name == "cttz":
         wide = b.binary("or", wide, 1 << width(x.type))
-    count = _call(name, b, wide)
+    count = call_intrinsic(name, b, wide)
     if spare and name == "ctlz":
         count = b.binary("sub", count, spare)
     return b.resize(count, x.type)
@@ -113,19 +130,12 @@ def _saturating(kind: str) -> Expand:
     return expand
 
 
-# Floats
+# Pointers
 
 
-def _ieee_extreme(predicate: str, of_zeros: str) -> Expand:
-    def expand(b: Builder, x: Value, y: Value) -> Value:
-        """Unlike `minnum` and `maxnum`, it keeps a NaN, and puts -0 below +0."""
-        bits = shaped_like(x.type, IntegerType.get(width(x.type)))
-        tie = b.bitcast(b.binary(of_zeros, b.bitcast(x, bits), b.bitcast(y, bits)), x.type)
-        result = b.select(b.compare("fcmp", predicate, x, y), x, y)
-        result = b.select(b.compare("fcmp", "oeq", x, y), tie, result)
-        return b.select(b.compare("fcmp", "uno", x, y), b.binary("fadd", x, y), result)
-
-    return expand
+def _mask_pointer(b: Builder, pointer: Value, mask: Value) -> Value:
+    address = b.binary("and", b.value("ptrtoint", mask.type, pointer), mask)
+    return b.value("inttoptr", pointer.type, address)
 
 
 # Vectors
@@ -144,50 +154,76 @@ def _ordered_reduction(name: str) -> Expand:
 
 
 _EXTREMES = {"smax": "sgt", "smin": "slt", "umax": "ugt", "umin": "ult"}
+_MINIMUM, _MAXIMUM = ieee_extreme("olt", "or"), ieee_extreme("ogt", "and")
 _SUMS = ["uadd", "usub", "sadd", "ssub"]
 
 # For each intrinsic: its operands, and its expansion. An operand is of an integer type I or a float
-# type F, which may be a vector; of that type's element, e; or a flag, b.
+# type F, which may be a vector; of that type's element, e; a flag, b; a constant, c; or a pointer,
+# p. A leading R says that the result is an integer of its own type, which the expansion gets first.
 EXPANSIONS: dict[str, tuple[str, Expand]] = {
     **{name: ("II", _extreme(predicate)) for name, predicate in _EXTREMES.items()},
     **{f"{kind}.sat": ("II", _saturating(kind)) for kind in _SUMS},
     **{f"{kind}.with.overflow": ("II", _with_overflow(kind)) for kind in [*_SUMS, "umul", "smul"]},
+    **{f"{sign}cmp": ("RII", _three_way(sign)) for sign in "su"},
+    "sshl.sat": ("II", _saturating_shift("ashr")),
+    "ushl.sat": ("II", _saturating_shift("lshr")),
     "abs": ("Ib", _absolute),
     "fshl": ("III", _funnel_shift(is_left=True)),
     "fshr": ("III", _funnel_shift(is_left=False)),
-    "bswap": ("I", _reverse(8)),
-    "bitreverse": ("I", _reverse(1)),
+    "bswap": ("I", partial(reverse, 8)),
+    "bitreverse": ("I", partial(reverse, 1)),
     "ctpop": ("I", partial(_count_bits, "ctpop")),
     "ctlz": ("Ib", partial(_count_bits, "ctlz")),
     "cttz": ("Ib", partial(_count_bits, "cttz")),
     "expect": ("II", lambda b, value, _likely: value),
     "is.constant": ("I", lambda b, _value: number(I1, False)),
-    "minimum": ("FF", _ieee_extreme("olt", "or")),
-    "maximum": ("FF", _ieee_extreme("ogt", "and")),
+    "minimum": ("FF", _MINIMUM),
+    "maximum": ("FF", _MAXIMUM),
+    "minimumnum": ("FF", partial(number_extreme, _MINIMUM)),
+    "maximumnum": ("FF", partial(number_extreme, _MAXIMUM)),
+    "canonicalize": ("F", lambda b, x: call_intrinsic("minnum", b, x, x)),
+    "is.fpclass": ("Fc", is_in_class),
+    **{
+        prefix + rounding: ("RF", partial(rounded_to_integer, rounding))
+        for prefix in ("l", "ll")
+        for rounding in ("round", "rint")
+    },
+    **{f"{n}.sat": ("RF", partial(saturated_to_integer, n)) for n in ("fptosi", "fptoui")},
+    "ptrmask": ("pI", _mask_pointer),
+    "vector.reduce.fminimum": ("F", _reduction(_MINIMUM)),
+    "vector.reduce.fmaximum": ("F", _reduction(_MAXIMUM)),
     **{f"vector.reduce.{n}": ("I", _reduction(_extreme(p))) for n, p in _EXTREMES.items()},
     **{
         f"vector.reduce.{n}": ("I", _reduction(_operation(n))) for n in "add mul and or xor".split()
     },
     **{f"vector.reduce.{n}": ("eF", _ordered_reduction(n)) for n in ("fadd", "fmul")},
-    "vector.reduce.fmin": ("F", _reduction(partial(_call, "minnum"))),
-    "vector.reduce.fmax": ("F", _reduction(partial(_call, "maxnum"))),
+    "vector.reduce.fmin": ("F", _reduction(partial(call_intrinsic, "minnum"))),
+    "vector.reduce.fmax": ("F", _reduction(partial(call_intrinsic, "maxnum"))),
 }
 
 
 def expand_intrinsic(op: Instruction) -> None:
     signature, expand = EXPANSIONS[op.callee.intrinsic]
-    if _fits(signature, op.operand_types):
-        result = expand(Builder.at(op), *op.operands)
-        if [result.type] == op.result_types:
+    own_type = op.result_types if signature.startswith("R") else []
+    if op.results and _fits(signature.removeprefix("R"), op.operands, own_type):
+        result = expand(Builder.at(op), *own_type, *op.operands)
+        if result.type is op.result.type:
             replace(op, result)
             return
     raise op.error(f"has the wrong signature for '{op.callee.name}'")
 
 
-def _fits(signature: str, operands: list[Type]) -> bool:
+def _fits(signature: str, operands: list[Value], results: list[Type]) -> bool:
     if len(operands) != len(signature):
         return False
     letter, is_of_kind = ("I", is_integer) if "I" in signature else ("F", is_float)
-    type = operands[signature.index(letter)]
-    meanings = {letter: type, "e": scalar(type), "b": I1}
-    return is_of_kind(type) and operands == [meanings[each] for each in signature]
+    type = operands[signature.index(letter)].type
+    tests: dict[str, Callable[[Value], bool]] = {
+        letter: lambda value: value.type is type and is_of_kind(type),
+        "e": lambda value: value.type is scalar(type),
+        "b": lambda value: value.type is I1,
+        "c": lambda value: isinstance(value, Scalar),
+        "p": lambda value: isinstance(value.type, PointerType),
+    }
+    has_shape = all(is_integer(result) and lanes(result) == lanes(type) for result in results)
+    return has_shape and all(tests[each](value) for each, value in zip(signature, operands))

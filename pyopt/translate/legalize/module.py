@@ -1,16 +1,20 @@
 """Runs the rewrites in their order."""
 
 from pyopt.ir.core import Block
-from pyopt.translate.legalize import layout, memory, odd_integers
+from pyopt.translate.legalize import bit_fields, float_pairs, layout, memory, odd_integers
 from pyopt.translate.legalize.edges import join_parallel_edges
+from pyopt.translate.legalize.freeze import rewrite_freezes
 from pyopt.translate.legalize.intrinsics import EXPANSIONS, expand_intrinsic
 from pyopt.translate.legalize.odd_vectors import is_odd_vector, split_odd_vectors
 from pyopt.translate.legalize.structure import Loop, structure_loops
 from pyopt.translate.legalize.wide_integers import is_wide, split_wide_integers
-from pyopt.translate.llvm.module import Function, Instruction, Module, replace
+from pyopt.translate.llvm.module import Function, Instruction, Module
 from pyopt.translate.llvm.types import scalar
+from pyopt.translate.mangling import demangle
 from pyopt.translate.remarks import Report
 from pyopt.translate.target import Target
+
+_HINTS = ("assume", "prefetch", "donothing", "sideeffect")
 
 
 def legalize(module: Module, target: Target, report: Report) -> dict[Block, Loop]:
@@ -38,12 +42,11 @@ def legalize(module: Module, target: Target, report: Report) -> dict[Block, Loop
 
 def _rewrite_instructions(function: Function, routines: memory.MemoryRoutines) -> None:
     """Each step may leave work for those after it."""
+    rewrite_freezes(function)
     for op in function.instructions():
         name = op.name
         if name == "call":
             _rewrite_call(op, routines)
-        elif name == "freeze":
-            replace(op, op.operands[0])
         elif name == "bitcast":
             odd_integers.rewrite_bitcast(op)
         elif name in ("load", "store"):
@@ -57,9 +60,14 @@ def _rewrite_instructions(function: Function, routines: memory.MemoryRoutines) -
 
 def _rewrite_call(op: Instruction, routines: memory.MemoryRoutines) -> None:
     name = op.callee.intrinsic
+    builtin, _ = demangle(op.callee.name) or ("", None)
     if name in EXPANSIONS:
         expand_intrinsic(op)
     elif name in memory.LOOPS:
         routines.rewrite(op)
-    elif name == "assume" and not op.results:
+    elif name in _HINTS and not op.results:
         op.erase()
+    elif name in float_pairs.PAIRS:
+        float_pairs.return_through_pointer(op)
+    elif op.callee.is_declaration and builtin in bit_fields.BUILTIN_EXPANSIONS:
+        bit_fields.expand_builtin(builtin, op)

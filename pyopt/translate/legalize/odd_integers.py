@@ -16,20 +16,20 @@ from pyopt.translate.llvm.types import bit_size, format_type, is_integer, lanes,
 from pyopt.translate.target import INTEGER_WIDTHS
 
 
-def _has_odd_width(type: Type) -> bool:
+def has_odd_width(type: Type) -> bool:
     return is_integer(type) and width(type) not in INTEGER_WIDTHS
 
 
 def rewrite_bitcast(op: Instruction) -> None:
     (source,), type = op.operands, op.result.type
-    if any(_has_odd_width(t) or is_odd_vector(t) for t in (source.type, type)):
+    if any(has_odd_width(t) or is_odd_vector(t) for t in (source.type, type)):
         b = Builder.at(op)
         replace(op, _assemble(b, _take_apart(b, source), type))
 
 
 def rewrite_access(op: Instruction) -> None:
     type = op.accessed_type
-    if type is I1 or not _has_odd_width(type):
+    if type is I1 or not has_odd_width(type):
         return
     if op.orderings:
         raise op.error(f"of '{format_type(type)}' cannot be atomic")

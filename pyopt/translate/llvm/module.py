@@ -90,6 +90,16 @@ class Node:
         return [operand.bits for operand in self.operands if isinstance(operand, Scalar)]
 
 
+class SymbolName(Constant):
+    """`@name` in metadata, where it may stand for a function as well as for data."""
+
+    __slots__ = ()
+
+    def __init__(self, name: str) -> None:
+        super().__init__(VOID)
+        self.name = name
+
+
 class Symbol(Constant):
     """A global or a function. `attributes` holds its keywords, linkage among them."""
 
@@ -98,6 +108,7 @@ class Symbol(Constant):
         self.name = name
         self.location = location
         self.attributes: set[str] = set()
+        self.metadata: dict[str, Node] = {}
 
     @property
     def loc(self) -> Location:
@@ -140,7 +151,6 @@ class Function(Symbol):
         self.parameter_attributes: list[Attributes] = []
         self.is_variadic = False
         self.is_called = False
-        self.metadata: dict[str, Node] = {}
 
     @property
     def parameters(self) -> list[Value]:

@@ -20,6 +20,7 @@ from pyopt.translate.llvm.module import (
     Node,
     Scalar,
     Symbol,
+    SymbolName,
     Undefined,
     zero,
 )
@@ -42,7 +43,7 @@ _KEYWORDS = frozenset(
     noduplicate nofpclass nofree noimplicitfloat noinline nomerge nonlazybind nonnull noprofile
     norecurse noredzone noreturn nosync noundef nounwind null_pointer_is_valid optnone optsize range
     readnone readonly returned signext speculatable ssp sspreq sspstrong strictfp uwtable
-    vscale_range willreturn writable writeonly zeroext""".split()
+    noext nooutline optdebug vscale_range willreturn writable writeonly zeroext""".split()
 )
 _EXPRESSIONS = frozenset([*CASTS, *INTEGER_ARITHMETIC, "getelementptr", "icmp", "select"])
 FLAGS = frozenset(
@@ -352,6 +353,5 @@ class ValueParser(Cursor):
             return self.node()
         type = self.sized_type()
         if is_name(self.peek(), "@"):
-            self.take()  # no metadata that is translated names a symbol
-            return None
+            return SymbolName(self.name_in(self.key()))
         return self.constant(type)

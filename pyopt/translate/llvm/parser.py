@@ -4,7 +4,7 @@ from pyopt.ir.core import Value
 from pyopt.ir.diagnostics import error
 from pyopt.ir.locations import FileLocation, Location
 from pyopt.ir.types import I32, I64, Type
-from pyopt.translate.llvm.module import Function, Instruction, Module
+from pyopt.translate.llvm.module import Function, Instruction, Module, Symbol
 from pyopt.translate.llvm.parse_instructions import ANNOTATIONS, BodyParser
 from pyopt.translate.llvm.parse_values import ValueParser
 from pyopt.translate.llvm.tokens import is_name
@@ -12,6 +12,7 @@ from pyopt.translate.llvm.types import PointerType, format_type, is_sized
 from pyopt.translate.llvm.verifier import verify
 
 _SIZE_TYPES = {"spir": I32, "spirv32": I32, "spir64": I64, "spirv64": I64}
+_LISTS_OF_USED = ("llvm.used", "llvm.compiler.used")
 _UNSUPPORTED = "module alias ifunc appending thread_local prefix prologue personality gc".split()
 
 
@@ -121,6 +122,9 @@ class _ModuleParser(ValueParser):
         start, variable = self.index, self.variable(PointerType.get())
         variable.location = self.mark_defined(start)
         self.expect("=")
+        if variable.name in _LISTS_OF_USED:
+            self.skip_list_of_used()
+            return
         variable.attributes = self.attributes().words
         space = self.address_space()
         variable.attributes |= self.attributes().words
@@ -132,22 +136,33 @@ class _ModuleParser(ValueParser):
             variable.initializer = self.constant(type)
         while self.accept(","):
             if is_name(self.peek(), "!"):
-                self.take()
-                self.node()
+                self.parse_attachment(variable)
             else:
                 variable.align = self.attributes().align or variable.align
         self.attributes()
         self.module.globals.append(variable)
 
+    def skip_list_of_used(self) -> None:
+        """It keeps symbols from being deleted, and the translation deletes none."""
+        while not self.accept("section"):
+            if not self.take():
+                raise self.expected("'section'")
+        self.string()
+
+    def parse_attachment(self, symbol: Symbol) -> None:
+        kind = self.take()[1:]
+        symbol.metadata[kind] = self.node()
+
     def parse_function(self) -> None:
         has_body = self.take() == "define"
+        attached = Function("", self.here())  # a declaration has its metadata before its name
         while is_name(self.peek(), "!"):
-            self.take()
-            self.node()
+            self.parse_attachment(attached)
         leading, result = self.attributes(), self.type()
         start, function = self.index, self.function()
         function.location = self.mark_defined(start)
         function.result, function.result_attributes = result, leading
+        function.metadata = attached.metadata
         if self.tokens[start].startswith(ANNOTATIONS):
             self.skip_brackets()
             self.attributes()
@@ -159,8 +174,7 @@ class _ModuleParser(ValueParser):
         self.module.functions.append(function)
         if has_body:
             while is_name(self.peek(), "!"):
-                kind = self.take()[1:]
-                function.metadata[kind] = self.node()
+                self.parse_attachment(function)
             BodyParser(self, function, self.module.block_names).parse(keys)
         if self.has_opaque_pointers:
             _infer_pointees(function)

@@ -2,7 +2,7 @@
 
 import struct
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 
 from pyopt.ir.core import Block, Value
@@ -170,6 +170,9 @@ class _Printer:
             return self.node(operand)
         if isinstance(operand, str):
             return "!" + format_string(operand)
+        if isinstance(operand, Function):
+            parameters = ", ".join([self.type(value.type) for value in operand.parameters])
+            return f"{self.type(operand.result)} ({parameters})* {self.names[operand]}"
         return "null" if operand is None else self.typed(operand)
 
     # Symbols
@@ -184,7 +187,11 @@ class _Printer:
             "constant" if "constant" in variable.attributes else "global",
             self.typed(initializer) if initializer else self.type(pointer.pointee),
         )
-        return line + f", align {variable.align}" * bool(variable.align)
+        line += f", align {variable.align}" * bool(variable.align)
+        return ", ".join([line, *self.attachments(variable.metadata)])
+
+    def attachments(self, metadata: Mapping[str, Node]) -> list[str]:
+        return [f"!{kind} {self.node(node)}" for kind, node in metadata.items()]
 
     def parameter(self, type: Type, attributes: Attributes, name: str) -> str:
         pointee = f"({self.type(attributes.pointee)})" if attributes.pointee else ""
@@ -206,11 +213,11 @@ class _Printer:
             self.result(function),
             f"{self.names[function]}({', '.join(parameters + ['...'] * function.is_variadic)})",
             *sorted(function.attributes.difference(_LEADING_KEYWORDS)),
-            *[f"!{kind} {self.node(node)}" for kind, node in function.metadata.items()],
         )
+        attachments = self.attachments(function.metadata)
         if function.is_declaration:
-            return [f"declare {header}"]
-        lines = [f"define {header} {{"]
+            return [_words("declare", *attachments, header)]
+        lines = [_words("define", header, *attachments, "{")]
         blocks = function.body.blocks
         self.edges = Counter((block, target) for block in blocks for target in block.successors)
         for block in blocks:
@@ -234,8 +241,8 @@ class _Printer:
         line = _words(op.name, *sorted(op.flags), op.predicate, self.operands(op))
         if op.align and op.name != "call":
             line += f", align {op.align}"
-        for kind, node in op.metadata.items():
-            line += f", !{kind} {self.node(node)}"
+        if op.metadata:
+            line = ", ".join([line, *self.attachments(op.metadata)])
         return f"  {self.names[op.results[0]]} = {line}" if op.results else f"  {line}"
 
     def operands(self, op: Instruction) -> str:

@@ -6,8 +6,15 @@ the kinds of the operands that follow it; `?` marks an optional operand and `*` 
 
 import json
 from pathlib import Path
+from typing import NamedTuple
 
 _GRAMMAR = json.loads(Path(__file__).with_name("grammar.json").read_bytes())
+
+
+class Requirements(NamedTuple):
+    version: tuple[int, int] | None  # the first that needs no extension
+    capabilities: list[str]  # any one is enough, as is any one of the extensions
+    extensions: list[str]
 
 
 class Table(dict[str, int]):
@@ -23,6 +30,12 @@ class Table(dict[str, int]):
 
     def fewest_operands(self, name: str) -> int:
         return sum(kind[-1] not in "?*" for kind in self.operands[name])
+
+    def requirements(self, name: str) -> Requirements:
+        """Only for capabilities, decorations and execution modes."""
+        version, capabilities, extensions = _GRAMMAR[f"{self.kind} requires"][name]
+        core = None if version == "None" else (1, int(version[2:]))
+        return Requirements(core, capabilities.split(), extensions.split())
 
 
 OPCODE = Table("instructions")

@@ -7,6 +7,7 @@ from pyopt.ir.core import Value
 from pyopt.ir.types import I1, I8, I32, IntegerType, Type
 from pyopt.translate import correspondence as names
 from pyopt.translate.correspondence import inverse
+from pyopt.translate.legalize import bit_fields
 from pyopt.translate.llvm import types
 from pyopt.translate.llvm.module import Function, Scalar, defined_by, i32
 from pyopt.translate.llvm.types import PointerType, format_type, lanes, scalar, shaped_like, width
@@ -18,7 +19,7 @@ from pyopt.translate.to_llvm.reader import Read, Reader
 # Work items
 
 _VECTOR_FUNCTIONS = {variable: name for name, (variable, _) in names.WORK_ITEM_VECTORS.items()}
-_SCALAR_FUNCTIONS = inverse(names.WORK_ITEM_SCALARS)
+_SCALAR_FUNCTIONS = inverse(names.WORK_ITEM_SCALARS | names.SUBGROUP_MASKS)
 _WORK_ITEM_SYMBOLS = {mangle(name, [("j",)]) for name in names.WORK_ITEM_VECTORS}
 
 
@@ -131,6 +132,13 @@ def _bit_count(r: Reader) -> Value:
     return r.builder.resize(_count_bits(r, "ctpop", r.operand(0)), r.builder.sized(r.result_type()))
 
 
+def _bit_field(name: str, r: Reader) -> Value:
+    result = bit_fields.expand(name, r.builder, r.operands())
+    if result is None:
+        raise r.error("has operands of the wrong types")
+    return result
+
+
 def _printf(r: Reader) -> Value:
     callee = r.declare("printf", I32, [PointerType.get(I8, types.CONSTANT)])
     callee.is_variadic = True
@@ -157,5 +165,9 @@ READERS: dict[str, Read] = {
     **dict.fromkeys(["SatConvertSToU", "SatConvertUToS"], convert),
     "Dot": _dot,
     "BitCount": _bit_count,
+    "BitReverse": lambda r: _intrinsic(r, "bitreverse", types.is_integer, *r.exactly(1)),
+    "BitFieldSExtract": partial(_bit_field, "bitfield_extract_signed"),
+    "BitFieldUExtract": partial(_bit_field, "bitfield_extract_unsigned"),
+    "BitFieldInsert": partial(_bit_field, "bitfield_insert"),
     "ExtInst": _extended,
 }

@@ -11,6 +11,7 @@ from pyopt.translate.spirv import grammar
 from pyopt.translate.spirv.grammar import OPCODE, STORAGE_CLASS
 from pyopt.translate.spirv.stream import Instruction, words_number
 from pyopt.translate.to_llvm.instructions import CONSTANT_OPERATIONS, READERS, alignment
+from pyopt.translate.to_llvm.metadata import attachment
 from pyopt.translate.to_llvm.reader import Reader
 
 # A builtin variable is an Input. Nothing else may be, so its address space does not matter.
@@ -159,5 +160,6 @@ class Declarations:
         if r.decoration(id, "Constant") or pointer.space == types.CONSTANT:
             variable.attributes.add("constant")
         variable.align = alignment(r, id)
+        variable.metadata = attachment(r, id)
         r.constants[id] = variable
         r.module.globals.append(variable)

@@ -1,5 +1,6 @@
 """Reads the SPIR-V instructions that are instructions or intrinsics in LLVM."""
 
+from collections.abc import Sequence
 from functools import partial, reduce
 
 from pyopt.ir.core import Value
@@ -12,7 +13,7 @@ from pyopt.translate.llvm.module import Instruction, Scalar, Undefined, i32, num
 from pyopt.translate.llvm.types import VOID, PointerType, lanes, width
 from pyopt.translate.spirv.grammar import FAST_MATH, MEMORY_ACCESS, STORAGE_CLASS
 from pyopt.translate.spirv.stream import WORD_MASK, words_number
-from pyopt.translate.to_llvm import builtins, synchronization
+from pyopt.translate.to_llvm import arithmetic, builtins, synchronization
 from pyopt.translate.to_llvm.reader import Read, Reader
 
 # Arithmetic
@@ -107,9 +108,25 @@ def _memory_access(r: Reader, start: int) -> tuple[bool, int]:
     return is_volatile, min(alignments, default=0)
 
 
+def _is_volatile(r: Reader, pointers: Sequence[int]) -> bool:
+    """Whether one of them points into an object that is decorated as volatile."""
+    pending, seen = list(pointers), set(pointers)
+    while pending:
+        id = pending.pop()
+        if r.decoration(id, "Volatile"):
+            return True
+        source = r.definitions.get(id)
+        if source and source.name != "Load" and isinstance(r.types.get(source.type), PointerType):
+            is_derived = source.name not in ("Variable", "FunctionParameter")
+            fresh = set(source.operands if is_derived else ()) - seen
+            seen |= fresh
+            pending += fresh
+    return False
+
+
 def _describe_access(r: Reader, op: Instruction, start: int) -> None:
     is_volatile, op.align = _memory_access(r, start)
-    if is_volatile:
+    if is_volatile or (r.has_volatile_objects and _is_volatile(r, r.current.operands[:start])):
         op.flags = frozenset(["volatile"])
 
 
@@ -315,6 +332,7 @@ READERS: dict[str, Read] = {
     **dict.fromkeys(["LogicalEqual", "PtrEqual"], partial(_compare, "icmp", "eq")),
     **dict.fromkeys(["Not", "LogicalNot"], lambda r: r.builder.binary("xor", r.operand(0), -1)),
     **dict.fromkeys(_CHAINS, _access_chain),
+    **arithmetic.READERS,
     **builtins.READERS,
     **synchronization.READERS,
     "PtrNotEqual": partial(_compare, "icmp", "ne"),

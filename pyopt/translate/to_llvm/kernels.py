@@ -3,11 +3,12 @@
 from pyopt.ir.types import IntegerType, VectorType
 from pyopt.translate import correspondence as names
 from pyopt.translate.llvm import types
-from pyopt.translate.llvm.module import Function, Node, Undefined, i32
+from pyopt.translate.llvm.module import Function, Module, Node, Undefined, i32
 from pyopt.translate.llvm.types import PointerType
 from pyopt.translate.spirv.grammar import EXECUTION_MODE, SOURCE_LANGUAGE
 from pyopt.translate.spirv.stream import Instruction
 from pyopt.translate.to_llvm.call import type_name
+from pyopt.translate.to_llvm.metadata import entry_of
 
 _SIZE_KINDS = names.inverse(names.SIZE_MODES)
 
@@ -36,7 +37,7 @@ def make_kernel(function: Function, name: str, strings: dict[str, str]) -> None:
     function.metadata["kernel_arg_base_type"] = function.metadata["kernel_arg_type"]
 
 
-def read_mode(kernel: Function, instruction: Instruction) -> None:
+def read_mode(module: Module, kernel: Function, instruction: Instruction) -> None:
     mode = instruction.enumerant(1, EXECUTION_MODE)
     if mode in _SIZE_KINDS:
         kernel.metadata[_SIZE_KINDS[mode]] = Node(*map(i32, instruction.operands[2:]))
@@ -49,7 +50,8 @@ def read_mode(kernel: Function, instruction: Instruction) -> None:
         type = VectorType.get([count], element) if count > 1 else element
         kernel.metadata["vec_type_hint"] = Node(Undefined(type), i32(types.is_integer(type)))
     elif mode != "ContractionOff":  # LLVM contracts nothing unless it is asked to
-        raise instruction.error(f"{mode} is unsupported")
+        modes = module.metadata.setdefault(names.EXECUTION_MODES, Node())
+        modes.operands.append(Node(kernel, *entry_of(instruction, EXECUTION_MODE).operands))
 
 
 def source_metadata(source: Instruction) -> dict[str, Node]:

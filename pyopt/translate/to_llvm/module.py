@@ -5,14 +5,14 @@ from itertools import pairwise
 from pyopt.ir.core import Block
 from pyopt.ir.types import I32, I64, FunctionType, Type
 from pyopt.translate import correspondence as names
-from pyopt.translate.llvm.module import Attributes, Function, Module, replace_stand_ins
+from pyopt.translate.llvm.module import Attributes, Function, Module, Node, replace_stand_ins
 from pyopt.translate.llvm.types import VOID, PointerType, is_integer, is_sized
 from pyopt.translate.llvm.verifier import verify
 from pyopt.translate.remarks import Report
 from pyopt.translate.spirv import grammar
 from pyopt.translate.spirv.stream import Instruction, Stream, WordLocation
 from pyopt.translate.target import Target
-from pyopt.translate.to_llvm import kernels
+from pyopt.translate.to_llvm import kernels, metadata
 from pyopt.translate.to_llvm.builtins import remove_unused_work_items
 from pyopt.translate.to_llvm.declarations import Declarations, read_linkage
 from pyopt.translate.to_llvm.instructions import READERS, alignment
@@ -25,11 +25,6 @@ _IGNORED = frozenset(
     NoLine DecorationGroup SelectionMerge""".split()
 )
 _DEBUG_SETS = ("SPIRV.debug", "DebugInfo", "OpenCL.DebugInfo.", "NonSemantic.Shader.DebugInfo.")
-_DECORATIONS = frozenset(
-    """Aliased Alignment BuiltIn CPacked Constant FPFastMathMode FPRoundingMode FuncParamAttr
-    LinkageAttributes MaxByteOffset NoSignedWrap NoUnsignedWrap Restrict SaturatedConversion SpecId
-    Volatile""".split()
-)
 _SIZE_TYPES = {"Physical32": I32, "Physical64": I64}
 _RESULT_WORDS = {"zeroext", "signext", "noalias"}
 _ATTRIBUTE_WORDS = names.inverse(names.PARAMETER_ATTRIBUTES) | {"NoReadWrite": "readonly"}
@@ -81,6 +76,7 @@ class _ModuleReader:
         r.imports = {f.name: f for id, f in r.functions.items() if not bodies[id]}
         for id, function in r.functions.items():
             self.read_body(function, bodies[id])
+        metadata.check_all_kept(r)
         return self.module
 
     def meaningful_instructions(self) -> list[Instruction]:
@@ -123,8 +119,7 @@ class _ModuleReader:
             r.names[words[0]] = instruction.string(1)[0]
         elif name == "Decorate":
             decoration = instruction.enumerant(1, grammar.DECORATION)
-            if decoration not in _DECORATIONS:
-                raise r.error(f"with {decoration} is unsupported")
+            r.has_volatile_objects |= decoration == "Volatile"
             r.decorations.setdefault(words[0], {}).setdefault(decoration, []).append(instruction)
         elif name == "GroupDecorate":
             for decoration, group in list(r.decorations.get(words[0], {}).items()):
@@ -164,6 +159,10 @@ class _ModuleReader:
         for parameter, input in zip(parameters, type.inputs):
             value = function.add_parameter(input, self.attributes(parameter.result, input))
             value.name = r.names.get(parameter.result, "")
+        function.metadata = metadata.attachment(r, header.result)
+        lists = [metadata.decorations_of(r, parameter.result) for parameter in parameters]
+        if any(node.operands for node in lists):
+            function.metadata[names.PARAMETER_DECORATIONS] = Node(*lists)
         has_body = len(rest) > len(parameters)
         if has_body == (linkage == "Import"):
             raise r.error("must either be imported or have a body")
@@ -205,7 +204,7 @@ class _ModuleReader:
         for mode in self.modes:
             if mode.operands[0] not in found:
                 raise mode.error("does not name an entry point")
-            kernels.read_mode(found[mode.operands[0]], mode)
+            kernels.read_mode(self.module, found[mode.operands[0]], mode)
 
     def read_body(self, function: Function, instructions: list[Instruction]) -> None:
         r, count = self.r, len(function.parameters)
@@ -232,6 +231,8 @@ class _ModuleReader:
                 raise r.error("is unsupported, or out of place")
             elif (value := READERS[name](r)) is not None:
                 r.define(instruction.result, value)
+                if instruction.result in r.decorations:
+                    metadata.attach_to_result(r, value)
             elif block.last is not None and block.last.definition.is_terminator:
                 block = None
         if block is not None:

@@ -19,6 +19,8 @@ class Reader:
 
         self.names: dict[int, str] = {}
         self.decorations: dict[int, dict[str, list[Instruction]]] = {}
+        self.has_volatile_objects = False
+        self.kept_decorations: set[int] = set()  # the ids whose decorations have become metadata
         self.types: dict[int, Type] = {}
         self.constants: dict[int, Value] = {}
         self.functions: dict[int, Function] = {}

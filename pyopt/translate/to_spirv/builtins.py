@@ -5,6 +5,7 @@ from functools import partial
 
 from pyopt.ir.types import F16, I1, I8, I32, VectorType
 from pyopt.translate import correspondence as names
+from pyopt.translate.legalize.bit_fields import BUILTIN_EXPANSIONS
 from pyopt.translate.legalize.memory import check_memory_intrinsic
 from pyopt.translate.llvm import types
 from pyopt.translate.llvm.module import Function, Scalar, is_true
@@ -31,6 +32,14 @@ def _work_item_scalar(call: Call) -> None:
     call.require(call.type is (call.w.module.size_type if "linear" in call.name else I32))
     variable = call.variables.get(names.WORK_ITEM_SCALARS[call.name], call.type)
     call.w.define(call.op, "Load", variable)
+
+
+def _subgroup_mask(call: Call) -> None:
+    call.arguments(0)
+    call.require(call.type is VectorType.get([4], I32))
+    call.w.require_version((1, 3), f"'{call.name}'")
+    call.w.capabilities.add("GroupNonUniformBallot")
+    call.w.define(call.op, "Load", call.variables.get(names.SUBGROUP_MASKS[call.name], call.type))
 
 
 def _work_item_vector(call: Call) -> None:
@@ -86,7 +95,9 @@ def _math(call: Call) -> None:
 
 def _dot(call: Call) -> None:
     left, right = call.arguments(2)
-    call.require(left.type is right.type and is_float(call.type))
+    if not is_float(call.type):
+        _reject(call)
+    call.require(left.type is right.type)
     call.w.define(call.op, "Dot" if lanes(left.type) else "FMul", *call.w.ids([left, right]))
 
 
@@ -174,6 +185,7 @@ def _prefetch(call: Call) -> None:
 _FLOAT_INTRINSICS = {
     **{name: name for name in "fabs sqrt floor ceil trunc rint round copysign fma pow".split()},
     **{name: name for name in "sin cos tan exp exp2 exp10 log log2 log10".split()},
+    **{name: name for name in "asin acos atan atan2 sinh cosh tanh frexp modf sincos".split()},
     "fmuladd": "mad",
     "nearbyint": "rint",
     "roundeven": "rint",
@@ -225,6 +237,7 @@ _BUILTINS: dict[str, Emit] = {
     **dict.fromkeys(names.COMMON_FUNCTIONS, _math),
     **dict.fromkeys(names.WORK_ITEM_SCALARS, _work_item_scalar),
     **dict.fromkeys(names.WORK_ITEM_VECTORS, _work_item_vector),
+    **dict.fromkeys(names.SUBGROUP_MASKS, _subgroup_mask),
     **SYNCHRONIZATION,
     **{name: partial(_relation, test, 1) for name, test in names.FLOAT_TESTS.items()},
     **{
@@ -244,18 +257,27 @@ _UNSUPPORTED = re.compile(
     r"|atom(ic)?_fetch_|get_fence$|ndrange_[123]D$|__spirv_|__to_(global|local|private)$"
     r"|__(enqueue_kernel|get_kernel_|(reserve_|commit_)?(read|write)_pipe|translate_sampler)"
 )
+# Names that a program's own function could have too, unless it is overloaded as a builtin is.
+_UNSUPPORTED_OVERLOADS = re.compile(
+    r"(amd|arm|intel|atom|atomic|clock_read|get_pipe|get_kernel|dot)_|to_(global|local|private)$"
+    r"|(retain|release|create_user|is_valid)_event$|set_user_event_status$|is_valid_reserve_id$"
+    r"|capture_event_profiling_info$|enqueue_(marker|kernel)$|get_default_queue$|convert_"
+)
 
 
 def _reject(call: Call) -> None:
     raise call.op.error(f"calls the unsupported builtin '{call.name}'")
 
 
-def find_builtin(function: Function) -> Emit | None:
-    """What writes a call of `function`, unless that is an ordinary call."""
+def find_builtin(function: Function, imported: tuple[str, ...] = ()) -> Emit | None:
+    """What writes a call of `function`, unless that is an ordinary call. An unknown intrinsic is
+    one if its name starts with one of `imported`."""
     if not function.is_declaration:
         return None
     if function.name.startswith("llvm."):
-        return _INTRINSICS.get(function.intrinsic, _reject)
+        if function.intrinsic in _INTRINSICS:
+            return _INTRINSICS[function.intrinsic]
+        return None if function.name.startswith(imported) else _reject
     name, _ = demangle(function.name) or (function.name, None)
     if name != function.name or name == "printf":
         if name in _BUILTINS:
@@ -263,4 +285,6 @@ def find_builtin(function: Function) -> Emit | None:
         for pattern, emit in ((_CONVERT, _convert), (_TRANSFER, _transfer)):
             if match := pattern.fullmatch(name):
                 return partial(emit, match)
+        if _UNSUPPORTED_OVERLOADS.match(name) or name in BUILTIN_EXPANSIONS:
+            return _reject
     return _reject if _UNSUPPORTED.match(name) else None

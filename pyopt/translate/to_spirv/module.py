@@ -1,13 +1,14 @@
 """Writes a whole module: its globals, functions, loop controls and kernels."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, partial
 
 from pyopt.ir.core import Block, Value
 from pyopt.ir.types import F16
 from pyopt.translate import correspondence as names
 from pyopt.translate import loop_controls
 from pyopt.translate.legalize.module import legalize
+from pyopt.translate.legalize.odd_integers import has_odd_width
 from pyopt.translate.legalize.structure import Loop
 from pyopt.translate.llvm import types
 from pyopt.translate.llvm.loops import accessed_array, loop_blocks
@@ -22,6 +23,7 @@ from pyopt.translate.llvm.module import (
     Undefined,
     constant_expression,
     instructions,
+    zero,
 )
 from pyopt.translate.remarks import Report
 from pyopt.translate.spirv import grammar
@@ -31,6 +33,7 @@ from pyopt.translate.to_spirv import kernels
 from pyopt.translate.to_spirv.builtins import find_builtin
 from pyopt.translate.to_spirv.call import BuiltinVariables, Call
 from pyopt.translate.to_spirv.instructions import EMITTERS
+from pyopt.translate.to_spirv.metadata import write_decorations, write_parameter_decorations
 from pyopt.translate.to_spirv.writer import Writer
 
 _LINK_ONCE_EXTENSION = "SPV_KHR_linkonce_odr"
@@ -43,7 +46,16 @@ def write_module(module: Module, target: Target, report: Report) -> Stream:
     """Translate a verified module, which is changed on the way."""
     if "llvm.dbg.cu" in module.metadata:
         report(module.loc, "dropped the debug information")
+    decorated = [
+        op
+        for function in module.functions
+        for op in function.instructions()
+        if names.DECORATIONS in op.metadata
+    ]
     loops = legalize(module, target, report)
+    for op in decorated:
+        if op.parent is None or not op.results or has_odd_width(op.result.type):
+            raise op.error("does not become one SPIR-V value, so it cannot be decorated")
     return _ModuleWriter(module, loops, target, report).write()
 
 
@@ -55,7 +67,7 @@ class _ModuleWriter:
         self.loops = loops
         self.report = report
         self.w = Writer(module, target)
-        self.find_builtin = cache(find_builtin)
+        self.find_builtin = cache(partial(find_builtin, imported=target.imported_intrinsics))
         # The symbols that each symbol mentions, and the set of the one being written.
         self.references: kernels.References = {}
         self.mentioned: dict[Symbol, None] = {}
@@ -66,9 +78,12 @@ class _ModuleWriter:
         module, w = self.module, self.w
         for variable in module.globals:
             self.write_global(variable)
+        bodies = module.functions if w.target.imported_intrinsics else []
+        called = {op.callee for f in bodies for op in f.instructions() if op.name == "call"}
         # SPIR-V wants the declarations first.
         for function in sorted(module.functions, key=lambda f: not f.is_declaration):
-            if self.find_builtin(function) is None:
+            is_expanded = function.intrinsic and function not in called
+            if self.find_builtin(function) is None and not is_expanded:
                 self.write_function(function)
         kernels.write_kernels(w, self.references)
         return w.finish()
@@ -98,13 +113,16 @@ class _ModuleWriter:
             raise w.error(f"unsupported global '{variable.name}' in address space {space}")
         outer, self.mentioned = self.mentioned, self.references.setdefault(variable, {})
         type = w.type(variable.type)
-        is_blank = isinstance(initializer, Undefined) and variable.is_internal
-        operands = [] if initializer is None or is_blank else [self.constant(initializer)]
+        if isinstance(initializer, Undefined):  # OpUndef is no constant, so it cannot stand here
+            is_blank = variable.is_internal or space == types.LOCAL
+            initializer = None if is_blank else zero(initializer.type)
+        operands = [] if initializer is None else [self.constant(initializer)]
         storage_class = grammar.STORAGE_CLASS[names.STORAGE_CLASSES[space]]
         result = w.id(variable)
         w.write(w.declarations, "Variable", type, result, storage_class, *operands)
         w.name(result, variable.name)
-        self.link(variable, initializer is not None)
+        write_decorations(w, result, variable.metadata)
+        self.link(variable, variable.initializer is not None)
         if "constant" in variable.attributes:
             w.decorate(result, "Constant")
         if variable.align:
@@ -141,6 +159,8 @@ class _ModuleWriter:
         result = w.id(function)
         w.name(result, function.name)
         w.begin_function(result, function, _function_control(function))
+        write_decorations(w, result, function.metadata)
+        write_parameter_decorations(w, function, w.ids(function.parameters))
         w.decorate_parameter(result, function.result_attributes)
         for parameter, attributes in zip(function.parameters, function.parameter_attributes):
             w.compute("FunctionParameter", parameter.type, result=w.id(parameter))
@@ -174,6 +194,8 @@ class _ModuleWriter:
         for operand in op.operands:
             if isinstance(operand, (Global, Aggregate)):
                 self.constant(operand)
+        if op.metadata:
+            write_decorations(w, w.local(op.result) if op.results else 0, op.metadata)
         if name != "call":
             EMITTERS[name](w, op)
         elif builtin := self.find_builtin(op.callee):

@@ -43,6 +43,7 @@ _TYPE_CAPABILITIES = {
     "half": "Float16Buffer",
     "double": "Float64",
 }
+_REPEATABLE = ("FuncParamAttr", "UserSemantic")
 _GENERATOR = 0  # a tool with no registered number
 
 
@@ -73,6 +74,7 @@ class Writer:
         self._ids: dict[Value | Block, int] = {}
         self._types: dict[Type, int] = {}
         self._declared: dict[Hashable, int] = {}
+        self._decorated: set[Hashable] = set()
         self._computed: set[int] = set()  # the constants that SPIR-V counts as specialised
         self._open_structs: set[StructType] = set()
         self._forward_pointers: list[PointerType] = []
@@ -136,7 +138,12 @@ class Writer:
             self.write(self.names, "Name", target, *string_words(name))
 
     def decorate(self, target: int, decoration: str, *operands: int) -> None:
-        self.write(self.decorations, "Decorate", target, grammar.DECORATION[decoration], *operands)
+        """Of two decorations of one kind, the first counts, unless a target may have several."""
+        key = (target, decoration, *(operands if decoration in _REPEATABLE else ()))
+        if key not in self._decorated:
+            self._decorated.add(key)
+            number = grammar.DECORATION[decoration]
+            self.write(self.decorations, "Decorate", target, number, *operands)
 
     def link(self, target: int, name: str, linkage: str) -> None:
         self.decorate(
