@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-from pyopt.ir.attributes import Attribute
 from pyopt.ir.core import Block, Operation, Region
 from pyopt.ir.locations import UNKNOWN_LOCATION
-from pyopt.ir.types import Type
 from pyopt.rewrite.rewriter import Rewriter
 
 
 class ConstantPool:
     def __init__(self, rewriter: Rewriter) -> None:
         self.rewriter = rewriter
-        self.constants: dict[tuple[Region, str, Attribute | None, Type], Operation] = {}
+        self.constants: dict[tuple[object, ...], Operation] = {}
         self.pooled: set[Operation] = set()
 
     def add(self, op: Operation, to_front: bool = False) -> bool:
         """Hoist a constant op, or replace it by an equal one. True if it is still there."""
         region = _home(op.block)
-        key = (region, op.definition.dialect, op.attrs.get("value"), op.results[0].type)
+        attrs = [op.attrs.get(name) for name in op.definition.schema.attrs]
+        key = (region, op.definition, op.results[0].type, *attrs)
         known = self.constants.setdefault(key, op)
         if known is not op:
             self.rewriter.replace(op, known)

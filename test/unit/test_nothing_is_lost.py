@@ -216,3 +216,19 @@ def test_the_order_of_patterns_does_not_depend_on_the_order_of_imports():
     )
     assert "tensor.dim" in first
     assert first == second
+
+
+def test_only_equal_constants_are_merged():
+    text = after(
+        "canonicalize",
+        """llvm.mlir.global @a() : i32
+        llvm.mlir.global @b() : i32
+        func.func @f() -> (!llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr) {
+          %a = llvm.mlir.addressof @a : !llvm.ptr
+          %b = llvm.mlir.addressof @b : !llvm.ptr
+          %undefined = llvm.mlir.undef : !llvm.ptr
+          %null = llvm.mlir.zero : !llvm.ptr
+          return %a, %b, %undefined, %null : !llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr
+        }""",
+    )
+    assert all(op in text for op in ("addressof @a", "addressof @b", "mlir.undef", "mlir.zero"))

@@ -35,7 +35,7 @@ from pyopt.rewrite.greedy import PatternResult
 from pyopt.rewrite.rewriter import Rewriter
 
 
-def _combine(
+def combine(
     kind: EnumAttr, lhs: Value, rhs: Value, rewriter: Rewriter, **float_flags: Any
 ) -> Value:
     is_float = isinstance(element_type(lhs.type), FloatType)
@@ -45,7 +45,7 @@ def _combine(
     return rewriter.folded(known_op(f"arith.{name}"), lhs, rhs, **(float_flags if is_float else {}))
 
 
-def _is_signless(type: Type) -> bool:
+def is_signless(type: Type) -> bool:
     """Whether arith computes with it."""
     return not (isinstance(type, IntegerType) and type.signedness)
 
@@ -81,11 +81,11 @@ def reduce_one_element(op: ReductionOp, rewriter: Rewriter) -> PatternResult:
         return None
     if op.acc is None:
         return None if op.masking_op else _squeeze(op.vector, op.dest.type, rewriter)
-    if not _is_signless(op.dest.type):
+    if not is_signless(op.dest.type):
         return None
     mask = _start_unmasking(op, rewriter)
     element = _squeeze(op.vector, op.dest.type, rewriter)
-    combined = _combine(op.kind, element, op.acc, rewriter, fastmath=op.fastmath)
+    combined = combine(op.kind, element, op.acc, rewriter, fastmath=op.fastmath)
     return _finish_unmasking(op, mask, combined, rewriter)
 
 
@@ -95,10 +95,10 @@ def reduce_unit_dimensions(op: MultiDimReductionOp, rewriter: Rewriter) -> Patte
     source, reduced = vector_type(op.source), op.reduction_dims.values
     if any(dim != UNIT_DIM for axis, dim in enumerate(dims_of(source)) if axis in reduced):
         return None
-    if not (can_combine(op.kind, source.element) and _is_signless(source.element)):
+    if not (can_combine(op.kind, source.element) and is_signless(source.element)):
         return None
     mask = _start_unmasking(op, rewriter)
-    combined = _combine(op.kind, op.acc, _squeeze(op.source, op.dest.type, rewriter), rewriter)
+    combined = combine(op.kind, op.acc, _squeeze(op.source, op.dest.type, rewriter), rewriter)
     return _finish_unmasking(op, mask, combined, rewriter)
 
 
