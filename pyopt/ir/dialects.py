@@ -27,7 +27,7 @@ COMPLETE: Final = frozenset(
     """affine arith async builtin cf complex func gpu index linalg math memref scf tensor ub
     vector""".split()  # noqa: SIM905
 )
-PARTIAL: Final = frozenset(["bufferization", "llvm", "spirv", "test", "transform"])
+PARTIAL: Final = frozenset(["bufferization", "dlti", "llvm", "spirv", "test", "transform"])
 # The dialects of mlir-opt. Their ops have a meaning, whether or not pyopt knows it.
 UPSTREAM: Final = frozenset(
     """acc affine amdgpu amx arith arm_neon arm_sme arm_sve async bufferization builtin cf complex

@@ -20,6 +20,8 @@ from pyopt.syntax.value_parser import Argument
 _ELIDED_ATTRS = ("sym_name", "sym_visibility", "function_type")
 _NO_NAME = -1
 
+TypeWithAttrs = tuple[Type, dict[str, Attribute]]
+
 
 def parse_function(p: Parser, state: OpState) -> None:
     if p.peek() in ("public", "private", "nested"):
@@ -29,24 +31,47 @@ def parse_function(p: Parser, state: OpState) -> None:
 
 def parse_signature(p: Parser, state: OpState) -> list[Argument]:
     """Up to the result types. Returns the arguments, if they are named."""
+    return parse_variadic_signature(p, state, may_be_variadic=False)[0]
+
+
+def parse_variadic_signature(
+    p: Parser, state: OpState, may_be_variadic: bool = True
+) -> tuple[list[Argument], bool]:
+    """Also returns whether the arguments end in `...`."""
     state.attrs["sym_name"] = StringAttr.get(p.symbol_name())
     arguments: list[Argument] = []
-    p.delimited("()", lambda: arguments.append(_parse_argument(p, arguments)))
-    results: list[tuple[Type, dict[str, Attribute]]] = []
-    if p.accept("->"):
-        if p.peek() == "(":
-            results = p.delimited("()", lambda: (p.type(), p.attr_dict()))
-        else:
-            results = [(p.type(), {})]
+    is_variadic = False
 
-    state.attrs["function_type"] = FunctionType.get(
-        [argument.type for argument in arguments], [type for type, _ in results]
-    )
-    attrs = {"arg_attrs": [a.attrs for a in arguments], "res_attrs": [a for _, a in results]}
-    for key, dictionaries in attrs.items():
-        if any(dictionaries):
-            state.attrs[key] = ArrayAttr.get([DictionaryAttr.get(d) for d in dictionaries])
-    return [argument for argument in arguments if argument.ref != _NO_NAME]
+    def argument() -> None:
+        nonlocal is_variadic
+        if is_variadic:
+            raise p.error("variadic arguments must be in the end of the argument list")
+        is_variadic = may_be_variadic and p.accept("...")
+        if not is_variadic:
+            arguments.append(_parse_argument(p, arguments))
+
+    p.delimited("()", argument)
+    results = parse_results(p) if p.accept("->") else []
+    inputs = [(argument.type, argument.attrs) for argument in arguments]
+    state.attrs["function_type"] = split_signature(state, inputs, results)
+    return [argument for argument in arguments if argument.ref != _NO_NAME], is_variadic
+
+
+def parse_results(p: Parser) -> list[TypeWithAttrs]:
+    """One type, or `(f32 {attrs}, ...)`, which also serves for the arguments of a call."""
+    if p.peek() != "(":
+        return [(p.type(), {})]
+    return p.delimited("()", lambda: (p.type(), p.attr_dict()))
+
+
+def split_signature(
+    state: OpState, inputs: Sequence[TypeWithAttrs], results: Sequence[TypeWithAttrs]
+) -> FunctionType:
+    """Give the op the attributes, and return the types."""
+    for key, typed in [("arg_attrs", inputs), ("res_attrs", results)]:
+        if any(attrs for _, attrs in typed):
+            state.attrs[key] = ArrayAttr.get([DictionaryAttr.get(attrs) for _, attrs in typed])
+    return FunctionType.get([type for type, _ in inputs], [type for type, _ in results])
 
 
 def parse_function_body(
@@ -88,18 +113,22 @@ def print_function(op: FunctionLike, p: Printer) -> str:
     return f"{prefix} {print_signature(op, p)}{print_function_body(op, p)}"
 
 
-def print_signature(op: FunctionLike, p: Printer) -> str:
+def print_signature(op: FunctionLike, p: Printer, is_variadic: bool = False) -> str:
     inputs, results = op.function_type.inputs, op.function_type.results
-    input_attrs = _entries(op.arg_attrs, len(inputs))
     if op.is_external:
-        arguments = _with_attrs(inputs, input_attrs, p)
+        arguments = print_types(inputs, op.arg_attrs, p)
     else:
-        arguments = ", ".join([p.argument(*pair) for pair in zip(op.body.entry.args, input_attrs)])
+        named = zip(op.body.entry.args, entries_of(op.arg_attrs, len(inputs)))
+        arguments = ", ".join([p.argument(*pair) for pair in named])
+    if is_variadic:
+        arguments += ", ..." if inputs else "..."
     text = f"{format_symbol(op.sym_name.value)}({arguments})"
-    result_attrs = _entries(op.res_attrs, len(results))
-    if any(result_attrs):
-        return f"{text} -> ({_with_attrs(results, result_attrs, p)})"
-    return text + p.optional_arrow_types(results)
+    return f"{text} -> {print_results(results, op.res_attrs, p)}" if results else text
+
+
+def print_results(types: Sequence[Type], dictionaries: ArrayAttr | None, p: Printer) -> str:
+    has_attrs = any(entries_of(dictionaries, len(types)))
+    return f"({print_types(types, dictionaries, p)})" if has_attrs else p.result_types(types)
 
 
 def print_function_body(
@@ -109,14 +138,15 @@ def print_function_body(
     return text if op.is_external else f"{text} {p.region(op.body, args=False)}"
 
 
-def _entries(dictionaries: ArrayAttr | None, count: int) -> list[dict[str, Attribute]]:
+def entries_of(dictionaries: ArrayAttr | None, count: int) -> list[dict[str, Attribute]]:
     if dictionaries is None:
         return [{}] * count
     return [item.entries for item in dictionaries.items if isinstance(item, DictionaryAttr)]
 
 
-def _with_attrs(types: Sequence[Type], attrs: list[dict[str, Attribute]], p: Printer) -> str:
-    return ", ".join([p.show(type) + p.attr_dict(entries) for type, entries in zip(types, attrs)])
+def print_types(types: Sequence[Type], dictionaries: ArrayAttr | None, p: Printer) -> str:
+    typed = zip(types, entries_of(dictionaries, len(types)))
+    return ", ".join([p.show(type) + p.attr_dict(entries) for type, entries in typed])
 
 
 def verify_signature_attrs(op: FunctionLike) -> None:
@@ -141,7 +171,7 @@ def verify_function(op: FunctionLike) -> None:
 
 
 def _verify_attrs(op: FunctionLike, noun: str, dictionaries: ArrayAttr | None, count: int) -> None:
-    entries = _entries(dictionaries, count)
+    entries = entries_of(dictionaries, count)
     if len(entries) != count:
         raise op.error(
             f"expects {noun} attribute array to have the same number of elements as the number "

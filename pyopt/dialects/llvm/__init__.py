@@ -87,6 +87,13 @@ from pyopt.dialects.llvm.constants import (
     NullaryOp,
     UndefOp,
 )
+from pyopt.dialects.llvm.debug_ops import (
+    DEBUG_DECLARE,
+    DEBUG_LABEL,
+    DEBUG_VALUE,
+    DebugLabelOp,
+    DebugVariableOp,
+)
 from pyopt.dialects.llvm.enums import (
     ATOMIC_OPERATION,
     CALLING_CONVENTION,
@@ -195,6 +202,9 @@ __all__ = [
     "COMDAT_SELECTOR",
     "COND_BR",
     "CONSTANT",
+    "DEBUG_DECLARE",
+    "DEBUG_LABEL",
+    "DEBUG_VALUE",
     "DSO_LOCAL_EQUIVALENT",
     "EXTRACT_ELEMENT",
     "EXTRACT_VALUE",
@@ -288,6 +298,8 @@ __all__ = [
     "CondBranchOp",
     "ConstantOp",
     "DSOLocalEquivalentOp",
+    "DebugLabelOp",
+    "DebugVariableOp",
     "ExactOp",
     "ExtractElementOp",
     "ExtractValueOp",

@@ -8,21 +8,24 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
-from pyopt.dialects.common.functions import _entries, _with_attrs
+from pyopt.dialects.common import functions as common
 from pyopt.dialects.llvm import attributes, enums
 from pyopt.dialects.llvm import constraints as lc
 from pyopt.dialects.llvm.arithmetic import fastmath_field
 from pyopt.dialects.llvm.branches import split, verify_segments
+from pyopt.dialects.llvm.debug_ops import subprogram_in
+from pyopt.dialects.llvm.functions import FuncOp
 from pyopt.dialects.llvm.memory import AnnotatedAccess
 from pyopt.dialects.llvm.symbols import optional_keyword, spaced
 from pyopt.dialects.llvm.types import VOID, LLVMFunctionType, is_pointer
 from pyopt.ir import constraints as c
-from pyopt.ir.attributes import ArrayAttr, Attribute, DictionaryAttr, StringAttr, SymbolRefAttr
+from pyopt.ir.attributes import ArrayAttr, Attribute, StringAttr, SymbolRefAttr
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.definition import define, segment_sizes
 from pyopt.ir.diagnostics import error
 from pyopt.ir.fields import OPERAND_SEGMENTS, Attr, Flag, Operands, OptionalAttr, OptionalResult
 from pyopt.ir.interfaces import CallLike
+from pyopt.ir.locations import UNKNOWN_LOCATION
 from pyopt.ir.symbols import SymbolTables
 from pyopt.syntax.op_state import OpState
 from pyopt.syntax.parser import Parser
@@ -142,22 +145,18 @@ def parse_call_end(
             raise p.error("expected indirect call to have 2 trailing types", at)
     if p.peek() != "(":
         raise p.error("expected trailing function type", at)
-    inputs = p.delimited("()", lambda: (p.type(), p.attr_dict()))
+    inputs = common.parse_results(p)
     p.expect("->")
-    has_list = p.peek() == "("
-    results = p.delimited("()", lambda: (p.type(), p.attr_dict())) if has_list else [(p.type(), {})]
-    if len(results) > 1:
+    type = common.split_signature(state, inputs, common.parse_results(p))
+    if len(type.results) > 1:
         raise p.error("expected function with 0 or 1 result", at)
-    if results and results[0][0] is VOID:
+    if VOID in type.results:
         raise p.error("expected a non-void result type", at)
-    for key, typed in [("arg_attrs", inputs), ("res_attrs", results)]:
-        if any(attrs for _, attrs in typed):
-            state.attrs[key] = ArrayAttr.get([DictionaryAttr.get(attrs) for _, attrs in typed])
-    args = p.resolve_each(refs, address + [type for type, _ in inputs], p.op_start)
+    args = p.resolve_each(refs, [*address, *type.inputs], p.op_start)
     groups = [args, *passed, bundled]
     state.operands = [value for group in groups for value in group]
     state.attrs[OPERAND_SEGMENTS] = segment_sizes(groups)
-    state.types = [type for type, _ in results]
+    state.types = list(type.results)
 
 
 def print_call_end(op: AnyCall, p: Printer, arguments: Sequence[Value]) -> str:
@@ -167,12 +166,8 @@ def print_call_end(op: AnyCall, p: Printer, arguments: Sequence[Value]) -> str:
     text += f"{p.attr_dict(attrs, IN_SYNTAX)} : "
     if len(arguments) < len(op.args):
         text += f"{p.show(op.args[0].type)}, "
-    inputs = [argument.type for argument in arguments]
-    text += f"({_with_attrs(inputs, _entries(op.arg_attrs, len(inputs)), p)}) -> "
-    result_attrs = _entries(op.res_attrs, len(op.results))
-    if any(result_attrs):
-        return f"{text}({_with_attrs(op.result_types, result_attrs, p)})"
-    return text + p.result_types(op.result_types)
+    inputs = common.print_types([argument.type for argument in arguments], op.arg_attrs, p)
+    return f"{text}({inputs}) -> {common.print_results(op.result_types, op.res_attrs, p)}"
 
 
 def verify_call_types(op: FunctionCall) -> None:
@@ -276,6 +271,21 @@ def verify_callee(op: CallOp, symbols: SymbolTables) -> None:
         raise op.error("calling function with void result must not produce values")
     if op.results and op.results[0].type is not type.result:
         raise op.error(f"result type mismatch: '{op.results[0].type}' != '{type.result}'")
+
+
+@CALL.symbol_verifier
+def verify_call_location(op: CallOp, symbols: SymbolTables) -> None:
+    if op.loc is not UNKNOWN_LOCATION or op.callee is None:
+        return
+    caller, callee = op.enclosing(FuncOp), symbols.lookup(op, op.callee)
+    if not (caller and isinstance(callee, FuncOp)) or callee.is_external:
+        return
+    if subprogram_in(caller.loc) and subprogram_in(callee.loc):
+        raise error(
+            op.loc,
+            "inlinable function call in a function with a DISubprogram location must have a "
+            "debug location",
+        )
 
 
 class CallIntrinsicOp(AnyCall):

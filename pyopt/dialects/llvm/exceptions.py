@@ -9,7 +9,7 @@ from pyopt.dialects.llvm import constraints as lc
 from pyopt.dialects.llvm.arithmetic import BITCAST
 from pyopt.dialects.llvm.branches import WEIGHTED
 from pyopt.dialects.llvm.constants import ZERO
-from pyopt.dialects.llvm.functions import FUNC, FuncOp, enclosing_function
+from pyopt.dialects.llvm.functions import FUNC, FuncOp
 from pyopt.dialects.llvm.globals import ADDRESS_OF
 from pyopt.dialects.llvm.symbols import optional_keyword, spaced
 from pyopt.dialects.llvm.types import ArrayType
@@ -112,7 +112,7 @@ def print_landing_pad(op: LandingPadOp, p: Printer) -> str:
 
 @LANDING_PAD.verifier
 def verify_landing_pad(op: LandingPadOp) -> None:
-    function = enclosing_function(op)
+    function = op.enclosing(FuncOp)
     if function and not function.personality:
         raise error(op.loc, "llvm.landingpad needs to be in a function with a personality")
     if not (op.cleanup or op.clauses):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from pyopt.dialects.common import functions as common
 from pyopt.dialects.llvm import attributes, enums, symbols
 from pyopt.dialects.llvm import constraints as lc
+from pyopt.dialects.llvm.parameters import parameter_fault
 from pyopt.dialects.llvm.types import VOID, LLVMFunctionType, is_compatible
 from pyopt.ir import constraints as c
 from pyopt.ir import traits as t
@@ -80,6 +81,10 @@ class FuncOp(FunctionLike, symbols.GlobalValue):
         assert isinstance(type, LLVMFunctionType)
         return type
 
+    @property
+    def is_interposable(self) -> bool:
+        return self.linkage.keyword not in ("external", "internal", "private")
+
 
 FUNC = define("llvm.func", FuncOp, "", t.ISOLATED, t.AFFINE_SCOPE, t.ALLOCATION_SCOPE, SYMBOL)
 FUNC.symbol_verifier(symbols.verify_comdat_use)
@@ -96,7 +101,7 @@ def parse_function(p: Parser, state: OpState) -> None:
     state.attrs["unnamed_addr"] = symbols.optional_keyword(p, enums.UNNAMED_ADDR)
     state.attrs["CConv"] = symbols.optional_keyword(p, enums.CALLING_CONVENTION)
     at = p.pos
-    arguments, is_variadic = _parse_variadic_signature(p, state)
+    arguments, is_variadic = common.parse_variadic_signature(p, state)
     type = state.attrs["function_type"]
     assert isinstance(type, FunctionType)
     if len(type.results) > 1:
@@ -118,19 +123,6 @@ def parse_function(p: Parser, state: OpState) -> None:
     common.parse_function_body(p, state, arguments, ())
 
 
-def _parse_variadic_signature(p: Parser, state: OpState):  # type: ignore[no-untyped-def]
-    end, depth = p.pos + 1, 0
-    while p.tokens[end] and (depth := depth + (p.tokens[end] == "(") - (p.tokens[end] == ")")):
-        end += 1
-    is_variadic = p.tokens[end - 1] == "..."
-    if not is_variadic:
-        return common.parse_signature(p, state), False
-    start = end - 1 - (p.tokens[end - 2] == ",")
-    p.tokens[p.pos + end - start : end] = p.tokens[p.pos : start]
-    p.pos += end - start
-    return common.parse_signature(p, state), True
-
-
 def _parse_vscale_range(p: Parser) -> Attribute:
     p.expect("(")
     least = IntegerAttr.get(p.integer(), I32)
@@ -142,19 +134,13 @@ def _parse_vscale_range(p: Parser) -> Attribute:
 
 @FUNC.printer
 def print_function(op: FuncOp, p: Printer) -> str:
-    signature = common.print_signature(op, p)
-    if op.signature.is_variadic:
-        end, depth = signature.index("("), 0
-        while depth := depth + (signature[end] == "(") - (signature[end] == ")"):
-            end += 1
-        signature = f"{signature[:end]}{', ' * bool(op.signature.inputs)}...{signature[end:]}"
     range = op.vscale_range
     text = symbols.spaced(
         op.linkage.keyword if op.linkage is not enums.EXTERNAL else "",
         enums.VISIBILITY.keyword(op.visibility),
         symbols.unnamed_addr_keyword(op),
         op.cconv.keyword if op.cconv is not enums.C_CONVENTION else "",
-        signature,
+        common.print_signature(op, p, op.signature.is_variadic),
         f"vscale_range({range['minRange'].value}, {range['maxRange'].value})" if range else "",
         f"comdat({op.comdat})" if op.comdat else "",
     )
@@ -164,6 +150,7 @@ def print_function(op: FuncOp, p: Printer) -> str:
 @FUNC.verifier
 def verify_function(op: FuncOp) -> None:
     common.verify_function(op)
+    _verify_parameters(op)
     linkage = op.linkage.keyword
     if linkage == "common":
         raise op.error("functions cannot have 'common' linkage")
@@ -180,8 +167,12 @@ def verify_function(op: FuncOp) -> None:
             raise op.error(f"entry block argument #{index} is not of LLVM type")
 
 
-def enclosing_function(op: Operation) -> FuncOp | None:
-    return next((outer for outer in op.ancestors() if isinstance(outer, FuncOp)), None)
+def _verify_parameters(op: FuncOp) -> None:
+    lists = [(op.signature.inputs, op.arg_attrs, False), (op.signature.results, op.res_attrs, True)]
+    for types, dictionaries, is_result in lists:
+        for type, attrs in zip(types, common.entries_of(dictionaries, len(types))):
+            if fault := parameter_fault(attrs, type, is_result):
+                raise error(op.loc, fault)
 
 
 class ReturnOp(Operation):
@@ -193,7 +184,7 @@ RETURN = define("llvm.return", ReturnOp, "attr-dict ($arg^ `:` type($arg))?", t.
 
 @RETURN.verifier
 def verify_return(op: ReturnOp) -> None:
-    function = enclosing_function(op)
+    function = op.enclosing(FuncOp)
     if function is None or tuple(op.operand_types) == function.signature.results:
         return
     if function.signature.result is VOID:

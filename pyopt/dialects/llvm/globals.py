@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from pyopt.dialects.llvm import constraints as lc
 from pyopt.dialects.llvm import enums, symbols
+from pyopt.dialects.llvm.debug_info import GLOBAL_VARIABLE_EXPRESSION
 from pyopt.dialects.llvm.functions import FuncOp
-from pyopt.dialects.llvm.records import RecordAttr
 from pyopt.dialects.llvm.types import (
     LABEL,
     METADATA,
@@ -40,10 +40,7 @@ from pyopt.syntax.printer import Printer
 _ADDRESS_SPACE = c.IntegerOf(
     I32, "32-bit signless integer attribute whose value is non-negative", lambda space: space >= 0
 )
-_VARIABLE_EXPRESSIONS = c.array_of(
-    c.instance(RecordAttr, "", lambda a: a.record.mnemonic == "di_global_variable_expression"),
-    "an array of variable expressions",
-)
+_VARIABLE_EXPRESSIONS = c.array_of(GLOBAL_VARIABLE_EXPRESSION, "an array of variable expressions")
 _INITIALIZED = (t.ISOLATED, t.ImplicitTerminator("llvm.return"), SYMBOL)
 _IN_SYNTAX = (
     "sym_name", "linkage", "visibility_", "thread_local_", "unnamed_addr", "constant", "value",
@@ -81,17 +78,17 @@ ALIAS = define("llvm.mlir.alias", AliasOp, "", *_INITIALIZED)
 
 def _parse_keywords(p: Parser, state: OpState) -> None:
     state.attrs = symbols.parse_linkage(p)
-    state.attrs["unnamed_addr"] = symbols.optional_keyword(p, enums.UNNAMED_ADDR)
     if p.accept("thread_local"):
         state.attrs["thread_local_"] = UNIT
+    state.attrs["unnamed_addr"] = symbols.optional_keyword(p, enums.UNNAMED_ADDR)
 
 
 def _print_keywords(op: GlobalOp | AliasOp) -> str:
     return symbols.spaced(
         op.linkage.keyword,
         enums.VISIBILITY.keyword(op.visibility),
-        symbols.unnamed_addr_keyword(op),
         "thread_local" * op.thread_local,
+        symbols.unnamed_addr_keyword(op),
     )
 
 

@@ -151,7 +151,7 @@ def attribute(admits: Callable[[Any], bool]) -> Parameter:
     def parse(p: Parser) -> Attribute:
         at, attr = p.pos, p.attribute()
         if not admits(attr):
-            raise p.error("invalid kind of attribute specified", at)
+            raise p.syntax_error("invalid kind of attribute specified", at)
         return attr
 
     return Parameter(parse, lambda attr, show: show(attr))
@@ -198,7 +198,7 @@ def keyword(keywords: Keywords, cpp_name: str) -> Parameter:
             text += keywords.separator + p.word_or_string()
         for word in [word.strip() for word in text.split("|")]:
             if word not in keywords.numbers:
-                raise p.error(
+                raise p.syntax_error(
                     f"expected {cpp_name} to be one of: {', '.join(keywords.numbers)}", at
                 )
             value |= keywords.numbers[word]
@@ -216,7 +216,7 @@ def unsigned(width: int) -> Parameter:
         at = p.pos
         value = -p.natural() if p.accept("-") else p.natural()
         if not -(2 ** (width - 1)) <= value < 2**width:
-            raise p.error("integer value too large", at)
+            raise p.syntax_error("integer value too large", at)
         return int(value % 2**width)
 
     return Parameter(parse, lambda value, show: str(value))

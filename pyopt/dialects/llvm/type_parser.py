@@ -22,7 +22,7 @@ def nested_type(p: Parser) -> Type:
         return p.type()
     at, keyword = p.pos, p.keyword()
     if keyword not in _PARSERS:
-        raise p.error(f"unknown LLVM type: {keyword}", at)
+        raise p.syntax_error(f"unknown LLVM type: {keyword}", at)
     p.descend()
     type = _PARSERS[keyword](p)
     p.depth -= 1

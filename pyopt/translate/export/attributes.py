@@ -7,6 +7,7 @@ from typing import Final
 
 from pyopt.dialects.llvm import RecordAttr, enums
 from pyopt.dialects.llvm.attributes import FRAME_POINTER_KINDS, MOD_REF
+from pyopt.dialects.llvm.parameters import PARAMETER_ATTRIBUTES
 from pyopt.ir.attributes import UNIT, ArrayAttr, Attribute, DictionaryAttr, StringAttr
 from pyopt.ir.core import Operation
 from pyopt.ir.enums import EnumAttr
@@ -15,11 +16,6 @@ from pyopt.ir.types import Type
 from pyopt.translate.export.types import TypeWriter, Untranslatable
 from pyopt.translate.llvm.types import format_string
 
-_PARAMETER_KEYWORDS: Final = frozenset(
-    """align alignstack allocalign allocptr byref byval dereferenceable dereferenceable_or_null
-    elementtype inalloca inreg nest noalias nocapture nofree nonnull noundef preallocated range
-    readnone readonly returned signext sret writeonly zeroext""".split()
-)
 _FLAGS: Final = {
     "always_inline": "alwaysinline",
     "convergent": "convergent",
@@ -81,7 +77,7 @@ def parameter_attributes(op: Operation, key: str, index: int, show: TypeWriter) 
         *[
             _parameter_attribute(name[5:], attr, show)
             for name, attr in entries.items()
-            if name.startswith("llvm.") and name[5:] in _PARAMETER_KEYWORDS
+            if name in PARAMETER_ATTRIBUTES
         ]
     )
 

@@ -11,6 +11,8 @@ from collections.abc import Iterator
 from itertools import count
 
 from pyopt.dialects import llvm
+from pyopt.dialects.llvm.debug_info import LOCAL_SCOPES
+from pyopt.dialects.llvm.debug_ops import subprogram_in
 from pyopt.ir.core import Block, Operation, Value
 from pyopt.ir.dominance import reverse_post_order
 from pyopt.ir.elements import DenseArrayAttr
@@ -32,10 +34,15 @@ def _alias_of(op: Operation) -> Value | None:
     return op.operands[0] if is_cast and op.operands[0].type is op.result.type else None
 
 
+def _is_debug(op: Operation) -> bool:
+    return isinstance(op, (llvm.DebugVariableOp, llvm.DebugLabelOp))
+
+
 class BodyWriter:
     def __init__(self, function: llvm.FuncOp, writer: Writer) -> None:
         self.function = function
         self.w = writer
+        self.scope = subprogram_in(function.loc)
         reached = reverse_post_order(function.body)
         # The address of a block may be taken though no branch leads to it.
         self.tags = {marker.block: marker.tag for marker in function.find(llvm.BlockTagOp)}
@@ -91,12 +98,26 @@ class BodyWriter:
             for op in block.ops:
                 if not (is_constant(op) or _alias_of(op) or isinstance(op, llvm.BlockTagOp)):
                     try:
-                        yield self._line(op)
+                        yield from self._debug_record(op) if _is_debug(op) else [self._line(op)]
                     except Untranslatable as reason:
                         raise cannot_translate(op, reason) from None
         yield from self.detours
         for block in self.unreached:
             yield from ["", f"{tag_label(self.tags[block])[1:]}:", "  unreachable"]
+
+    def _debug_record(self, op: Operation) -> Iterator[str]:
+        """One that has no location, or is outside any function's scope, is dropped."""
+        debug = self.w.debug
+        if isinstance(op, llvm.DebugVariableOp):
+            parts = [self.w.typed(op.value), debug.node(op.variable), debug.node(op.expression)]
+            scope = op.variable["scope"]
+        else:
+            assert isinstance(op, llvm.DebugLabelOp)
+            parts, scope = [debug.node(op.label)], op.label["scope"]
+        if self.scope and scope.record.mnemonic in LOCAL_SCOPES:
+            location = debug.location(op.loc, self.scope)
+            if location:
+                yield f"    #dbg_{op.name.rpartition('.')[2]}({', '.join([*parts, location])})"
 
     def _line(self, op: Operation) -> str:
         w = self.w
@@ -104,7 +125,9 @@ class BodyWriter:
         if text is None:
             raise Untranslatable(not_lowered(op))
         attachments = w.metadata.of_access(op) if op.attrs else {}
-        if op.successors and (loop := loop_node(op, w.metadata)):
+        if self.scope and (location := w.debug.location(op.loc, self.scope)):
+            attachments["dbg"] = location
+        if op.successors and (loop := loop_node(op, w)):
             attachments["llvm.loop"] = loop
         if isinstance(weights := op.attrs.get("branch_weights"), DenseArrayAttr) and weights.values:
             numbers = [f"i32 {weight}" for weight in weights.values]

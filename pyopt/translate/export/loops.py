@@ -19,8 +19,9 @@ from pyopt.ir.attributes import UNIT, Attribute, DictionaryAttr
 from pyopt.ir.core import Operation
 from pyopt.ir.numbers import IntegerAttr
 from pyopt.ir.types import I1
-from pyopt.translate.export.metadata import Metadata, string, tuple_of
+from pyopt.translate.export.metadata import string, tuple_of
 from pyopt.translate.export.types import Untranslatable
+from pyopt.translate.export.writer import Writer
 
 HINTS: Final = "pyopt.loop_hints"
 
@@ -48,24 +49,28 @@ _PARAMETERS: Final = {
 _PREFIXES: Final = {"": "llvm.loop.", "licm": "llvm.", "unrollAndJam": "llvm.loop.unroll_and_jam."}
 
 
-def loop_node(branch: Operation, metadata: Metadata) -> str | None:
+def loop_node(branch: Operation, w: Writer) -> str | None:
     """The annotation may still have the name that it had on the structured loop."""
     annotations = [attr for attr in branch.attrs.values() if LOOP_ANNOTATION.admits(attr)]
     annotation, hints = annotations[0] if annotations else None, branch.attrs.get(HINTS)
-    return _loop(annotation, hints, metadata) if annotation or hints else None
+    return _loop(annotation, hints, w) if annotation or hints else None
 
 
-def _loop(annotation: Attribute | None, hints: Attribute | None, metadata: Metadata) -> str:
+def _loop(annotation: Attribute | None, hints: Attribute | None, w: Writer) -> str:
     def body(name: str) -> str:
-        operands = [*_standard(annotation, metadata)] if isinstance(annotation, RecordAttr) else []
+        nodes, operands = [name], list[tuple[str, ...]]()
+        if isinstance(annotation, RecordAttr):
+            ends = [annotation[key] for key in ("startLoc", "endLoc") if annotation[key]]
+            nodes += filter(None, [w.debug.location(end, None) for end in ends])
+            operands += _standard(annotation, w)
         operands += _fpga(hints) if hints else []
-        nodes = [metadata.node(string(hint), *values) for hint, *values in operands]
-        return f"distinct {tuple_of([name, *nodes])}"
+        nodes += [w.metadata.node(string(hint), *values) for hint, *values in operands]
+        return f"distinct {tuple_of(nodes)}"
 
-    return metadata.once(("loop", annotation, hints), body)
+    return w.metadata.once(("loop", annotation, hints), body)
 
 
-def _standard(annotation: RecordAttr, metadata: Metadata) -> Iterator[tuple[str, ...]]:
+def _standard(annotation: RecordAttr, w: Writer) -> Iterator[tuple[str, ...]]:
     for group, rows in _PARAMETERS.items():
         options = annotation[group] if group else annotation
         prefix = _PREFIXES.get(group, f"llvm.loop.{group}.")
@@ -75,7 +80,7 @@ def _standard(annotation: RecordAttr, metadata: Metadata) -> Iterator[tuple[str,
             if value is None:
                 continue
             if kind == "loop":
-                yield name, _loop(value, None, metadata)
+                yield name, _loop(value, None, w)
             elif kind == "i32":
                 yield name, f"i32 {_number(value)}"
             elif kind == "switch":
@@ -85,7 +90,7 @@ def _standard(annotation: RecordAttr, metadata: Metadata) -> Iterator[tuple[str,
             elif value.value:
                 yield (name,)
     if groups := annotation["parallelAccesses"]:
-        yield "llvm.loop.parallel_accesses", *map(metadata.access_group, groups)
+        yield "llvm.loop.parallel_accesses", *map(w.metadata.access_group, groups)
 
 
 def _number(attr: IntegerAttr) -> int:

@@ -8,14 +8,17 @@ from typing import Final
 from pyopt.dialects import llvm
 from pyopt.dialects.llvm import enums
 from pyopt.dialects.llvm.attributes import PROFILE_FORMATS
+from pyopt.dialects.llvm.debug_ops import subprogram_in
 from pyopt.dialects.llvm.symbols import is_module, unnamed_addr_keyword
 from pyopt.ir.attributes import Attribute, StringAttr, SymbolRefAttr
 from pyopt.ir.core import Operation
 from pyopt.ir.numbers import IntegerAttr
+from pyopt.ir.symbols import symbol_name
 from pyopt.translate.export import attributes
 from pyopt.translate.export.attributes import parameter_attributes, words
 from pyopt.translate.export.body import BodyWriter, not_lowered
 from pyopt.translate.export.constants import constant, symbol
+from pyopt.translate.export.data_layout import layout_string
 from pyopt.translate.export.initializers import initial_value
 from pyopt.translate.export.metadata import records_in, string
 from pyopt.translate.export.types import Untranslatable, address_space
@@ -62,8 +65,15 @@ class _ModuleWriter:
             except Untranslatable as reason:
                 raise cannot_translate(op, reason) from None
         for name, entries in self.structors.items():
-            type = f"[{len(entries)} x {_STRUCTOR}]"
-            variables.append(f"@{name} = appending global {type} [{', '.join(entries)}]")
+            listed = f"[{', '.join(entries)}]" if entries else "zeroinitializer"
+            variables.append(f"@{name} = appending global [{len(entries)} x {_STRUCTOR}] {listed}")
+        flags = [
+            flag
+            for op in ops
+            if isinstance(op, llvm.ModuleFlagsOp)
+            for flag in records_in(op.flags)
+        ]
+        w.debug.finish(has_version=any(flag["key"] == "Debug Info Version" for flag in flags))
         defined = {symbol(op.sym_name.value) for op in ops if isinstance(op, llvm.GlobalValue)}
         declared = [line for name, line in w.declarations.items() if name not in defined]
         parts = [header, w.type.definitions, variables, functions[1:], declared, w.metadata.lines()]
@@ -73,9 +83,10 @@ class _ModuleWriter:
         attrs, metadata = self.module.attrs, self.w.metadata
         strings = {key: a.value for key, a in attrs.items() if isinstance(a, StringAttr)}
         yield 'source_filename = "LLVMDialectModule"'
-        for key, name in [("llvm.data_layout", "datalayout"), ("llvm.target_triple", "triple")]:
-            if key in strings:
-                yield f"target {name} = {format_string(strings[key])}"
+        if layout := layout_string(self.module):
+            yield f"target datalayout = {format_string(layout)}"
+        if "llvm.target_triple" in strings:
+            yield f"target triple = {format_string(strings['llvm.target_triple'])}"
         for line in getattr(attrs.get("llvm.module_asm"), "items", ()):
             if not isinstance(line, StringAttr):
                 raise Untranslatable("'llvm.module_asm' must be an array of strings")
@@ -135,7 +146,8 @@ class _ModuleWriter:
             return self._profile(value)
 
         def function(name: SymbolRefAttr | None) -> str:
-            return f"ptr {symbol(name.value)}" if name else "null"
+            is_there = name and any(symbol_name(op) == name.value for op in self.module.children())
+            return f"ptr {symbol(name.value)}" if name and is_there else "null"
 
         edges = records_in(value)
         return node(
@@ -176,7 +188,8 @@ class _ModuleWriter:
             w.type(op.global_type),
             "" if op.linkage.keyword == "extern_weak" else value,
         )
-        line = ", ".join([line, *_placement(op)])
+        variables = [f"!dbg {w.debug.global_variable(e)}" for e in records_in(op.dbg_exprs)]
+        line = ", ".join([line, *_placement(op), *variables])
         return words(line, *attributes.passed_through(op.target_specific_attrs))
 
     def _function(self, op: llvm.FuncOp) -> list[str]:
@@ -206,6 +219,8 @@ class _ModuleWriter:
 
     def _attachments(self, op: llvm.FuncOp) -> dict[str, str]:
         node, found = self.w.metadata.node, {}
+        if subprogram := subprogram_in(op.loc):
+            found["dbg"] = self.w.debug.node(subprogram)
         if op.function_entry_count and not op.is_external:
             count = op.function_entry_count.value
             found["prof"] = node(string("function_entry_count"), f"i64 {count}")

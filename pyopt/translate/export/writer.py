@@ -9,6 +9,7 @@ from pyopt.dialects import llvm
 from pyopt.ir.core import Block, Operation, Value
 from pyopt.ir.diagnostics import DiagnosticError
 from pyopt.translate.export import constants
+from pyopt.translate.export.debug_info import DebugInfo
 from pyopt.translate.export.metadata import Metadata
 from pyopt.translate.export.types import TypeWriter, Untranslatable
 
@@ -36,6 +37,7 @@ class Writer:
     def __init__(self) -> None:
         self.type = TypeWriter()
         self.metadata = Metadata()
+        self.debug = DebugInfo(self.metadata)
         self.declarations: dict[str, str] = {}  # of intrinsics, by name
         self.names: dict[Value | Block, str] = {}
 
