@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pyopt import execute
 from pyopt.dialects.common.loading import load
@@ -23,6 +23,9 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.syntax.lexer import Source
 from pyopt.syntax.limits import room_to_recurse
 from pyopt.syntax.output import Style, print_op
+
+if TYPE_CHECKING:
+    from pyopt.execute.native.callables import CompiledModule
 
 __all__ = [
     "Attr",
@@ -44,6 +47,7 @@ __all__ = [
     "Verdict",
     "apply_pattern",
     "check",
+    "compile",
     "constant_int",
     "constraints",
     "define",
@@ -106,6 +110,22 @@ def check(
     """What `pyopt-check` says of each function of `before`. `timeout` covers them all."""
     with room_to_recurse():
         return list(execute.check(before, after, _assumptions(assume), Effort(timeout)))
+
+
+def compile(
+    module: Operation, *, assume: Iterable[str] = (), shared_libs: Iterable[str] = ()
+) -> CompiledModule:
+    """Machine code for each public function: `compile(module).gemm(a, b, c)`.
+
+    A memref or tensor is a NumPy array, or any other buffer, and is not copied. The code runs in
+    this process. `module` is left as it is.
+    """
+    from pyopt.execute.native.callables import CompiledModule
+    from pyopt.execute.native.library import Options
+
+    options = Options(shared_libraries=list(shared_libs), context=Context(_assumptions(assume)))
+    with room_to_recurse():
+        return CompiledModule(module, options)
 
 
 def _assumptions(names: Iterable[str]) -> set[str]:

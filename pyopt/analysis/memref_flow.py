@@ -73,7 +73,7 @@ class MemRefFlow:
         while pending:
             value = pending.pop()
             for user in value.users:
-                targets = self._targets(value, user)
+                targets = self.targets(value, user)
                 if _may_run_in_other_thread(user, value):
                     leaks.append((user.block.region.op, value))
                 if targets is None:
@@ -83,7 +83,7 @@ class MemRefFlow:
                 seen.update(targets)
         return leaks
 
-    def _targets(self, value: Value, user: Operation) -> list[Value] | None:
+    def targets(self, value: Value, user: Operation) -> list[Value] | None:
         """Where `user` hands `value` on to; None if there is no telling."""
         if isinstance(user, (ViewLike, memref.DistinctObjectsOp, arith.SelectOp)):
             return [r for r in memrefs_in(user.results) if value in (self.sources(r) or ())]

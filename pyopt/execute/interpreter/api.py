@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from pyopt.execute import arrays
+from pyopt.execute.interpreter.borrowing import Borrowed
 from pyopt.execute.interpreter.inputs import Inputs, Window, execute, lay_out, own_buffer, window_of
 from pyopt.execute.interpreter.machine import Budget
 from pyopt.execute.interpreter.memory import Store, View
@@ -32,30 +34,40 @@ def run(
 
     A value is a number, a bool for `i1`, or nested lists for a vector, tensor or memref; poison is
     None. The list of a memref argument is updated in place, and one that is passed twice aliases.
+    A NumPy array, or any other buffer, may stand for lists. Arrays that overlap alias.
     """
     program = Program(find_entry(module, entry))
-    inputs = inputs_from(program, arguments)
+    borrowed = Borrowed(arguments, program.function.function_type.inputs)
+    inputs = _inputs(program, arguments, borrowed)
     outcome = execute(program, inputs, Budget(max_steps))
     if outcome.stop is not None:
         raise outcome.stop.as_error()
+    borrowed.write_back(outcome.memory)
     for given, window in zip(arguments, inputs.arguments):
-        if isinstance(window, Window) and window.sizes:
+        if isinstance(given, list) and isinstance(window, Window):
             store = outcome.memory[window.buffer]
             given[:] = _lists(_elements(store, window), store.element)
-    return [_to_python(datum, element_type(type)) for datum, type in outcome.results]
+    return [to_python(datum, element_type(type)) for datum, type in outcome.results]
 
 
 def inputs_from(program: Program, arguments: Sequence[Any]) -> Inputs:
+    return _inputs(program, arguments, Borrowed(arguments, program.function.function_type.inputs))
+
+
+def _inputs(program: Program, arguments: Sequence[Any], borrowed: Borrowed) -> Inputs:
     types = program.function.function_type.inputs
     if len(arguments) != len(types):
         raise InputError(f"expected {len(types)} arguments, got {len(arguments)}")
     data: list[Datum] = []
-    buffers: dict[str, Store] = {}
+    buffers = dict(borrowed.stores)
     for given, type in zip(arguments, types):
+        if len(data) in borrowed.windows:
+            data.append(borrowed.windows[len(data)])
+            continue
         if not isinstance(type, ShapedType):
             data.append(_to_raw(given, type))
             continue
-        grid = _to_grid(given, type)
+        grid = grid_of(given, type)
         if not isinstance(type, MemRefType):
             data.append(grid)
             continue
@@ -68,10 +80,16 @@ def inputs_from(program: Program, arguments: Sequence[Any]) -> Inputs:
 
 
 def _to_raw(number: Any, type: Type) -> int:
-    return type.format.from_float(number) if isinstance(type, FloatType) else wrapped(number, type)
+    """NumPy's own numbers would overflow in what follows."""
+    if isinstance(type, FloatType):
+        return type.format.from_float(float(number))
+    return wrapped(int(number), type)
 
 
-def _to_grid(lists: Any, type: ShapedType) -> Grid:
+def grid_of(lists: Any, type: ShapedType) -> Grid:
+    if arrays.is_array(lists):
+        array = arrays.borrow(lists, type)
+        return Grid(array.shape, [arrays.read_scalar(at, type.element) for at in array.addresses()])
     shape: list[int] = []
     items = [lists]
     while items and all(isinstance(item, list) and len(item) == len(items[0]) for item in items):
@@ -87,7 +105,7 @@ def _elements(store: Store, window: Window) -> Grid:
     return Grid(window.sizes, [store.load(address) for address in window.addresses()])
 
 
-def _to_python(datum: Datum, element: Type) -> Any:
+def to_python(datum: Datum, element: Type) -> Any:
     if isinstance(datum, View):
         datum = _elements(datum.allocation.store, window_of(datum))
     if isinstance(datum, Grid):
@@ -101,5 +119,5 @@ def _to_python(datum: Datum, element: Type) -> Any:
 
 def _lists(grid: Grid, element: Type, outer: Shape = ()) -> Any:
     if len(outer) == len(grid.shape):
-        return _to_python(grid[outer], element)
+        return to_python(grid[outer], element)
     return [_lists(grid, element, (*outer, index)) for index in range(grid.shape[len(outer)])]

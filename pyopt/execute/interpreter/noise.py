@@ -11,7 +11,7 @@ from pyopt.execute.interpreter.values import scalar_range, wrapped
 from pyopt.ir.types import FloatType, Type
 
 _CHOICES: Final = 251
-_ODD_MULTIPLIER: Final = 0x9E3779B97F4A7C15
+ODD_MULTIPLIER: Final = 0x9E3779B97F4A7C15
 
 
 def is_wild(seed: int) -> bool:
@@ -19,9 +19,13 @@ def is_wild(seed: int) -> bool:
     return seed % 4 == 3
 
 
+def start_of(seed: int) -> int:
+    return seed << 20
+
+
 def noise(seed: int, position: int, type: Type) -> int:
-    mixed = (position + (seed << 20)) * _ODD_MULTIPLIER
-    return _choices(type, is_wild(seed))[(mixed ^ mixed >> 29) % _CHOICES]
+    mixed = (position + start_of(seed)) * ODD_MULTIPLIER
+    return choices(type, is_wild(seed))[(mixed ^ mixed >> 29) % _CHOICES]
 
 
 def special_scalars(type: Type) -> list[int]:
@@ -34,7 +38,7 @@ def special_scalars(type: Type) -> list[int]:
 
 
 @cache
-def _choices(type: Type, wild: bool) -> list[int]:
+def choices(type: Type, wild: bool) -> list[int]:
     random = Random(0)
     if wild:
         scalars = special_scalars(type) * 12

@@ -1,0 +1,114 @@
+"""One call on the interpreter's values, in the process that makes it."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from math import prod
+from typing import Any, NamedTuple
+
+from pyopt.execute.arrays import read_scalar
+from pyopt.execute.interpreter.inputs import Window, static_layout
+from pyopt.execute.interpreter.memory import Store
+from pyopt.execute.interpreter.values import Datum, Grid, row_major, scalars_of, shape_of, wrapped
+from pyopt.execute.native.descriptors import Descriptor
+from pyopt.execute.native.library import Library
+from pyopt.execute.native.stores import element_size, guarded_copy, read_bytes, to_bytes
+from pyopt.execute.native.timing import Timer
+from pyopt.ir.interfaces import FunctionLike
+from pyopt.ir.types import DYNAMIC, MemRefType, ShapedType, TensorType, Type, VectorType
+
+
+class Returned(NamedTuple):
+    """A memref result. Its window counts from `start` bytes into the buffer."""
+
+    window: Window
+    start: int
+
+
+class Report(NamedTuple):
+    results: list[Datum]
+    memory: dict[str, bytes]  # of the buffers that have changed or are new
+    freed: set[int]
+    times: list[float]
+
+
+class Invocation:
+    """`buffers` is what memory holds at first, and `globals` where some of it must lie."""
+
+    def __init__(
+        self,
+        library: Library,
+        function: FunctionLike,
+        arguments: Sequence[Datum],
+        buffers: Mapping[str, bytes],
+        globals: Mapping[str, range],
+    ) -> None:
+        self.library = library
+        self.function = function
+        self.arguments = arguments
+        self.buffers = buffers
+        self.places = dict(globals)
+        self.new: dict[int, range] = {}  # returned allocations, by their aligned pointers
+        self.kept: list[object] = []
+        self.inputs: list[range] = []
+        # The allocated pointer of each argument is the address of a flag, which `free` sets.
+        self.flags = (ctypes.c_uint16 * len(arguments))()
+
+    def run(self, is_timed: bool) -> Report:
+        for name, data in self.buffers.items():
+            if name in self.places:
+                ctypes.memmove(self.places[name].start, data, len(data))
+            else:
+                self.places[name] = self._copy(data)
+        type = self.function.function_type
+        scalars = [s for k, t in enumerate(type.inputs) for s in self._passed(k, t)]
+        call = self.library.prepare_call(self.function.sym_name.value, scalars)
+        self.library.construct()
+        timer = Timer([*self.inputs, *self.library.mutable_memory()]) if is_timed else None
+        call()
+        returned = iter(call.results())
+        results = [self._returned(returned, result) for result in type.results]
+        memory = {name: read_bytes(self.places[name])[: len(d)] for name, d in self.buffers.items()}
+        memory = {name: data for name, data in memory.items() if data != self.buffers[name]}
+        memory |= {f"%new{k}": read_bytes(place) for k, place in enumerate(self.new.values())}
+        freed = {position for position, flag in enumerate(self.flags) if flag}
+        return Report(results, memory, freed, timer.repeat(call) if timer else [])
+
+    def _copy(self, data: bytes) -> range:
+        self.inputs.append(guarded_copy(data, self.kept))
+        return self.inputs[-1]
+
+    def _passed(self, position: int, type: Type) -> list[int]:
+        datum = self.arguments[position]
+        if isinstance(type, TensorType):
+            store = Store(type.element, datum.shape, dict(enumerate(datum.items)))
+            start = self._copy(to_bytes(store)).start
+            strides: Any = tuple(row_major(datum.shape))
+            return Descriptor(0, start, 0, datum.shape, strides).passed(type, self.kept)
+        if not isinstance(type, MemRefType):
+            return scalars_of(datum)
+        stated = static_layout(type, len(datum.sizes))[1]
+        offset = datum.offset if stated == DYNAMIC else stated
+        aligned = self.places[datum.buffer].start + (datum.offset - offset) * element_size(type)
+        flag = ctypes.addressof(self.flags) + 2 * position + 1
+        return Descriptor(flag, aligned, offset, datum.sizes, datum.strides).passed(type, self.kept)
+
+    def _returned(self, scalars: Iterator[int], type: Type) -> Datum:
+        if not isinstance(type, ShapedType):
+            return wrapped(next(scalars), type)
+        if isinstance(type, VectorType):
+            lanes = islice(scalars, prod(shape_of(type)))
+            return Grid(shape_of(type), [wrapped(lane, type.element) for lane in lanes])
+        _, aligned, offset, sizes, strides = Descriptor.returned(scalars, type)
+        window, size = Window("", offset, sizes, strides), element_size(type)
+        if isinstance(type, TensorType):
+            addresses = [aligned + address * size for address in window.addresses()]
+            return Grid(sizes, [read_scalar(address, type.element) for address in addresses])
+        for name, place in self.places.items():
+            if aligned in place or aligned == place.start:
+                return Returned(window._replace(buffer=name), aligned - place.start)
+        length = max(window.end * size, len(self.new.get(aligned, ())))
+        self.new[aligned] = range(aligned, aligned + length)
+        return Returned(window._replace(buffer=f"%new{list(self.new).index(aligned)}"), 0)
