@@ -82,9 +82,9 @@ def _small_floats(root: Operation, context: Context) -> None:
 
 
 def _vectors(root: Operation, context: Context) -> None:
-    from pyopt.transforms.conversion.expansion.vector import LOWER_VECTORS
+    from pyopt.transforms.conversion.expansion.vector import vector_lowerings
 
-    rewrite_greedily(root, context, LOWER_VECTORS)
+    rewrite_greedily(root, context, vector_lowerings("outerproduct", "shuffle_1d"))
 
 
 def _views(root: Operation, context: Context) -> None:
