@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from pyopt.syntax.templates import Templates
 
 import pyopt
 from pyopt.ir import constraints as c
@@ -11,7 +12,6 @@ from pyopt.ir.dialects import all_ops
 from pyopt.ir.fields import Flag, Operand, Operands, OptionalAttr, Results
 from pyopt.syntax.format import compile_format
 from pyopt.syntax.printer import Printer
-from pyopt.syntax.templates import Templates
 
 TESTS = Path(__file__).parents[1]
 VALUES = '%0:2 = "test.make"() : () -> (index, f32)\n'
