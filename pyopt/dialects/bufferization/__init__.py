@@ -1,4 +1,4 @@
-"""The bufferization dialect: the border between tensors and memrefs."""
+"""The bufferization dialect: conversions between tensors and memrefs, and who frees a memref."""
 
 from pyopt.dialects.bufferization.ops import (
     ALLOC_TENSOR,

@@ -1,4 +1,4 @@
-"""The ops at the border between tensors and memrefs."""
+"""The ops of the bufferization dialect."""
 
 from __future__ import annotations
 

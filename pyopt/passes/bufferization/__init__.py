@@ -2,4 +2,6 @@
 
 from pyopt.passes.row import Row
 
-PASSES: list[Row] = []
+PASSES: list[Row] = [
+    Row("one_shot", "bufferize", "one-shot-bufferize"),
+]

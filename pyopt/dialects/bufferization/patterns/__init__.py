@@ -1,5 +1,5 @@
 """Canonicalization patterns of the bufferization dialect."""
 
-from pyopt.dialects.bufferization.patterns import border, ownership
+from pyopt.dialects.bufferization.patterns import conversions, deallocation
 
-__all__ = ["border", "ownership"]
+__all__ = ["conversions", "deallocation"]

@@ -11,7 +11,7 @@ from pyopt.ir.fields import ALLOCATE, READ
 _LONGEST: Final = 64  # or a long block would take quadratic time
 
 
-def quiet_stretch(start: Operation) -> list[Operation]:
+def ops_until_write(start: Operation) -> list[Operation]:
     """The ops after `start` in its block, up to and with the first that may write or free."""
     ops: list[Operation] = []
     op = start.next

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import compress
 
 from pyopt.dialects import arith, bufferization, memref
-from pyopt.dialects.bufferization.patterns.stretches import quiet_stretch
+from pyopt.dialects.bufferization.patterns.memory_effects import ops_until_write
 from pyopt.dialects.common.shape_casts import cast_to, fold_memref_casts, rebuild
 from pyopt.dialects.common.shapes import memref_type
 from pyopt.dialects.memref.views import can_cast
@@ -21,7 +21,7 @@ bufferization.CLONE.fold(fold_memref_casts)
 @bufferization.CLONE.pattern
 def drop_clone(op: bufferization.CloneOp, rewriter: Rewriter) -> PatternResult:
     """clone(m) -> m, if one of the two is freed before anything is written"""
-    free = quiet_stretch(op)[-1] if op.next else None
+    free = ops_until_write(op)[-1] if op.next else None
     if free is None or free.definition is not memref.DEALLOC:
         return None
     # In place of a clone that lives on, only an allocation of the function's own can do.

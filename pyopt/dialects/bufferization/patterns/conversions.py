@@ -1,9 +1,9 @@
-"""Sizes pass through the border between tensors and memrefs, and round trips over it cancel."""
+"""Patterns of `to_tensor`, `to_buffer` and `alloc_tensor`."""
 
 from __future__ import annotations
 
 from pyopt.dialects import bufferization, memref, tensor
-from pyopt.dialects.bufferization.patterns.stretches import quiet_stretch
+from pyopt.dialects.bufferization.patterns.memory_effects import ops_until_write
 from pyopt.dialects.common.shape_casts import (
     absorb_tensor_casts,
     cast_source,
@@ -30,7 +30,7 @@ def allocate_static(op: bufferization.AllocTensorOp, rewriter: Rewriter) -> Patt
 
 
 @tensor.DIM.pattern
-def dim_across_border(op: tensor.DimOp, rewriter: Rewriter) -> PatternResult:
+def dim_of_tensor(op: tensor.DimOp, rewriter: Rewriter) -> PatternResult:
     """dim(to_tensor(m)) -> memref.dim(m), and dim(alloc_tensor(n), 0) -> n"""
     producer = op.source.op
     if isinstance(producer, bufferization.ToTensorOp):
@@ -62,7 +62,7 @@ def tensor_round_trip(op: bufferization.ToTensorOp, rewriter: Rewriter) -> Patte
 def buffer_round_trip(op: bufferization.ToBufferOp, rewriter: Rewriter) -> PatternResult:
     """to_buffer(to_tensor(m)) -> cast(m), or a copy if the cast could fail; unless m has changed"""
     producer = op.tensor.defined_by(bufferization.TO_TENSOR)
-    if producer is None or op not in quiet_stretch(producer):
+    if producer is None or op not in ops_until_write(producer):
         return None
     original, source, type = producer.buffer, memref_type(producer.buffer), memref_type(op.buffer)
     if source is type or (can_cast(source, type) and knows_all_of(source, type)):

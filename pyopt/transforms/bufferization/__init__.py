@@ -1,0 +1,1 @@
+"""From tensors to memrefs, and what follows: hoisting the allocations and freeing them."""

@@ -1,0 +1,43 @@
+"""Allocates a buffer for a copy of another."""
+
+from __future__ import annotations
+
+from pyopt.dialects import memref
+from pyopt.dialects.common.shape_casts import size_of
+from pyopt.dialects.common.shapes import memref_type
+from pyopt.dialects.memref.view_types import has_static_layout
+from pyopt.ir.core import Value
+from pyopt.ir.layouts import is_strided
+from pyopt.ir.types import DYNAMIC, MemRefType
+from pyopt.rewrite.builder import Builder
+from pyopt.transforms.bufferization.buffer_types import is_safe_cast, with_identity_layout
+
+
+def allocation_type(type: MemRefType) -> MemRefType | None:
+    """What `memref.alloc` can make without symbols, and can be cast to `type`."""
+    if not type.has_rank:
+        return None
+    plain = with_identity_layout(type)
+    if plain is type or is_safe_cast(plain, type):
+        return plain
+    if is_strided(type):
+        return type if has_static_layout(type) else None
+    return None if getattr(type.layout, "num_symbols", 0) else type
+
+
+def allocate_like(
+    builder: Builder, buffer: Value, type: MemRefType, alignment: int | None = None
+) -> Value | None:
+    """An `allocation_type(type)` with the sizes of `buffer`; None if there is no such type."""
+    allocated = allocation_type(type)
+    if allocated is None:
+        return None
+    has_rank = memref_type(buffer).has_rank
+    sizes = [
+        builder.index(size_of(builder, buffer, axis))
+        if has_rank
+        else builder.value(memref.DIM, buffer, builder.constant(axis))
+        for axis, size in enumerate(type.shape)
+        if size == DYNAMIC
+    ]
+    return builder.value(memref.ALLOC, sizes, alignment=alignment, memref=allocated)

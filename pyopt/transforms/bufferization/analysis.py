@@ -1,0 +1,179 @@
+"""One-Shot Analysis: decides for each tensor operand whether its buffer is used in place.
+
+    %b = tensor.insert %x into %a[%i]    // out of place: %a is read below
+    %c = tensor.insert %y into %b[%j]    // in place
+    %v = tensor.extract %a[%i]
+
+An operand in place joins the alias set of its tensor with those of the results that alias it.
+It may do so unless the joined set has a conflict: see `conflicts`.
+"""
+
+from __future__ import annotations
+
+from functools import cached_property
+from itertools import permutations
+
+from pyopt.ir.core import Operation, Region, Value
+from pyopt.ir.interfaces import CallLike
+from pyopt.transforms.bufferization.alias_sets import AliasSet, Read, Write
+from pyopt.transforms.bufferization.conflicts import (
+    Conflict,
+    ParallelWrite,
+    ReadAfterWrite,
+    WriteDuringWrite,
+    WriteToReadOnly,
+)
+from pyopt.transforms.bufferization.heuristics import analysis_order
+from pyopt.transforms.bufferization.interface import Use, tensor_uses, tensors_in
+from pyopt.transforms.bufferization.ordering import Order, Ordering
+from pyopt.transforms.bufferization.scope import Scope
+from pyopt.transforms.bufferization.state import State
+from pyopt.transforms.bufferization.use_def import UseDefChains
+
+
+class Analysis:
+    """Runs when it is made. `conflicts` has the operands that are out of place."""
+
+    def __init__(self, scope: Scope, state: State) -> None:
+        self.scope = scope
+        self.state = state
+        self.chains = UseDefChains(scope, state)
+        self.conflicts: dict[Use, Conflict] = {}
+        self._ordering = Ordering(scope, state)
+        self._sets: dict[Value, AliasSet] = {}
+
+        for op in reversed(scope.post_order):
+            for use in tensor_uses(op):
+                self._add_reads(use)
+        for op in scope.post_order:
+            self._apply_constraints(op)
+        for op in analysis_order(scope, self.chains, state.options):
+            for use in tensor_uses(op):
+                if not state.model(op).must_be_in_place(use.position):
+                    self._decide(use)
+
+    # What it has found
+
+    def is_in_place(self, use: Use) -> bool:
+        return use not in self.conflicts
+
+    def alias_set(self, value: Value) -> AliasSet:
+        found = self._sets.get(value)
+        if found is None:
+            found = self._sets[value] = AliasSet(value)
+            if not self.state.owner(value).is_writable(value):
+                found.read_only = value
+        return found
+
+    def are_equivalent(self, a: Value, b: Value) -> bool:
+        """Whether the two are sure to get the same buffer."""
+        return self._roots.get(a, a) is self._roots.get(b, b)
+
+    def origins(self, value: Value, region: Region) -> set[Value]:
+        """`value` and all whose buffer it may get, as far as the first ones outside `region`."""
+        found, pending = {value}, [value]
+        while pending:
+            value = pending.pop()
+            if region.contains(value.block):
+                new = {use.value for use, _ in self.chains.sources(value) if self.is_in_place(use)}
+                for group in self.state.owner(value).shared_results():
+                    new.update(group if value in group else ())
+                pending += new - found
+                found |= new
+        return found
+
+    @cached_property
+    def _roots(self) -> dict[Value, Value]:
+        return self.chains.equivalence_roots(self.is_in_place)
+
+    # Deciding
+
+    def _add_reads(self, use: Use) -> None:
+        if self.state.needs_contents(use):
+            aliases = self.alias_set(use.value)
+            aliases.is_read = True
+            for definition in self.chains.definitions(use.value):
+                first, last = self._ordering.live_range(definition, use.op)
+                aliases.add_read(Read(use, definition, first, last))
+
+    def _apply_constraints(self, op: Operation) -> None:
+        model = self.state.model(op)
+        for group in model.shared_results():
+            self._join(list(dict.fromkeys(map(self.alias_set, group))))
+        for use in tensor_uses(op):
+            if model.must_be_in_place(use.position) and (conflict := self._decide(use)):
+                is_read_only = isinstance(conflict, WriteToReadOnly)
+                why = (
+                    "would write to read-only buffer"
+                    if is_read_only
+                    else "cannot avoid RaW conflict"
+                )
+                raise op.error(f"not bufferizable under the given constraints: {why}")
+
+    def _decide(self, use: Use) -> Conflict | None:
+        values = [use.value, *[alias.value for alias in self.state.aliases(use)]]
+        sets = list(dict.fromkeys(map(self.alias_set, values)))
+        if self.state.writes(use):
+            sets.append(self._set_of_write(use))
+        if len(sets) == 1:
+            return None
+        conflict = self._find_conflict(sets)
+        if conflict is None:
+            self._join(sets)
+        else:
+            self.conflicts[use] = conflict
+        return conflict
+
+    def _set_of_write(self, use: Use) -> AliasSet:
+        op, scope, alone = use.op, self.scope, AliasSet()
+        alone.writes.append(Write(use, scope.first[op]))
+        # Inside the op, or its callee, the buffer goes by another name and is in another set.
+        if isinstance(op, CallLike) or any(tensors_in(o.operands) for o in op.walk()[1:]):
+            alone.add_read(Read(use, None, scope.first[op], scope.last[op]))
+            alone.is_read = True
+        if self.state.options.check_parallel_regions:
+            region_of = self._ordering.parallel_region
+            threads = region_of(op.block)
+            if threads and any(
+                region_of(x.block) is not threads for x in self.chains.leaves(use.value)
+            ):
+                alone.parallel_write = use
+        return alone
+
+    def _join(self, sets: list[AliasSet]) -> None:
+        largest = max(sets, key=lambda aliases: aliases.size)
+        for other in sets:
+            if other is not largest:
+                largest.absorb(other)
+                self._sets.update(dict.fromkeys(other.values, largest))
+
+    def _find_conflict(self, sets: list[AliasSet]) -> Conflict | None:
+        """No set has a conflict of its own, so any is between two of them."""
+        for first, second in permutations(sets, 2):
+            if first.read_only and second.writes:
+                return WriteToReadOnly(second.writes[0].use, first.read_only)
+        for first, second in permutations(sets, 2):
+            if first.is_read and second.parallel_write:
+                return ParallelWrite(second.parallel_write)
+        # The last set may be a write that is being decided, which may conflict with itself.
+        if sets[-1].is_read and sets[-1].parallel_write:
+            return ParallelWrite(sets[-1].parallel_write)
+        for first, second in permutations(sets, 2):
+            for read, write in first.reads_around(second):
+                if read.definition is None:
+                    return WriteDuringWrite(read.use, write)
+                if self._overwrites(write, read.definition, read.use):
+                    return ReadAfterWrite(read.use, write, read.definition)
+        return None
+
+    def _overwrites(self, write: Use, definition: Value, read: Use) -> bool:
+        if write.op is definition.op and definition in [a.value for a in self.state.aliases(write)]:
+            return False  # it is the write that defines the tensor
+        order = self._ordering.order(definition, write.op, read.op)
+        if order is Order.NEVER or (order is Order.SAME_OP and read == write):
+            return False
+        same_iteration = order is not Order.EARLIER_ITERATION
+        return not any(
+            self.state.model(op).is_not_conflicting(read, write, self.chains, same_iteration)
+            for op in {read.op, write.op}
+        )

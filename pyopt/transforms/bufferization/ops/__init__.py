@@ -1,0 +1,1 @@
+"""The models of each dialect's ops. See `interface.Bufferizable`."""
