@@ -10,6 +10,13 @@ PASSES: list[Row] = [
     Row("linalg", "convert_elementwise", "convert-elementwise-to-linalg"),
     Row("memref", "expand_strided_metadata", "expand-strided-metadata"),
     Row("memref", "expand_ops", "memref-expand"),
+    Row("memref", "fold_alias_ops", "fold-memref-alias-ops"),
+    Row(
+        "dims",
+        "resolve_result_dims",
+        "resolve-shaped-type-result-dims",
+        "resolve-ranked-shaped-type-result-dims",
+    ),
     Row("arith", "expand_ops", "arith-expand"),
     Row("affine", "expand_index_ops", "affine-expand-index-ops"),
     Row("affine", "expand_index_ops_as_affine", "affine-expand-index-ops-as-affine"),

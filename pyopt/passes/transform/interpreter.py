@@ -51,6 +51,7 @@ _TOPICS = (
     "loops",
     "restructuring",
     "tiling",
+    "lowering",
 )
 _ACTIONS: dict[OpDef[Any], Callable[..., Any]] = {}
 

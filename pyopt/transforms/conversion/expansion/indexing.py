@@ -39,3 +39,7 @@ def inner_product(b: Builder, start: Index, lhs: Sequence[Index], rhs: Sequence[
 
 def row_major_strides(b: Builder, sizes: Sequence[Index], innermost: Index = 1) -> list[Index]:
     return [product(b, [*sizes[dim + 1 :], innermost]) for dim in range(len(sizes))]
+
+
+def total(b: Builder, terms: Sequence[Index]) -> Index:
+    return compute(b, lambda *xs: sum(xs[1:], xs[0]), *terms)

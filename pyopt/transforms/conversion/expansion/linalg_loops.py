@@ -20,18 +20,18 @@ from pyopt.dialects.affine.scope import Roles
 from pyopt.dialects.common.shapes import memref_type, values_in
 from pyopt.dialects.common.slices import without
 from pyopt.dialects.linalg.structured import scalar_type, shape_of
-from pyopt.dialects.scf.build import end_with, make_for, make_parallel
+from pyopt.dialects.scf.build import make_for, make_parallel
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Block, Operation, Region, Value, remap
 from pyopt.ir.definition import OpDef
 from pyopt.ir.types import DYNAMIC, INDEX, FloatType, MemRefType, TensorType
 from pyopt.rewrite.builder import Builder
-from pyopt.rewrite.context import Context
+from pyopt.rewrite.context import Context, NotApplicable
 from pyopt.rewrite.greedy import PatternResult, rewrite_greedily
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.syntax.index_lists import Index
 from pyopt.transforms.conversion.expansion.canonical import canonical_patterns
-from pyopt.transforms.conversion.expansion.to_generic import iterators_of
+from pyopt.transforms.conversion.expansion.control import loop_nest
 
 LoopKind = Literal["scf", "affine", "parallel"]
 
@@ -59,6 +59,15 @@ def _obstacle(op: linalg.DestinationOp) -> str:
 def lower_structured(op: linalg.StructuredOp, b: Rewriter, kind: LoopKind) -> PatternResult:
     if _obstacle(op):
         return None
+    replace_by_loops(op, b, kind)
+    return True
+
+
+def replace_by_loops(op: linalg.StructuredOp, b: Rewriter, kind: LoopKind) -> list[Operation]:
+    """Returns the loops, outermost first."""
+    if obstacle := _obstacle(op):
+        raise NotApplicable(obstacle)
+    b.before(op)
     shapes = [_sizes(b, operand) for operand in op.operands]
     extents = [sizes[0] for sizes in op.sizes_by_loop(shapes)]
     if kind == "affine" and not all(map(Roles().is_dim, values_in(extents))):
@@ -68,10 +77,11 @@ def lower_structured(op: linalg.StructuredOp, b: Rewriter, kind: LoopKind) -> Pa
     if kind == "affine":
         point = [_enter_affine_loop(b, extent) for extent in extents]
     else:
-        is_parallel = [kind == "parallel" and it == "parallel" for it in iterators_of(op)]
+        is_parallel = [kind == "parallel" and it == "parallel" for it in op.iterators()]
         point = _enter_scf_loops(b, extents, is_parallel)
     _emit_iteration(op, b, point, is_affine=kind == "affine")
-    return []
+    b.erase(op)
+    return list(dict.fromkeys(index.block.region.op for index in point))
 
 
 def _sizes(b: Builder, value: Value) -> list[Index]:
@@ -103,40 +113,40 @@ def _enter_scf_loops(b: Builder, extents: Sequence[Index], is_parallel: list[boo
     point: list[Value] = []
     for parallel, run in groupby(zip(is_parallel, ranges), key=lambda pair: pair[0]):
         band = [bounds for _, bounds in run]
-        for loop_ranges in [band] if parallel else [[bounds] for bounds in band]:
-            loop = make_parallel(b, loop_ranges) if parallel else make_for(b, *loop_ranges)
-            b.before(b.at_end(loop.body).create(scf.REDUCE if parallel else scf.YIELD))
-            point += loop.induction_vars
+        if parallel:
+            body = make_parallel(b, band).body
+            b.before(b.at_end(body).create(scf.REDUCE))
+            point += body.args
+            continue
+        for bounds in band:
+            body = make_for(b, bounds).body
+            b.before(b.at_end(body).create(scf.YIELD))
+            point += body.args
     return point
 
 
 def _emit_iteration(
     op: linalg.StructuredOp, b: Builder, point: list[Value], is_affine: bool
 ) -> None:
-    def access(plain: OpDef[Any], mapped: OpDef[Any], at: int, *stored: Value) -> Operation:
-        map = op.maps()[at]
-        operands = [*stored, op.operands[at], _subscripts(b, map, point)]
-        new: Operation
-        if is_affine:
-            element = {} if stored else {"result": scalar_type(op.operands[at])}
-            new = b.create(mapped, *operands, map=AffineMap.identity(len(map.results)), **element)
-        else:
-            new = b.create(plain, *operands)
-        return new
+    def place(operand: int) -> dict[str, Any]:
+        indices = _subscripts(b, op.maps()[operand], point)
+        fields: dict[str, Any] = {"memref": op.operands[operand], "indices": indices}
+        return fields | {"map": AffineMap.identity(len(indices))} if is_affine else fields
 
-    body, mapping = op.region.entry, {}
+    load: OpDef[Any] = affine.LOAD if is_affine else memref.LOAD
+    store: OpDef[Any] = affine.STORE if is_affine else memref.STORE
+    body = op.region.entry
+    mapping = dict(zip(body.args, op.operands))
     for argument, operand in zip(body.args, op.operands):
-        is_memref = isinstance(operand.type, MemRefType)
-        mapping[argument] = (
-            access(memref.LOAD, affine.LOAD, argument.index).result if is_memref else operand
-        )
+        if isinstance(operand.type, MemRefType):
+            mapping[argument] = b.value(load, result=argument.type, **place(argument.index))
     for inner in body.ops[:-1]:
         if isinstance(inner, linalg.IndexOp):
             mapping[inner.result] = point[inner.dim.value]
         else:
             b.clone(inner, mapping)
-    for at, value in enumerate(remap(body.terminator.operands, mapping), len(op.ins)):
-        access(memref.STORE, affine.STORE, at, value)
+    for output, value in enumerate(remap(body.terminator.operands, mapping), len(op.ins)):
+        b.create(store, value, **place(output))
 
 
 def _subscripts(b: Builder, map: AffineMap, point: list[Value]) -> list[Value]:
@@ -155,13 +165,11 @@ def lower_softmax(op: linalg.SoftmaxOp, b: Rewriter) -> PatternResult:
     line = _enter_scf_loops(b, without(sizes, [axis]), [False] * (len(sizes) - 1))
 
     def sweep(step: Callable[..., list[Value]], *initial: float) -> list[Value]:
-        inits = [b.constant(number, type) for number in initial]
-        loop = make_for(b, scf.Range(0, sizes[axis], 1), inits)
-        with b.insertion_guard():
-            at = [*line[:axis], loop.body.args[0], *line[axis:]]
-            x = b.at_end(loop.body).value(memref.LOAD, op.input, at)
-            end_with(b, loop.body, step(x, at, *loop.body.args[1:]))
-        return loop.results
+        def visit(point: list[Value], carried: list[Value]) -> list[Value]:
+            at = [*line[:axis], *point, *line[axis:]]
+            return step(b.value(memref.LOAD, op.input, at), at, *carried)
+
+        return loop_nest(b, [sizes[axis]], [b.constant(number, type) for number in initial], visit)
 
     def power(x: Value) -> Value:
         return b.value(math.FLOAT_UNARY["exp"], b.value(arith.SUBF, x, greatest))

@@ -23,7 +23,6 @@ from pyopt.ir import traits
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import ArrayAttr
 from pyopt.ir.core import Block, Operation, Region, Value, types_of
-from pyopt.ir.enums import EnumAttr
 from pyopt.ir.patterns import PatternSet
 from pyopt.ir.types import DYNAMIC, TensorType
 from pyopt.rewrite.builder import Builder
@@ -52,18 +51,11 @@ def make_generic(
     )
 
 
-def iterators_of(op: linalg.StructuredOp) -> list[str]:
-    if isinstance(op, linalg.GenericOp):
-        return [item.keyword for item in op.iterator_types.items if isinstance(item, EnumAttr)]
-    written = {loop for map in op.maps()[len(op.ins) :] for loop in map.dim_positions()}
-    return ["parallel" if loop in written else "reduction" for loop in range(op.num_loops())]
-
-
 def generalize(op: linalg.StructuredOp, rewriter: Rewriter) -> linalg.GenericOp:
     """Replace a named op by the `linalg.generic` that it stands for. A generic stays."""
     if isinstance(op, linalg.GenericOp):
         return op
-    maps, iterators = op.maps(), iterators_of(op)
+    maps, iterators = op.maps(), op.iterators()
     new = make_generic(
         rewriter.before(op), op.ins, op.destinations, maps, iterators, op.region.take()
     )

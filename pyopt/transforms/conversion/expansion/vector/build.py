@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from pyopt.dialects import arith, ub, vector
 from pyopt.dialects.vector.common import Dim, dims_of, rank_of, vector_of, vector_type
 from pyopt.dialects.vector.known import position_fields
-from pyopt.dialects.vector.patterns.arithmetic import combine, is_signless
+from pyopt.dialects.vector.patterns.arithmetic import is_signless
 from pyopt.dialects.vector.positions import part_type
 from pyopt.ir.core import Block, Operation, Region, Value
 from pyopt.ir.types import Type, VectorType, element_type
@@ -92,9 +92,6 @@ def shifted(b: Builder, index: Value, distance: Index) -> Value:
 def has_arithmetic(type: Type) -> bool:
     """Whether arith computes with its elements."""
     return is_signless(element_type(type))
-
-
-combine = combine
 
 
 # Unrolling

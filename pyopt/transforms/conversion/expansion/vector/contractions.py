@@ -25,18 +25,19 @@ from pyopt.dialects.vector.common import (
     vector_of,
     vector_type,
 )
+from pyopt.dialects.vector.patterns.arithmetic import combine
 from pyopt.dialects.vector.positions import part_type
 from pyopt.ir.core import Value
 from pyopt.ir.enums import EnumAttr
 from pyopt.ir.patterns import PatternSet
 from pyopt.ir.types import FloatType, Type, VectorType, bit_width, element_type, with_element
+from pyopt.rewrite.greedy import PatternResult
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.conversion.expansion.vector.build import (
     Position,
     assemble,
     broadcast,
     can_unroll,
-    combine,
     extract,
     has_arithmetic,
     insert_masked,
@@ -273,3 +274,17 @@ def lower_outer_product(op: vector.OuterProductOp, mask: Value | None, b: Rewrit
         return _multiply_add(b, op.kind, x, op.rhs, acc, mask and extract(b, mask, at))
 
     return assemble(b, b.constant(0, type), 1, row)
+
+
+FOLD_EXTENSIONS: Final = PatternSet()
+
+
+@FOLD_EXTENSIONS.add(vector.CONTRACT)
+def fold_extensions(op: vector.ContractionOp, b: Rewriter) -> PatternResult:
+    """contract(ext(a), ext(b)) -> contract(a, b), which extends its operands itself"""
+    for extend in arith.EXTF, arith.EXTSI:
+        lhs, rhs = [value.op for value in (op.lhs, op.rhs)]
+        if lhs and rhs and lhs.definition is rhs.definition is extend:
+            x, y = lhs.operands[0], rhs.operands[0]
+            return element_type(x.type) is element_type(y.type) and b.update(op, lhs=x, rhs=y)
+    return None

@@ -19,8 +19,8 @@ from pyopt.rewrite.greedy import PatternResult
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.syntax.index_lists import Index
 from pyopt.transforms.conversion.expand_affine import compare
+from pyopt.transforms.conversion.expansion.control import guarded, loop_nest
 from pyopt.transforms.conversion.expansion.vector.build import extract, length, shape_cast, shifted
-from pyopt.transforms.conversion.expansion.vector.transfer_loops import guarded, loop_over
 
 LOWER_PRINTS: Final = PatternSet()
 
@@ -75,5 +75,5 @@ def _print_nested(b: Rewriter, flat: Value, dims: Sequence[Dim], row: Value) -> 
         )
 
     b.create(vector.PRINT, punctuation="open")
-    loop_over(b, dims[:1], [], step)
+    loop_nest(b, [count], [], step)
     b.create(vector.PRINT, punctuation="close")

@@ -17,6 +17,7 @@ from typing import Final
 
 from pyopt.dialects import vector
 from pyopt.dialects.vector.common import Dim, can_combine, dims_of, vector_type
+from pyopt.dialects.vector.patterns.arithmetic import combine
 from pyopt.ir.core import Value
 from pyopt.ir.patterns import PatternSet
 from pyopt.ir.types import bit_width
@@ -25,7 +26,6 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.conversion.expansion.vector.build import (
     Position,
     assemble,
-    combine,
     extract,
     extract_slice,
     has_arithmetic,

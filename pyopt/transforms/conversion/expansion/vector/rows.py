@@ -10,11 +10,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Final
 
-from pyopt.dialects import arith, memref, scf, tensor, vector
+from pyopt.dialects import arith, memref, tensor, vector
 from pyopt.dialects.common.shapes import memref_type
-from pyopt.dialects.scf.build import end_with, make_if
 from pyopt.dialects.vector.common import rank_of, vector_type
 from pyopt.dialects.vector.lanes import lanes_at
 from pyopt.dialects.vector.positions import part_type
@@ -25,6 +25,7 @@ from pyopt.ir.patterns import PatternSet
 from pyopt.ir.types import INDEX, MemRefType, TensorType, VectorType
 from pyopt.rewrite.greedy import PatternResult
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.conversion.expansion.control import guarded
 from pyopt.transforms.conversion.expansion.vector.build import (
     Position,
     assemble,
@@ -152,13 +153,13 @@ def gather_by_loads(op: vector.GatherOp, b: Rewriter) -> PatternResult:
     if vector_type(indices).element is not INDEX:
         indices = b.value(arith.INDEX_CAST, indices, result=type.with_element(INDEX))
     load = tensor.EXTRACT if isinstance(op.base.type, TensorType) else memref.LOAD
-    for lane in range(type.size):
-        is_on = extract(b, op.mask, [lane])
+
+    def with_lane(lane: int, result: Value) -> list[Value]:
         at = [*op.offsets[:-1], shifted(b, op.offsets[-1], extract(b, indices, [lane]))]
-        branch = make_if(b, is_on, [type])
-        with b.insertion_guard():
-            element = b.at_end(branch.then_block).value(load, op.base, at)
-            b.create(scf.YIELD, insert(b, element, result, [lane]))
-        end_with(b, branch.else_region.entry, [result])
-        result = branch.result
+        return [insert(b, b.value(load, op.base, at), result, [lane])]
+
+    for lane in range(type.size):
+        [result] = guarded(
+            b, extract(b, op.mask, [lane]), partial(with_lane, lane, result), [result]
+        )
     return result

@@ -11,16 +11,15 @@ cannot be indexed at run time. A row that is not contiguous takes a loop over it
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any, Final, NamedTuple
 
 from pyopt.dialects import affine, memref, scf, vector
 from pyopt.dialects.common.shape_casts import rebuild, size_of
-from pyopt.dialects.scf.build import end_with, make_for, make_if
-from pyopt.dialects.vector.common import Dim, dims_of, vector_of, vector_type
+from pyopt.dialects.vector.common import dims_of, vector_of, vector_type
 from pyopt.ir import traits
-from pyopt.ir.core import Block, Operation, Value, types_of
+from pyopt.ir.core import Block, Operation, Value
 from pyopt.ir.patterns import PatternSet
 from pyopt.ir.types import I1, MemRefType, TensorType, VectorType
 from pyopt.rewrite.builder import Builder
@@ -28,6 +27,7 @@ from pyopt.rewrite.greedy import PatternResult
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.syntax.index_lists import Index
 from pyopt.transforms.conversion.expand_affine import compare
+from pyopt.transforms.conversion.expansion.control import guarded, loop_nest
 from pyopt.transforms.conversion.expansion.vector.build import (
     both,
     broadcast,
@@ -40,9 +40,6 @@ from pyopt.transforms.conversion.expansion.vector.build import (
 )
 from pyopt.transforms.conversion.expansion.vector.permutations import sort_dimensions, with_axes
 from pyopt.transforms.conversion.expansion.vector.transfers import contiguous_type, overhanging
-
-# From a position and the values carried so far to the values carried on.
-_Step = Callable[[Sequence[Index], list[Value]], list[Value]]
 
 _SEQUENTIAL: Final = (
     scf.ForOp,
@@ -92,32 +89,6 @@ def loop_lowerings(options: TransferOptions) -> PatternSet:
     return patterns
 
 
-def loop_over(b: Builder, dims: Sequence[Dim], carried: list[Value], step: _Step) -> list[Value]:
-    """A nest of loops, with `step` for its body."""
-    if not dims:
-        return step([], carried)
-    loop = make_for(b, scf.Range(0, length(b, dims[0]), 1), carried)
-    with b.insertion_guard():
-        i, *inner = loop.body.args
-        b.at_end(loop.body)
-        b.create(scf.YIELD, loop_over(b, dims[1:], inner, lambda at, xs: step([i, *at], xs)))
-    return loop.results
-
-
-def guarded(
-    b: Builder, condition: Value | None, action: Callable[[], list[Value]], otherwise: list[Value]
-) -> list[Value]:
-    """What `action` makes, in a branch if there is a condition."""
-    if condition is None:
-        return action()
-    branch = make_if(b, condition, types_of(otherwise))
-    with b.insertion_guard():
-        b.at_end(branch.then_block).create(scf.YIELD, action())
-    if otherwise:
-        end_with(b, branch.else_region.entry, otherwise)
-    return branch.results
-
-
 def _locate(
     op: vector.TransferOp, b: Builder, at: Sequence[Index]
 ) -> tuple[list[Value], Value | None]:
@@ -149,7 +120,7 @@ def _by_elements(op: vector.TransferOp, b: Rewriter) -> list[Value]:
     initial = (
         [broadcast(b, op.padding, op.vector_type)] if isinstance(op, vector.TransferReadOp) else []
     )
-    return loop_over(b, dims_of(op.vector_type), initial, step)
+    return loop_nest(b, [length(b, dim) for dim in dims_of(op.vector_type)], initial, step)
 
 
 class _Rows:
@@ -204,7 +175,7 @@ def _stack_frame(op: Operation) -> Block | None:
 
 
 def _by_rows(op: vector.TransferOp, b: Rewriter, depth: int, full_unroll: bool) -> list[Value]:
-    type, outer = op.vector_type, dims_of(op.vector_type)[:depth]
+    type = op.vector_type
     frame = None if full_unroll else _stack_frame(op)
     row_type = vector_of(dims_of(type)[depth:], type.element)
     fields = with_axes(op, range(depth, len(op.permutation_map.results)))
@@ -234,7 +205,7 @@ def _by_rows(op: vector.TransferOp, b: Rewriter, depth: int, full_unroll: bool) 
 
     tensors = [op.base] if padding is None and op.results else []
     if frame:
-        tensors = loop_over(b, outer, tensors, step)
+        tensors = loop_nest(b, type.shape[:depth], tensors, step)
     else:
         for at in positions(type.shape[:depth]):
             tensors = step(at, tensors)
@@ -277,4 +248,4 @@ def write_columns(op: vector.TransferWriteOp, b: Rewriter) -> PatternResult:
         write = partial(rebuild, b, op, op.result_types, **fields, **with_axes(op, [1]))
         return guarded(b, is_on, lambda: write().results, tensors)
 
-    return loop_over(b, dims_of(type)[:1], [op.base][: len(op.results)], step)
+    return loop_nest(b, [length(b, dims_of(type)[0])], [op.base][: len(op.results)], step)

@@ -11,15 +11,19 @@ from __future__ import annotations
 from functools import partial
 from typing import Final
 
-from pyopt.dialects import arith, vector
+from pyopt.dialects import arith, scf, vector
 from pyopt.dialects.common.shape_casts import size_of
+from pyopt.dialects.scf.build import fork
 from pyopt.dialects.vector.common import UNIT_DIM, dims_of, mask_type_of, vector_of
 from pyopt.dialects.vector.memory import suits_layout
+from pyopt.ir.attributes import ArrayAttr
+from pyopt.ir.definition import assign
 from pyopt.ir.patterns import PatternSet
 from pyopt.ir.types import VectorType
 from pyopt.rewrite.greedy import PatternResult
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.conversion.expansion.vector.build import both, broadcast
+from pyopt.transforms.conversion.expand_affine import compare
+from pyopt.transforms.conversion.expansion.vector.build import both, broadcast, length
 from pyopt.transforms.conversion.expansion.vector.permutations import (
     in_bounds_attr,
     is_minor_with_broadcasts,
@@ -54,7 +58,7 @@ def mask_overhang(op: vector.TransferOp, b: Rewriter) -> PatternResult:
         return None
     room = b.value(arith.SUBI, b.index(size_of(b, op.base, dim)), op.indices[dim])
     inside = b.value(vector.CREATE_MASK, [room], result=mask_type_of(op.vector))
-    return b.update(op, mask=both(b, inside, op.mask), in_bounds=in_bounds_attr([True]))
+    return b.update(op, mask=both(b, inside, op.mask), in_bounds=_all_in_bounds(op))
 
 
 def lower_transfer(op: vector.TransferOp, b: Rewriter, max_rank: int | None) -> PatternResult:
@@ -82,3 +86,35 @@ def transfer_lowerings(max_rank: int | None) -> PatternSet:
         partial(lower_transfer, max_rank=max_rank)
     )
     return patterns
+
+
+SPLIT_TRANSFERS: Final = PatternSet()
+FORCE_IN_BOUNDS: Final = PatternSet()
+
+
+@SPLIT_TRANSFERS.add(vector.TRANSFER_READ, vector.TRANSFER_WRITE)
+def split_full_and_partial(op: vector.TransferOp, b: Rewriter) -> PatternResult:
+    """transfer -> if (it fits) the transfer in bounds, else the transfer as it was"""
+    if not overhanging(op) or isinstance(op.parent_op, (scf.IfOp, vector.MaskOp)):
+        return None
+    fits = None
+    for dim in overhanging(op).values():
+        last_start = b.value(
+            arith.SUBI, b.index(size_of(b, op.base, dim)), length(b, op.extents()[dim])
+        )
+        fits = both(b, compare(b, "sle", op.indices[dim], last_start), fits)
+    assert fits is not None
+    full = op.clone()
+    assign(full, in_bounds=_all_in_bounds(op))
+    fork(op, b, fits, full)
+    return True
+
+
+@FORCE_IN_BOUNDS.add(vector.TRANSFER_READ, vector.TRANSFER_WRITE)
+def force_in_bounds(op: vector.TransferOp, b: Rewriter) -> PatternResult:
+    """Takes the user's word that no transfer hangs over the edge."""
+    return op.may_overhang and b.update(op, in_bounds=_all_in_bounds(op))
+
+
+def _all_in_bounds(op: vector.TransferOp) -> ArrayAttr:
+    return in_bounds_attr([True] * len(op.in_bounds_flags))
