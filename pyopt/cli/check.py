@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import json
 import sys
-from time import monotonic
 
 import click
 
 from pyopt.cli.command import Command, Seconds, assume_option
 from pyopt.cli.streams import encode, read_source, write_output
-from pyopt.dialects.common.loading import load
 from pyopt.execute import Effort, Verdict, check
-from pyopt.execute.checker.verdicts import exit_status
+from pyopt.execute.checker.verdicts import STRENGTHS, exit_status
+from pyopt.execute.interpreter.budget import clock
 from pyopt.execute.interpreter.scopes import functions_in
+from pyopt.execute.payload import load_payload
 
 _DEFAULT = Effort()
 
@@ -31,12 +31,12 @@ class ProgressBar:
         self.timeout = timeout
         self.total = total
         self.done = 0
-        self.start = monotonic()
+        self.start = clock()
         self.next_draw = self.start + 1 if sys.stderr.isatty() else float("inf")
         self.is_drawn = False
 
     def update(self) -> None:
-        now = monotonic()
+        now = clock()
         if now >= self.next_draw:
             self.next_draw, self.is_drawn, elapsed = now + 0.1, True, now - self.start
             bar = "#" * int(self.WIDTH * min(elapsed / self.timeout, 1))
@@ -63,7 +63,7 @@ class ProgressBar:
     show_default=True,
     metavar="SECONDS",
     type=Seconds(),
-    help="For all functions together.",
+    help="CPU time, for all functions together.",
 )
 @click.option(
     "--samples",
@@ -79,6 +79,11 @@ class ProgressBar:
     type=click.IntRange(0),
     help="How far a proof unrolls loops; 0 for no proof.",
 )
+@click.option(
+    "--require",
+    type=click.Choice(STRENGTHS),
+    help="Exit with 2 if a function has only a weaker verdict than this.",
+)
 @click.option("--seed", default=_DEFAULT.seed, help="Choose other inputs.")
 @click.option("--json", "as_json", is_flag=True, help="Print the verdicts as JSON.")
 @click.version_option(package_name="pyopt-mlir", prog_name="pyopt-check")
@@ -89,18 +94,19 @@ def main(
     timeout: float,
     samples: int,
     iterations: int,
+    require: str | None,
     seed: int,
     as_json: bool,
 ) -> int:
     """Check that each function of AFTER does what the one of that name in BEFORE does.
 
     The exit status is 0 for no difference, 1 for a counterexample, and 2 if a function is
-    undecided or there is an error.
+    undecided, falls short of --require, or there is an error.
     """
     files = [before, after]
     if files == ["-", "-"]:
         raise click.UsageError("only one of the files can be standard input")
-    old, new = (load(read_source(file), allow_unregistered=True).op for file in files)
+    old, new = (load_payload(read_source(file)) for file in files)
     functions = functions_in(old)
     if not functions.keys() & functions_in(new).keys():
         raise click.UsageError("the files have no function with a body in common")
@@ -114,4 +120,4 @@ def main(
     if as_json:
         report = {"functions": [verdict.as_json(files) for verdict in verdicts]}
         click.echo(json.dumps(report, indent=2))
-    return exit_status(verdicts)
+    return exit_status(verdicts, require)

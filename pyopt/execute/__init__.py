@@ -7,7 +7,8 @@ One `Machine` evaluates every op, in either of two domains: `inputs.Concrete` ho
 `symbolic.Symbolic` holds terms. What each op does is written once, in `ops/`.
 """
 
-from pyopt.execute.checker.strategy import Effort, check
+from pyopt.execute.checker.pairs import check
+from pyopt.execute.checker.strategy import Effort
 from pyopt.execute.checker.verdicts import Verdict
 from pyopt.execute.interpreter.api import run
 

@@ -161,14 +161,6 @@ def test_a_function_that_is_never_defined_is_undecided():
         ),
         (function("%a: <<i8|i16>>", ""), "its type has changed"),
         (function("", "<<|cf.br ^again ^again: cf.br ^again ^never:>>"), "AFTER does not"),
-        (
-            function(
-                "%a: f32",
-                "%r = arith.<<mulf|addf>> %a, %a fastmath<reassoc> : f32",
-                "f32",
-            ),
-            "leaves its rounding open",
-        ),
     ],
 )
 def test_undecided_gives_its_reason(source, reason):

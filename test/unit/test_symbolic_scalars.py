@@ -7,10 +7,10 @@ import pytest
 from execution import parse
 
 from pyopt.dialects.common.semantics import Poison, Undefined
-from pyopt.execute.checker.symbolic.domain import _merged
 from pyopt.execute.checker.symbolic.paths import Explorer
 from pyopt.execute.checker.symbolic.solver import Solver, Unsettled
 from pyopt.execute.interpreter import terms
+from pyopt.execute.interpreter.cases import all_cases
 from pyopt.execute.interpreter.rules import rules_of
 from pyopt.execute.interpreter.values import scalar_range
 
@@ -57,7 +57,7 @@ def test_terms_agree_with_numbers(text, type, solver):
     table = Explorer(solver).table
     unknowns = [table.variable(name, low, high) for name in "ab"[: len(op.operands)]]
     for rule in rules_of(op):
-        cases = _merged(table, lambda rule=rule: rule.function(*unknowns), {})
+        cases = all_cases(table, lambda rule=rule: rule.function(*unknowns), {})
         mismatches = []
         for operands in product(range(low, high + 1), repeat=len(unknowns)):
             expected = outcome(rule.function, operands)

@@ -5,28 +5,37 @@ from __future__ import annotations
 from collections.abc import Iterable
 from enum import Enum, auto
 from functools import cached_property
-from time import monotonic
 from typing import Final, NamedTuple
 
+from pyopt.dialects.vector import VectorScaleOp
+from pyopt.execute.checker.rounding import Rounding
+from pyopt.execute.interpreter import printing
+from pyopt.execute.interpreter.budget import OUT_OF_TIME, Budget, clock
 from pyopt.execute.interpreter.inputs import Inputs, execute
-from pyopt.execute.interpreter.machine import Budget
-from pyopt.execute.interpreter.outcomes import Outcome, first_difference
-from pyopt.execute.interpreter.program import Program
+from pyopt.execute.interpreter.outcomes import (
+    RACE,
+    Difference,
+    Outcome,
+    differences,
+    first_difference,
+)
+from pyopt.execute.interpreter.program import Program, may_be_replaced
 from pyopt.execute.interpreter.scopes import Scopes
 from pyopt.execute.interpreter.stops import OutOfBudget, RuledOut
 from pyopt.ir.attributes import format_symbol
 from pyopt.ir.core import Operation
-from pyopt.ir.enums import EnumAttr
 from pyopt.ir.interfaces import FunctionLike
 from pyopt.ir.symbols import symbol_name
-from pyopt.ir.types import FloatType, VectorType, element_type
+from pyopt.ir.types import FloatType, FunctionType, VectorType, element_type
 
 # How much longer than BEFORE a run of AFTER may take.
 _SLOWDOWN: Final = 16
 _SPARE_STEPS: Final = 20_000
 
-_INEXACT_FLAGS: Final = ("reassoc", "nsz", "arcp", "contract", "afn")
-_UNORDERED_LOOPS: Final = ("scf.parallel", "affine.parallel")
+# The seeds of what uninitialized memory holds in the runs that do not take it for poison.
+_FILLINGS: Final = (0, 2, 3, 7)
+
+WITHIN_ROUNDING: Final = "up to rounding that BEFORE leaves open"
 
 
 class Finding(Enum):
@@ -45,10 +54,14 @@ class Trial(NamedTuple):
     inputs: Inputs
     before: Outcome
     after: Outcome | None = None
+    is_native: bool = False
 
 
 class Comparison:
-    """Two versions of a function. If the first is in no module, it borrows the second's."""
+    """Two versions of a function. If the first is in no module, it borrows the second's.
+
+    `signature` is the function's type before both, if an earlier lowering has changed it.
+    """
 
     def __init__(
         self,
@@ -56,12 +69,15 @@ class Comparison:
         after: FunctionLike,
         assumptions: Iterable[str] = (),
         scopes: Scopes | None = None,
+        signature: FunctionType | None = None,
     ) -> None:
         scopes = Scopes() if scopes is None else scopes
         self.before = Program(
-            before, assumptions, False, scopes[before.parent_op or after.parent_op]
+            before, assumptions, False, scopes[before.parent_op or after.parent_op], signature
         )
-        self.after = Program(after, assumptions, True, scopes[after.parent_op])
+        self.after = Program(
+            after, assumptions, True, scopes[after.parent_op], self.before.signature
+        )
 
     @cached_property
     def ops(self) -> list[Operation]:
@@ -79,9 +95,22 @@ class Comparison:
         ]
 
     @cached_property
+    def external_constants(self) -> list[str]:
+        """The constant globals that are inputs, as they are defined elsewhere."""
+        mentioned = {format_symbol(name) for op in self.ops if (name := symbol_name(op))}
+        return [name for name in self.before.scope.external_constants if name in mentioned]
+
+    @cached_property
+    def has_floats(self) -> bool:
+        types = {type for op in self.before.ops for type in [*op.operand_types, *op.result_types]}
+        return any(isinstance(element_type(type), FloatType) for type in types)
+
+    @cached_property
     def calls_outside(self) -> bool:
         return any(
-            op.is_external if isinstance(op, FunctionLike) else not op.definition.is_registered
+            op.is_external or may_be_replaced(op)
+            if isinstance(op, FunctionLike)
+            else not op.definition.is_registered
             for op in self.before.ops
         )
 
@@ -90,11 +119,12 @@ class Comparison:
         """Whether it depends on the length of vectors, of which only one is tried."""
         types = {type for op in self.ops for type in [*op.operand_types, *op.result_types]}
         has_scalable = any(isinstance(type, VectorType) and type.is_scalable for type in types)
-        return has_scalable or any(op.name == "vector.vscale" for op in self.ops)
+        return has_scalable or any(isinstance(op, VectorScaleOp) for op in self.ops)
 
     def try_input(self, inputs: Inputs, budget: Budget) -> Trial:
         before = execute(self.before, inputs, budget)
-        if before.stop is not None:
+        if not before.has_ended:
+            assert before.stop is not None
             is_long = isinstance(before.stop, OutOfBudget)
             finding = Finding.TOO_LONG if is_long else Finding.UNCLEAR
             finding = Finding.UNDEFINED if before.is_undefined else finding
@@ -107,30 +137,88 @@ class Comparison:
     ) -> tuple[Finding, str]:
         if isinstance(after.stop, RuledOut):
             return Finding.UNDEFINED, after.stop.located()
-        difference = first_difference(before, after)
-        if difference is None and after.stop is not None:
-            if monotonic() > budget.deadline:
-                return Finding.TOO_LONG, after.stop.located()
+        budget = Budget(2 * max(before.steps, after.steps) + _SPARE_STEPS, budget.deadline)
+        first = first_difference(before, after)
+        difference = first
+        if first is not None and self.has_floats and first.place != RACE:
+            rounding = Rounding(self.before, self.after, inputs, budget)
+            difference = rounding.real_difference(before, after)
+        doubt = self._doubt(inputs, before, after, difference is not None, budget)
+        if clock() > budget.deadline and (doubt or difference is not first or not after.has_ended):
+            return Finding.TOO_LONG, OUT_OF_TIME
+        if doubt is not None:
+            return doubt
+        if difference is not None:
+            return Finding.DIFFERENT, describe(difference, after)
+        if after.stop is not None and not after.has_ended and first is None:
             return Finding.UNCLEAR, f"where BEFORE ends, AFTER does not: {after.stop.located()}"
-        if difference is None:
-            return Finding.SAME, ""
-        if before.depends_on_order:
-            again = execute(self.before, inputs, Budget(2 * budget.steps), backward=True)
-            if again.stop or first_difference(before, again) or first_difference(again, before):
-                return Finding.UNCLEAR, "the outcome depends on the order of a parallel loop"
-        if isinstance(difference.type, FloatType) and any(map(_is_inexact, self.before.ops)):
-            reason = f"{difference.place} differs, but BEFORE leaves its rounding open"
-            return Finding.UNCLEAR, reason
-        return Finding.DIFFERENT, difference.place
+        return Finding.SAME, WITHIN_ROUNDING if first else ""
+
+    def _doubt(
+        self, inputs: Inputs, before: Outcome, after: Outcome, differ: bool, budget: Budget
+    ) -> tuple[Finding, str] | None:
+        """What is left of the finding if MLIR's open choices are made in another way."""
+        if (
+            differ
+            and before.depends_on_order
+            and self._depends_on_order(self.before, inputs, before, budget)
+        ):
+            return Finding.UNCLEAR, "the outcome depends on the order of a parallel loop"
+        is_newly_parallel = after.depends_on_order and not before.depends_on_order
+        if (
+            not differ
+            and is_newly_parallel
+            and self._depends_on_order(self.after, inputs, before, budget)
+        ):
+            return Finding.UNCLEAR, "AFTER's outcome depends on the order of a parallel loop"
+        if differ and after.may_use_uninitialized:
+            filled = (execute(self.after, inputs, budget, filling=seed) for seed in _FILLINGS)
+            if all(run.has_ended and not first_difference(before, run) for run in filled):
+                return Finding.SAME, ""
+        if not differ and before.may_use_uninitialized and after.has_ended:
+            place = self._lost_despite_uninitialized(inputs, budget)
+            if place:
+                return (
+                    Finding.UNCLEAR,
+                    f"{place} differs, but BEFORE uses uninitialized memory",
+                )
+        return None
+
+    def _depends_on_order(
+        self, program: Program, inputs: Inputs, before: Outcome, budget: Budget
+    ) -> bool:
+        again = execute(program, inputs, budget, backward=True)
+        again.races = before.races
+        if not again.has_ended:
+            return True
+        if not (first_difference(before, again) or first_difference(again, before)):
+            return False
+        if program is self.after and not first_difference(before, again):
+            return False
+        rounding = Rounding(self.before, program, inputs, budget)
+        return not self.has_floats or rounding.real_difference(before, again) is not None
+
+    def _lost_despite_uninitialized(self, inputs: Inputs, budget: Budget) -> str:
+        """A place where AFTER differs, and which uninitialized memory does not seem to affect."""
+        first, *others = runs = [execute(self.before, inputs, budget, filling=n) for n in _FILLINGS]
+        if not all(run.has_ended for run in runs):
+            return ""
+        varying = {_place(found) for run in others for found in differences(first, run)}
+        after = execute(self.after, inputs, budget, filling=_FILLINGS[0])
+        lost = [found for found in differences(first, after) if _place(found) not in varying]
+        lost = [found for found in lost if not isinstance(found.type, FloatType)]  # not merely NaN
+        return lost[0].place if lost and after.has_ended else ""
+
+
+def _place(found: Difference) -> object:
+    return found.place, *found.position
+
+
+def describe(difference: Difference, after: Outcome) -> str:
+    return (
+        f"a race: {printing.race(after.races[0])}" if difference.place == RACE else difference.place
+    )
 
 
 def budget_after(before: Outcome, deadline: float) -> Budget:
     return Budget(_SLOWDOWN * before.steps + _SPARE_STEPS, deadline)
-
-
-def _is_inexact(op: Operation) -> bool:
-    """Whether a rewrite may change the floats that the op gives."""
-    if op.name in _UNORDERED_LOOPS:
-        return any(isinstance(element_type(type), FloatType) for type in op.result_types)
-    flags = op.attrs.get("fastmath")
-    return isinstance(flags, EnumAttr) and any(map(flags.has, _INEXACT_FLAGS))

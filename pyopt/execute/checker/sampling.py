@@ -2,20 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from random import Random
 from typing import Final
 
 from pyopt.execute.checker.comparison import Comparison
-from pyopt.execute.interpreter.inputs import Inputs, Window, grid_from, lay_out, misfit, own_buffer
+from pyopt.execute.interpreter.inputs import (
+    Argument,
+    Inputs,
+    Window,
+    grid_from,
+    lay_out,
+    misfit,
+    own_buffer,
+)
 from pyopt.execute.interpreter.memory import Store, blank_store, lanes_of
 from pyopt.execute.interpreter.noise import noise, special_scalars
-from pyopt.execute.interpreter.values import Datum, Shape, scalar_range, shape_of, wrapped
+from pyopt.execute.interpreter.values import Shape, scalar_range, shape_of, wrapped
 from pyopt.ir.affine_expr import AffineConstant
 from pyopt.ir.affine_map import AffineMap, IntegerSet
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.core import Operation
 from pyopt.ir.elements import DenseArrayAttr, DenseElementsAttr
+from pyopt.ir.interfaces import FunctionLike
 from pyopt.ir.numbers import IntegerAttr
 from pyopt.ir.types import (
     DYNAMIC,
@@ -42,14 +51,16 @@ class Sampler:
         self.comparison = comparison
         self.program = comparison.before
         self.random = Random(seed)
-        self.constants = sorted(_constants_in(comparison.ops) | {1, 2})
-        self.sizes = [c for c in self.constants if 0 < c <= _LARGEST_SIZE]
+        self.constants = sorted(constants_in(comparison.ops) | {1, 2})
+        self.sizes = [c for c in self.constants if 0 < c <= _LARGEST_SIZE] or [1]
+        self.minds_alignment = any(map(_speaks_of_alignment, comparison.ops))
         # The input that is being chosen.
         self.style = PLAIN
         self.numbers: list[int] = []
         self.common_size: int | None = None
-        self.arguments: list[Datum] = []
+        self.arguments: list[Argument] = []
         self.buffers: dict[str, Store] = {}
+        self.given_shapes: Mapping[int, Shape] = {}
 
     def __iter__(self) -> Iterator[Inputs]:
         seen: set[object] = set()
@@ -69,16 +80,27 @@ class Sampler:
         roomy = self.sizes[-1] + random.randint(1, 3)
         choices = [roomy, random.randint(2, 5)] + [self._size(), None, None] * (style != PLAIN)
         self.common_size = random.choice(choices)
-        for name in self.comparison.variables:
+        for name in self.comparison.variables + self.comparison.external_constants:
             if style != PLAIN and random.random() < 0.5:
-                held = self.program.scope.variables[name].type
+                held = self.program.scope.inputs[name].type
                 self.buffers[name] = self._filled(blank_store(held, held.shape))
-        for type in self.program.function.function_type.inputs:
+        for type in self.program.signature.inputs:
             self.arguments.append(self._argument(type))
         seed = self._seed() if self.comparison.calls_outside and style != PLAIN else 0
         return Inputs(self.arguments, self.buffers, seed)
 
-    def _argument(self, type: Type) -> Datum:
+    def with_sizes(self, integers: Mapping[int, int], shapes: Mapping[int, Shape]) -> Inputs:
+        """A plain input with these integers and shapes, by the positions of the arguments."""
+        self.given_shapes = shapes
+        inputs = self.sample(PLAIN)
+        self.given_shapes = {}
+        for position, number in integers.items():
+            inputs = inputs.with_argument(
+                position, wrapped(number, self.program.signature.inputs[position])
+            )
+        return inputs
+
+    def _argument(self, type: Type) -> Argument:
         if isinstance(type, MemRefType):
             return self._memref(type)
         if isinstance(type, ShapedType):
@@ -135,6 +157,8 @@ class Sampler:
         return self.random.choice(_SMALL_SIZES)
 
     def _shape(self, type: ShapedType) -> Shape:
+        if len(self.arguments) in self.given_shapes:
+            return self.given_shapes[len(self.arguments)]
         stated = type.shape if type.has_rank else [DYNAMIC] * self.random.randint(1, 2)
         return tuple([(self.common_size or self._size()) if n == DYNAMIC else n for n in stated])
 
@@ -145,6 +169,9 @@ class Sampler:
             alias = self._alias(window, type, store.element)
             if alias is not None:
                 return alias
+        if self.style != PLAIN and self.minds_alignment and self.random.random() < 0.5:
+            window = window._replace(offset=window.offset + 1)
+            store.shape = (window.end * lanes_of(type.element),)
         self.buffers[window.buffer] = self._filled(store)
         return window
 
@@ -169,7 +196,13 @@ class Sampler:
         return None if misfit(window, type, store) else window
 
 
-def _constants_in(ops: Iterable[Operation]) -> set[int]:
+def _speaks_of_alignment(op: Operation) -> bool:
+    if isinstance(op, FunctionLike):
+        return "llvm.align" in str(op.arg_attrs)
+    return "alignment" in op.attrs and bool(op.operands)
+
+
+def constants_in(ops: Iterable[Operation]) -> set[int]:
     attrs: set[Attribute] = set()
     for op in ops:
         attrs.update(op.attrs.values(), op.result_types, op.operand_types)

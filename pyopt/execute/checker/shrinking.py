@@ -4,14 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import pairwise
-from time import monotonic
 from typing import Final
 
 from pyopt.execute.checker.comparison import Comparison, Finding, Trial
-from pyopt.execute.interpreter.inputs import Inputs, Window, grid_from, lay_out, own_buffer
-from pyopt.execute.interpreter.machine import Budget
+from pyopt.execute.interpreter.budget import Budget, clock
+from pyopt.execute.interpreter.inputs import (
+    Inputs,
+    StoredGrid,
+    Window,
+    grid_from,
+    lay_out,
+    own_buffer,
+)
 from pyopt.execute.interpreter.memory import Store
-from pyopt.execute.interpreter.values import Grid, scalar_range, wrapped
+from pyopt.execute.interpreter.values import Grid, as_int, scalar_range, wrapped
 from pyopt.ir.types import DYNAMIC, FloatType, MemRefType, ShapedType, Type
 
 _SMALL_NUMBERS: Final = sorted(range(8, -9, -1), key=abs)
@@ -20,14 +26,14 @@ _MOST_CELLS: Final = 64  # of a buffer whose cells are made small one by one
 
 def shrink(comparison: Comparison, trial: Trial, deadline: float) -> Trial:
     """Takes any simpler input that still shows a difference, until there is none."""
-    types = comparison.before.function.function_type.inputs
+    types = comparison.before.signature.inputs
     budget = Budget(2 * trial.before.steps + 1000, deadline, is_impatient=True)
     tried = {trial.inputs.key()}
     has_shrunk = True
     while has_shrunk:
         has_shrunk = False
         for inputs in _simpler_inputs(trial.inputs, types):
-            if monotonic() > deadline:
+            if clock() > deadline:
                 break
             if inputs.key() not in tried:
                 tried.add(inputs.key())
@@ -47,7 +53,7 @@ def _simpler_inputs(inputs: Inputs, types: tuple[Type, ...]) -> Iterator[Inputs]
     yield from _shifted_together(inputs, types)
     for position, (datum, type) in enumerate(zip(inputs.arguments, types)):
         if isinstance(datum, Grid) and isinstance(type, ShapedType):
-            store = Store(type.element, datum.shape, dict(enumerate(datum.items)))
+            store = datum.store if isinstance(datum, StoredGrid) else _stored(datum, type.element)
             for simpler in _simpler_stores(store):
                 yield inputs.with_argument(position, grid_from(simpler))
         elif isinstance(datum, int):
@@ -56,6 +62,10 @@ def _simpler_inputs(inputs: Inputs, types: tuple[Type, ...]) -> Iterator[Inputs]
         if name.startswith("@"):
             yield inputs._replace(buffers={n: s for n, s in inputs.buffers.items() if n != name})
         yield from (inputs.with_buffer(name, simpler) for simpler in _simpler_stores(store))
+
+
+def _stored(grid: Grid, element: Type) -> Store:
+    return Store(element, grid.shape, dict(enumerate(grid.items)))
 
 
 def _simpler_scalars(raw: int, type: Type) -> list[int]:
@@ -88,6 +98,7 @@ def _shifted_together(inputs: Inputs, types: tuple[Type, ...]) -> Iterator[Input
 
 def _simpler_memrefs(inputs: Inputs, position: int, type: MemRefType) -> Iterator[Inputs]:
     window, name = inputs.arguments[position], own_buffer(position)
+    assert isinstance(window, Window)
     others = [a for i, a in enumerate(inputs.arguments) if i != position and isinstance(a, Window)]
     if any(other.buffer == name for other in others):
         return
@@ -122,5 +133,5 @@ def _simpler_stores(store: Store) -> Iterator[Store]:
     if store.size <= _MOST_CELLS:
         cells = {address: store.load(address) for address in range(store.size)}
         for address, raw in cells.items() if len(set(cells.values())) > 1 else ():
-            for simpler in _simpler_scalars(raw, element)[:8]:
+            for simpler in _simpler_scalars(as_int(raw), element)[:8]:
                 yield Store(element, shape, {**cells, address: simpler})

@@ -4,33 +4,49 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from math import prod
+from typing import TYPE_CHECKING, Final
 
 from pyopt.dialects.common.shapes import DimLike, shaped_type
-from pyopt.execute.interpreter.machine import Machine
-from pyopt.execute.interpreter.memory import CONSTANT, View
-from pyopt.execute.interpreter.stops import UndefinedBehavior, Unsupported
+from pyopt.execute.interpreter.memory import HEAP, View
+from pyopt.execute.interpreter.stops import PoisonUsed, UndefinedBehavior, Unsupported
 from pyopt.execute.interpreter.terms import Int, is_within
-from pyopt.execute.interpreter.values import POISON, Datum, Grid, Shape, positions, settle, shape_of
+from pyopt.execute.interpreter.values import (
+    POISON,
+    Datum,
+    Grid,
+    Shape,
+    as_scalar,
+    checked_size,
+    positions,
+    settle,
+)
 from pyopt.ir.core import Operation, Value
-from pyopt.ir.types import DYNAMIC, VectorType
+from pyopt.ir.numbers import IntegerAttr
+from pyopt.ir.types import DYNAMIC, MemRefType, VectorType
+
+if TYPE_CHECKING:
+    from pyopt.execute.interpreter.machine import Machine
+
+_BUFFER_ALIGNMENT: Final = 64  # what bufferization gives its allocations
+
+
+def as_view(datum: Datum) -> View:
+    if not isinstance(datum, View):
+        raise PoisonUsed("the memref is poison")
+    return datum
 
 
 def view_of(machine: Machine, value: Value) -> View:
-    view = machine[value]
-    if not isinstance(view, View):
-        raise UndefinedBehavior("the memref is poison")
-    return view
+    return as_view(machine[value])
 
 
 def grid_of(machine: Machine, value: Value) -> Grid:
-    grid = machine[value]
-    if not isinstance(grid, Grid):
-        raise UndefinedBehavior("the tensor is poison")
-    return grid
+    return machine.grid(value)
 
 
 def container_of(machine: Machine, value: Value) -> View | Grid:
-    return machine[value] if isinstance(machine[value], Grid) else view_of(machine, value)
+    datum = machine[value]
+    return datum if isinstance(datum, Grid) else as_view(datum)
 
 
 def sizes_of(container: View | Grid) -> Sequence[Int]:
@@ -40,26 +56,41 @@ def sizes_of(container: View | Grid) -> Sequence[Int]:
 def load(machine: Machine, container: View | Grid, indices: Sequence[Int]) -> Datum:
     if isinstance(container, Grid):
         return container[position_in(machine, container, indices)]
-    first, memory = _address(machine, container, indices), container.allocation.store
-    if not isinstance(container.element, VectorType):
-        return memory.load(first)
-    lanes = [memory.load(first + lane) for lane in range(container.lanes)]
-    return Grid(shape_of(container.element), lanes)
+    _check_bounds(machine, indices, container.sizes)
+    return machine.heap.load(container, indices)
 
 
 def store(machine: Machine, container: View | Grid, indices: Sequence[Int], datum: Datum) -> None:
     """A grid is changed in place, so it must be a copy."""
     if isinstance(container, Grid):
-        container[position_in(machine, container, indices)] = datum
+        container[position_in(machine, container, indices)] = as_scalar(datum)
         return
-    first, memory = _address(machine, container, indices), container.allocation.store
-    if container.allocation.lifetime.origin == CONSTANT:
-        raise UndefinedBehavior("a write to a constant global")
-    if isinstance(datum, Grid):
-        for lane, scalar in enumerate(datum.items):
-            memory.store(first + lane, scalar)
-    else:
-        memory.store(first, datum)
+    _check_bounds(machine, indices, container.sizes)
+    machine.heap.store(container, indices, datum)
+
+
+def require_aligned(machine: Machine, op: Operation, base: Value, indices: Sequence[Int]) -> None:
+    """The `alignment` of an access is a promise about the address at which it starts."""
+    alignment, view = op.attrs.get("alignment"), machine[base]
+    if isinstance(alignment, IntegerAttr) and isinstance(view, View):
+        machine.heap.require_aligned(view, indices, alignment.value)
+
+
+def buffer_with(machine: Machine, tensor: Grid, type: MemRefType, origin: str) -> View:
+    """A new buffer with the tensor's elements, and with gaps wherever its type allows them."""
+    machine.require(fits(tensor.shape, type.shape), "the shapes differ")
+    view = machine.heap.allocate(type, tensor.shape, HEAP, _BUFFER_ALIGNMENT, gap=1)
+    for position, scalar in machine.paced(zip(positions(tensor.shape), tensor.items)):
+        machine.heap.store(view, position, scalar)
+    view.allocation.lifetime.origin = origin
+    return view
+
+
+def contents_of(machine: Machine, view: View) -> Grid:
+    shape = known_shape(machine, view.sizes)
+    checked_size(shape)
+    scalars = [machine.heap.load(view, at) for at in machine.paced(positions(shape))]
+    return Grid(shape, list(map(as_scalar, scalars)))
 
 
 def _check_bounds(machine: Machine, indices: Sequence[Int], sizes: Sequence[Int]) -> None:
@@ -67,17 +98,6 @@ def _check_bounds(machine: Machine, indices: Sequence[Int], sizes: Sequence[Int]
         is_inside = is_within(index, size)
         if is_inside is not True:
             machine.require(is_inside, f"index {list(indices)} is out of bounds of {list(sizes)}")
-
-
-def _address(machine: Machine, view: View, indices: Sequence[Int]) -> Int:
-    _check_bounds(machine, indices, view.sizes)
-    allocation, place = view.allocation, view.place(indices)
-    if allocation.lifetime.is_over:
-        raise UndefinedBehavior("the memory has been freed")
-    if not view.is_contained:
-        is_inside = is_within(place, allocation.size - view.lanes + 1)
-        machine.require(is_inside, "the view reaches out of bounds of its allocation")
-    return allocation.start + place
 
 
 def position_in(machine: Machine, grid: Grid, indices: Sequence[Int]) -> Shape:
@@ -130,12 +150,16 @@ def dimension(op: DimLike, machine: Machine) -> Datum:
 
 
 def rank(op: Operation, machine: Machine) -> Datum:
-    return POISON if is_poisoned(op, machine) else len(sizes_of(machine[op.operands[0]]))
+    return (
+        POISON if is_poisoned(op, machine) else len(sizes_of(container_of(machine, op.operands[0])))
+    )
 
 
 def is_poisoned(op: Operation, machine: Machine) -> bool:
     """Whether an operand is poison as a whole."""
-    return any(machine[operand] is POISON for operand in op.operands)
+    found = any(machine[operand] is POISON for operand in op.operands)
+    machine.outcome.uses_poison |= found
+    return found
 
 
 def shifted(corner: Sequence[Int], position: Sequence[Int]) -> list[Int]:
@@ -153,7 +177,7 @@ def load_block(machine: Machine, view: View, corner: Sequence[Int], shape: Shape
     if isinstance(view.element, VectorType):
         return load(machine, view, corner)
     machine.spend(prod(shape))
-    return Grid.of(shape, lambda position: load(machine, view, shifted(corner, position)))
+    return Grid.of(shape, lambda at: as_scalar(load(machine, view, shifted(corner, at))))
 
 
 def store_block(machine: Machine, view: View, corner: Sequence[Int], vector: Grid) -> None:

@@ -7,13 +7,21 @@ from typing import Any
 
 from pyopt.execute import arrays
 from pyopt.execute.interpreter.borrowing import Borrowed
-from pyopt.execute.interpreter.inputs import Inputs, Window, execute, lay_out, own_buffer, window_of
+from pyopt.execute.interpreter.inputs import (
+    Argument,
+    Inputs,
+    Window,
+    execute,
+    lay_out,
+    own_buffer,
+    window_of,
+)
 from pyopt.execute.interpreter.machine import Budget
 from pyopt.execute.interpreter.memory import Store, View
 from pyopt.execute.interpreter.program import Program
 from pyopt.execute.interpreter.scopes import find_entry
 from pyopt.execute.interpreter.stops import InputError
-from pyopt.execute.interpreter.values import POISON, Datum, Grid, Shape, wrapped
+from pyopt.execute.interpreter.values import POISON, Datum, Grid, Shape, as_int, wrapped
 from pyopt.ir.core import Operation
 from pyopt.ir.types import (
     I1,
@@ -47,7 +55,7 @@ def run(
         if isinstance(given, list) and isinstance(window, Window):
             store = outcome.memory[window.buffer]
             given[:] = _lists(_elements(store, window), store.element)
-    return [to_python(datum, element_type(type)) for datum, type in outcome.results]
+    return [to_python(datum, element_type(type)) for datum, type, _ in outcome.results]
 
 
 def inputs_from(program: Program, arguments: Sequence[Any]) -> Inputs:
@@ -58,7 +66,7 @@ def _inputs(program: Program, arguments: Sequence[Any], borrowed: Borrowed) -> I
     types = program.function.function_type.inputs
     if len(arguments) != len(types):
         raise InputError(f"expected {len(types)} arguments, got {len(arguments)}")
-    data: list[Datum] = []
+    data: list[Argument] = []
     buffers = dict(borrowed.stores)
     for given, type in zip(arguments, types):
         if len(data) in borrowed.windows:
@@ -113,7 +121,7 @@ def to_python(datum: Datum, element: Type) -> Any:
     if datum is POISON:
         return None
     if isinstance(element, FloatType):
-        return element.format.to_float(datum)
+        return element.format.to_float(as_int(datum))
     return bool(datum) if element is I1 else datum
 
 

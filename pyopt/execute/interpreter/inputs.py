@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from itertools import cycle, islice
 from operator import mul
-from typing import Any, Final, NamedTuple
+from typing import Final, NamedTuple, TypeAlias
 from zlib import crc32
 
+from pyopt.execute.interpreter.budget import Budget
 from pyopt.execute.interpreter.domain import Domain, whole_view
-from pyopt.execute.interpreter.machine import Budget, Machine
+from pyopt.execute.interpreter.layouts import static_layout, tight_layout
+from pyopt.execute.interpreter.machine import Machine
 from pyopt.execute.interpreter.memory import (
     OUTSIDE,
+    VARIABLE,
     Allocation,
     Lifetime,
     Store,
@@ -23,21 +26,26 @@ from pyopt.execute.interpreter.memory import (
 from pyopt.execute.interpreter.noise import noise
 from pyopt.execute.interpreter.outcomes import Outcome
 from pyopt.execute.interpreter.program import Program
-from pyopt.execute.interpreter.stops import Unsupported
 from pyopt.execute.interpreter.terms import Int
 from pyopt.execute.interpreter.values import (
+    POISON,
     Datum,
     Grid,
+    Scalar,
     Shape,
+    as_int,
+    checked_size,
+    flat_index,
     positions,
     row_major,
     scalar_range,
     shape_of,
 )
-from pyopt.ir.layouts import strides_and_offset
 from pyopt.ir.types import DYNAMIC, MemRefType, ShapedType, Type, element_type
 
 _PERIOD: Final = 4093
+_BUFFER_SPACING: Final = 1 << 44  # between the addresses of two buffers
+_PAGE: Final = 4096
 
 
 class Window(NamedTuple):
@@ -50,8 +58,7 @@ class Window(NamedTuple):
 
     @property
     def end(self) -> int:
-        end: Any = extent(self.offset, self.sizes, self.strides)
-        return max(int(end), self.offset)
+        return max(as_int(extent(self.offset, self.sizes, self.strides)), self.offset)
 
     @property
     def is_whole(self) -> bool:
@@ -72,26 +79,55 @@ class Window(NamedTuple):
         return False
 
 
+class StoredGrid(Grid):
+    """A tensor or vector among the inputs. Its items are made only if they are all needed.
+
+    The noise in a large one repeats, which is much quicker to make.
+    """
+
+    __slots__ = ("store",)
+
+    def __init__(self, store: Store) -> None:
+        self.shape = store.shape
+        self.store = store
+
+    def __getitem__(self, position: Sequence[int]) -> Scalar:
+        address = flat_index(position, self.shape)
+        if address in self.store.cells or not self.store.seed:
+            return self.store.load(address)
+        return noise(self.store.seed, address % _PERIOD, self.store.element)
+
+    def __getattr__(self, name: str) -> list[Scalar]:
+        if name != "items":
+            raise AttributeError(name)
+        store, size = self.store, checked_size(self.shape)
+        block = [store.default]
+        if store.seed:
+            block = [noise(store.seed, i, store.element) for i in range(min(size, _PERIOD))]
+        self.items = list(islice(cycle(block), size))
+        for address, scalar in store.cells.items():
+            self.items[address] = scalar
+        return self.items
+
+
+Argument: TypeAlias = int | Grid | Window
+
+
 class Inputs(NamedTuple):
     """Each memref among the `arguments` is a `Window`. A global that is not among the `buffers`
     holds its initial value. With a `seed`, external code returns noise and overwrites all that it
     can reach; without, it returns zeros and writes nothing.
     """
 
-    arguments: Sequence[Datum]
+    arguments: Sequence[Argument]
     buffers: Mapping[str, Store]
     seed: int = 0
 
     def key(self) -> tuple[object, ...]:
-        arguments = [
-            (a.shape, *a.items[:_PERIOD]) if isinstance(a, Grid) else a for a in self.arguments
-        ]
-        buffers = [
-            (n, s.shape, s.default, s.seed, *s.cells.items()) for n, s in self.buffers.items()
-        ]
-        return self.seed, *arguments, *buffers
+        buffers = [(name, _store_key(store)) for name, store in self.buffers.items()]
+        return self.seed, *map(_argument_key, self.arguments), *buffers
 
-    def with_argument(self, position: int, datum: Datum) -> Inputs:
+    def with_argument(self, position: int, datum: Argument) -> Inputs:
         arguments = [*self.arguments[:position], datum, *self.arguments[position + 1 :]]
         used = {argument.buffer for argument in arguments if isinstance(argument, Window)}
         kept = {n: store for n, store in self.buffers.items() if n in used or n.startswith("@")}
@@ -101,40 +137,25 @@ class Inputs(NamedTuple):
         return Inputs(self.arguments, {**self.buffers, name: store}, self.seed)
 
 
+def _store_key(store: Store) -> object:
+    return store.shape, store.default, store.seed, *store.cells.items()
+
+
+def _argument_key(argument: Argument) -> object:
+    if isinstance(argument, StoredGrid) and argument.store.size > _PERIOD:
+        return _store_key(argument.store)
+    return (argument.shape, *argument.items[:_PERIOD]) if isinstance(argument, Grid) else argument
+
+
 def window_of(view: View) -> Window:
     """For a view whose numbers are known."""
-    numbers: list[Any] = [
-        view.offset + view.allocation.start // view.lanes,
-        view.sizes,
-        view.strides,
-    ]
-    return Window(view.allocation.store.root.name, numbers[0], *map(tuple, numbers[1:]))
+    offset = as_int(view.offset + view.allocation.start // view.lanes)
+    sizes, strides = tuple(map(as_int, view.sizes)), tuple(map(as_int, view.strides))
+    return Window(view.allocation.store.root.name, offset, sizes, strides)
 
 
 def own_buffer(position: int) -> str:
     return f"%arg{position}"
-
-
-def static_layout(type: MemRefType, rank: int) -> tuple[Sequence[int], int]:
-    """The strides and offset that a type states. An unranked one states none."""
-    if not type.has_rank:
-        return [DYNAMIC] * rank, DYNAMIC
-    layout = strides_and_offset(type)
-    if layout is None or any(DYNAMIC < number < 0 for number in (*layout[0], layout[1])):
-        raise Unsupported(f"the layout of '{type}'")
-    return layout
-
-
-def tight_layout(type: MemRefType, sizes: Sequence[Int], gap: int = 0) -> tuple[list[Any], int]:
-    """Strides and an offset for a memref of that type. Those it leaves open get `gap` to spare."""
-    if type.has_rank and type.layout is None:
-        return row_major(sizes), 0
-    static, offset = static_layout(type, len(sizes))
-    strides: list[Int] = [0 if stride == DYNAMIC else stride for stride in static]
-    for dimension in reversed(range(len(sizes))):
-        if static[dimension] == DYNAMIC:
-            strides[dimension] = sum([(n - 1) * s for n, s in zip(sizes, strides) if n], 1 + gap)
-    return strides, gap if offset == DYNAMIC else offset
 
 
 def lay_out(type: MemRefType, sizes: Shape, buffer: str, gap: int = 0) -> tuple[Window, Store]:
@@ -167,21 +188,37 @@ def misfit(window: Window, type: MemRefType, store: Store) -> str:
 
 
 class Concrete(Domain):
-    def __init__(self, program: Program, inputs: Inputs) -> None:
+    """Uninitialized memory holds poison, or with a `filling`, noise of that seed."""
+
+    def __init__(self, program: Program, inputs: Inputs, filling: int | None = None) -> None:
         super().__init__(program)
         self.inputs = inputs
+        self.is_adverse = inputs.seed != 0
+        self.filling = filling
+        self.lifetimes: dict[str, Lifetime] = {}  # arguments in one buffer are freed together
+        self.addresses: dict[Store, int] = {}
 
     def arguments(self) -> list[Datum]:
+        scope = self.program.scope
         for name, store in self.inputs.buffers.items():
-            self.expose(store.copy(), name)
-        for name, variable in self.program.scope.variables.items():
+            if name not in scope.constants:
+                self.expose(store.copy(), name)
+        for name, variable in scope.variables.items():
             if name not in self.outside:
-                self.expose(self.program.scope.initial_store(name).copy(), name)
-            store = self.outside[name]
-            allocation = Allocation(store, 0, store.size, Lifetime(OUTSIDE))
-            self.globals[name] = whole_view(allocation, variable.type)
-        pairs = zip(self.inputs.arguments, self.program.function.function_type.inputs)
-        return [self._view(a, type) if isinstance(a, Window) else a for a, type in pairs]
+                self.expose(scope.initial_store(name).copy(), name)
+            store, lifetime = self.outside[name], Lifetime(VARIABLE)
+            self.lifetimes[name] = lifetime
+            self.globals[name] = whole_view(
+                Allocation(store, 0, store.size, lifetime), variable.type
+            )
+        for number, name in enumerate(sorted(self.outside), 1):
+            self.addresses[self.outside[name]] = number * _BUFFER_SPACING
+        return list(map(self._argument, self.inputs.arguments, self.program.signature.inputs))
+
+    def _argument(self, argument: Argument, type: Type) -> Datum:
+        if isinstance(argument, StoredGrid):
+            return StoredGrid(argument.store)  # so that its items go when the run ends
+        return self._view(argument, type) if isinstance(argument, Window) else argument
 
     def _view(self, window: Window, type: Type) -> View:
         assert isinstance(type, MemRefType)
@@ -191,11 +228,27 @@ class Concrete(Domain):
             self.outside[window.buffer],
             (window.offset - offset) * lanes_of(type.element),
         )
-        allocation = Allocation(store, start, store.size - start, Lifetime(OUTSIDE))
+        lifetime = self.lifetimes.setdefault(window.buffer, Lifetime(OUTSIDE))
+        allocation = Allocation(store, start, store.size - start, lifetime)
         return View(allocation, type.element, offset, window.sizes, window.strides, True)
 
     def adopt(self, store: Store) -> Store:
         return store.copy()
+
+    def uninitialized(self, blank: Store) -> Store:
+        self.has_uninitialized = True
+        blank.default, blank.seed = (POISON, 0) if self.filling is None else (0, self.filling)
+        return blank
+
+    def external_constant(self, name: str) -> Store:
+        return (self.inputs.buffers.get(name) or self.program.scope.initial_store(name)).copy()
+
+    def base_address(self, store: Store) -> Int:
+        """The function's own memory is no better aligned than it has to be."""
+        if store not in self.addresses:
+            skew = _PAGE if store.alignment == 1 and store.name else store.alignment
+            self.addresses[store] = (len(self.addresses) + 1) * _BUFFER_SPACING + skew
+        return self.addresses[store]
 
     def external_result(self, type: Type, event: int, position: int) -> Datum:
         seed = self._seed_for(f"{event}.{position}")
@@ -220,16 +273,15 @@ class Concrete(Domain):
 
 
 def grid_from(store: Store) -> Grid:
-    """The noise in a large one repeats, which is much quicker to make."""
-    grid = Grid.filled(store.shape, store.default)
-    if store.seed:
-        block = [noise(store.seed, i, store.element) for i in range(min(store.size, _PERIOD))]
-        grid.items = list(islice(cycle(block), store.size))
-    for address, scalar in store.cells.items():
-        grid.items[address] = scalar
-    return grid
+    return StoredGrid(store)
 
 
-def execute(program: Program, inputs: Inputs, budget: Budget, backward: bool = False) -> Outcome:
+def execute(
+    program: Program,
+    inputs: Inputs,
+    budget: Budget,
+    backward: bool = False,
+    filling: int | None = None,
+) -> Outcome:
     """Run on one input. Parallel loops run `backward` on request."""
-    return Machine(Concrete(program, inputs), budget, backward).run()
+    return Machine(Concrete(program, inputs, filling), budget, backward).run()

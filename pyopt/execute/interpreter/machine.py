@@ -4,47 +4,50 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from math import inf
-from time import monotonic
+from math import prod
 from typing import Final, NamedTuple, TypeVar
 
 from pyopt.dialects.common.semantics import Poison, Undefined
 from pyopt.dialects.common.trip_count import trip_count
+from pyopt.execute.interpreter import access, calling
+from pyopt.execute.interpreter.budget import Budget, keep_to
+from pyopt.execute.interpreter.conflicts import RaceWatcher
 from pyopt.execute.interpreter.domain import Domain
-from pyopt.execute.interpreter.memory import CONSTANT, HEAP, OUTSIDE, Lifetime, Store, View
-from pyopt.execute.interpreter.outcomes import Event, Outcome, observed
-from pyopt.execute.interpreter.program import SUCCESSOR
+from pyopt.execute.interpreter.heap import Heap
+from pyopt.execute.interpreter.memory import View
+from pyopt.execute.interpreter.outcomes import Outcome, observed
+from pyopt.execute.interpreter.outside import Outside
+from pyopt.execute.interpreter.program import SUCCESSOR, Results
 from pyopt.execute.interpreter.rules import Rule
 from pyopt.execute.interpreter.stops import (
     OutOfBudget,
+    PoisonUsed,
     RuledOut,
     Stop,
     UndefinedBehavior,
     Unsupported,
 )
 from pyopt.execute.interpreter.terms import Int, Term
-from pyopt.execute.interpreter.values import POISON, Datum, Grid, Scalar, defined
-from pyopt.ir.attributes import format_entries
+from pyopt.execute.interpreter.values import (
+    POISON,
+    Datum,
+    Grid,
+    Scalar,
+    as_grid,
+    as_scalar,
+    defined,
+)
 from pyopt.ir.core import Block, Operation, Region, Value
-from pyopt.ir.interfaces import BranchLike, CallLike, FunctionLike
-from pyopt.ir.types import INDEX
-from pyopt.rewrite.context import NO_ALIAS, NO_OVERFLOW, NON_EMPTY
+from pyopt.ir.interfaces import BranchLike, FunctionLike
+from pyopt.ir.types import MemRefType, Type
+from pyopt.rewrite.context import NO_OVERFLOW, NON_EMPTY
 from pyopt.syntax.limits import room_to_recurse
+
+__all__ = ["Budget", "Loop", "Machine"]
 
 T = TypeVar("T")
 
 _STEPS_BETWEEN_CLOCKS: Final = 2000
-
-
-class Budget(NamedTuple):
-    """A step is one op, or one element of a vector op. `deadline` is by `time.monotonic`.
-
-    An impatient run gives up as soon as a loop's first iteration shows that it will not finish.
-    """
-
-    steps: int = 10_000_000
-    deadline: float = inf
-    is_impatient: bool = False
 
 
 class Loop(NamedTuple):
@@ -58,6 +61,12 @@ class Loop(NamedTuple):
     body: Callable[[list[Int], list[Datum]], list[Datum]]
     greatest: int = 2**63 - 1
     is_parallel: bool = False
+    is_index: bool = True  # whether the induction variables are
+    carried_types: Sequence[Type] | None = None  # unless they are those of the op's results
+
+    @property
+    def types(self) -> Sequence[Type]:
+        return self.op.result_types if self.carried_types is None else self.carried_types
 
 
 class Machine:
@@ -68,31 +77,41 @@ class Machine:
         self.runs_backward = runs_backward  # in parallel loops
         self.values: dict[Value, Datum] = {}
         self.outcome = Outcome(domain.outside)
-        self.stack: list[Lifetime] = []  # of the innermost scope's automatic allocations
-        self.hidden: set[str] = set()  # exclusive arguments that external code was not given
-        self.frees = 0
+        self.outcome.shows_races = self.program.is_rewritten
+        self.heap = Heap(self)
+        self.outside = Outside(self)
+        self.is_reducing = False  # in a parallel loop, which leaves the order open
         self.steps = 0
         self.checkpoint = 0
+        self.elements = 0  # in the grids among the values
 
     def run(self) -> Outcome:
         function, outcome = self.program.function, self.outcome
         try:
             with room_to_recurse():
-                arguments = self.domain.arguments()
-                views = [arguments[position] for position in self.program.exclusive]
-                self.hidden = {v.allocation.store.root.name for v in views if isinstance(v, View)}
-                outcome.initial = self.snapshot(self.domain.outside.values())
-                results = self.call(function, arguments)
-            outcome.results = list(map(observed, results, function.function_type.results))
-            self._escape(results)
-            views = [(i, datum) for i, datum in enumerate(arguments) if isinstance(datum, View)]
-            outcome.freed = {i for i, view in views if view.allocation.lifetime.is_over}
+                self._run_function()
         except Stop as stop:
             outcome.stop = stop.at(function).with_traceback(None)  # which would keep the run alive
+            stop.__context__ = None
         except RecursionError:
             outcome.stop = OutOfBudget("calls nest too deeply").at(function)
         outcome.steps = self.steps
+        outcome.uses_poison |= isinstance(outcome.stop, PoisonUsed)
+        outcome.has_uninitialized = self.domain.has_uninitialized
+        del self.heap, self.outside  # cycles, and the commands run without a collector
         return outcome
+
+    def _run_function(self) -> None:
+        program, outcome, arguments = self.program, self.outcome, self.domain.arguments()
+        views = {i: datum for i, datum in enumerate(arguments) if isinstance(datum, View)}
+        self.outside.hidden = {
+            views[i].allocation.store.root.name for i in program.exclusive if i in views
+        }
+        outcome.initial = self.outside.snapshot(self.domain.outside.values())
+        results = calling.call_as(program.signature, program.function, arguments, self)
+        outcome.results = list(map(observed, results, program.signature.results))
+        self.outside.escape(results)
+        outcome.freed = {i for i, view in views.items() if view.allocation.lifetime.is_over}
 
     # Values
 
@@ -102,6 +121,23 @@ class Machine:
     def all(self, values: Iterable[Value]) -> list[Datum]:
         held = self.values
         return [held[value] for value in values]
+
+    def scalar(self, value: Value) -> Scalar:
+        return as_scalar(self.values[value])
+
+    def scalars(self, values: Iterable[Value]) -> list[Scalar]:
+        held = self.values
+        return [as_scalar(held[value]) for value in values]
+
+    def grid(self, value: Value) -> Grid:
+        """A vector, or a tensor that must not be poison as a whole."""
+        return as_grid(self.values[value])
+
+    def to_buffer(self, tensor: Datum, type: MemRefType, origin: str) -> View:
+        return access.buffer_with(self, as_grid(tensor), type, origin)
+
+    def to_tensor(self, memref: Datum) -> Datum:
+        return access.contents_of(self, access.as_view(memref))
 
     def number(self, value: Value | int, role: str = "an index") -> Int:
         """An integer that must not be poison."""
@@ -123,14 +159,15 @@ class Machine:
         return assumption in self.program.assumptions
 
     def apply(self, rule: Rule, *operands: Scalar) -> Scalar:
-        for operand in operands:
-            if operand is POISON:
-                # Poison may be any number, so dividing by it is as bad as dividing by zero.
-                if not rule.is_opaque:
-                    self.apply(rule, *[0 if x is POISON else x for x in operands])
-                return POISON
+        numbers = [operand for operand in operands if operand is not POISON]
+        if len(numbers) < len(operands):
+            self.outcome.uses_poison = True
+            # Poison may be any number, so dividing by it is as bad as dividing by zero.
+            if not rule.is_opaque:
+                self.apply(rule, *[0 if x is POISON else x for x in operands])
+            return POISON
         try:
-            return self.domain.apply(rule, operands)
+            return self.domain.apply(rule.in_any_order() if self.is_reducing else rule, numbers)
         except Poison:
             return POISON
         except Undefined as reason:
@@ -138,12 +175,22 @@ class Machine:
 
     def map(self, rule: Rule, *operands: Datum) -> Datum:
         """`apply` for scalars, or for each element of grids."""
-        first = operands[0]
-        if not all(isinstance(operand, Grid) for operand in operands):
-            return self.apply(rule, *operands)
-        self.require(all(grid.shape == first.shape for grid in operands), "the shapes differ")
-        lanes = self.paced(zip(*[grid.items for grid in operands]))
-        return Grid(first.shape, [self.apply(rule, *scalars) for scalars in lanes])
+        grids = [operand for operand in operands if isinstance(operand, Grid)]
+        if len(grids) < len(operands) or not grids:  # a tensor may be poison as a whole
+            return POISON if grids else self.apply(rule, *map(as_scalar, operands))
+        self.require(all(grid.shape == grids[0].shape for grid in grids), "the shapes differ")
+        lanes = self.paced(zip(*[grid.items for grid in grids]))
+        return Grid(grids[0].shape, [self.apply(rule, *scalars) for scalars in lanes])
+
+    @property
+    def is_in_parallel(self) -> bool:
+        return any(isinstance(watcher, RaceWatcher) for watcher in self.heap.watchers)
+
+    @contextmanager
+    def reducing(self) -> Iterator[None]:
+        outer, self.is_reducing = self.is_reducing, True
+        yield
+        self.is_reducing = outer
 
     # Control
 
@@ -152,8 +199,7 @@ class Machine:
         if self.steps > self.checkpoint:
             if self.steps > self.budget.steps:
                 raise self._out_of_steps()
-            if monotonic() > self.budget.deadline:
-                raise OutOfBudget("the time is up")
+            keep_to(self.budget.deadline)
             self.checkpoint = min(self.steps + _STEPS_BETWEEN_CLOCKS, self.budget.steps)
 
     def paced(self, items: Iterable[T]) -> Iterator[T]:
@@ -174,13 +220,28 @@ class Machine:
         try:
             for run, op in plan:
                 result = run(op, self)
-                if type(result) is list:
-                    values.update(zip(op.results, result))
-                elif result is not None:
+                if type(result) is int:
                     values[op.results[0]] = result
+                elif result is not None:
+                    self.bind(op, result)
         except Stop as stop:
             raise stop.at(op) from None
         return self.all(block.last.operands) if block.last else []
+
+    def bind(self, op: Operation, results: Results) -> None:
+        if results is None:
+            return
+        for value, datum in zip(
+            op.results, results if isinstance(results, Sequence) else [results]
+        ):
+            if isinstance(datum, Grid):
+                old = self.values.get(value)
+                self.elements += prod(datum.shape) - (
+                    prod(old.shape) if isinstance(old, Grid) else 0
+                )
+                if self.elements > self.budget.elements:
+                    raise OutOfBudget("the run's tensors take too much memory")
+            self.values[value] = datum
 
     def run_region(self, region: Region, arguments: Sequence[Datum] = ()) -> list[Datum]:
         """Follows branches to a block that leaves the region."""
@@ -194,12 +255,13 @@ class Machine:
             if not branch.successors:
                 return results
             _count_visit(visits, block)
-            iterations = visits[block] - 1
-            block, arguments = self._follow(branch)
-            if len(branch.successors) > 1 and isinstance(results[0], Term):
-                self.domain.note_iteration(iterations)
+            successor, arguments = self.follow(branch)
+            is_unknown = len(branch.successors) > 1 and isinstance(results[0], Term)
+            if is_unknown and self.program.flow(region).is_loop_test(block):
+                self.domain.note_iteration(visits[block] - 1)
+            block = successor
 
-    def _follow(self, branch: Operation) -> tuple[Block, list[Datum]]:
+    def follow(self, branch: Operation) -> tuple[Block, list[Datum]]:
         try:
             choose = SUCCESSOR.of(branch)
             if choose is None or not isinstance(branch, BranchLike):
@@ -210,25 +272,12 @@ class Machine:
         return branch.successors[position], self.all(branch.operands_to(position))
 
     def call(self, function: FunctionLike, arguments: Sequence[Datum]) -> list[Datum]:
-        caller, self.values = self.values, {}
-        with self.allocation_scope():
+        arguments, watchers = calling.with_promises(function, arguments, self)
+        caller, elements, self.values = self.values, self.elements, {}
+        with self.heap.allocation_scope(), self.heap.watched_by(watchers):
             results = self.run_region(function.body, arguments)
-        self.values = caller
+        self.values, self.elements = caller, elements
         return results
-
-    @contextmanager
-    def allocation_scope(self) -> Iterator[None]:
-        outer, self.stack = self.stack, []
-        yield
-        for lifetime in self.stack:
-            lifetime.is_over = True
-        self.stack = outer
-
-    def free(self, lifetime: Lifetime) -> None:
-        self.require(lifetime.origin in (HEAP, OUTSIDE), "the memory is not on the heap")
-        self.require(not lifetime.is_over, "the memory is freed twice")
-        lifetime.is_over = True
-        self.frees += 1
 
     def count(self, lower: Int, upper: Int, step: Int = 1) -> Iterator[Int]:
         """Like `range`, at the cost of the budget."""
@@ -255,11 +304,17 @@ class Machine:
             self.require(step > 0, "the step of the loop is not positive")
             self.promise(NON_EMPTY, lower < upper)
         points: Iterable[list[Int]] = self._points(loop, loop.ranges)
+        watcher = RaceWatcher(loop.op)
         if loop.is_parallel:
             self.outcome.depends_on_order = True
             points = reversed(list(points)) if self.runs_backward else points
-        for point in points:
-            carried = loop.body(point, carried)
+        with self.heap.watched_by([watcher] * loop.is_parallel):
+            for iteration, point in enumerate(points):
+                if loop.is_parallel:
+                    watcher.iterations.append(point)
+                if iteration == 1:
+                    self.outcome.repeated.add(loop.op)
+                carried = loop.body(point, carried)
         return carried
 
     def _points(self, loop: Loop, ranges: Sequence[Sequence[Int]]) -> Iterator[list[Int]]:
@@ -272,47 +327,9 @@ class Machine:
             for rest in self._points(loop, inner) if inner else ([],):
                 yield [value, *rest]
             end = value + step
-        if loop.op.regions[0].entry.args[0].type is INDEX:
+        if loop.is_index:
             self.promise(NO_OVERFLOW, end <= loop.greatest)
         self.require(end <= loop.greatest, "the induction variable overflows")
-
-    # The outside world
-
-    def record(self, op: Operation, what: str, operands: Sequence[Value] = ()) -> Event:
-        """Add to the trace something that the outside sees."""
-        event = Event(op, what, [observed(self[operand], operand.type) for operand in operands], {})
-        self.outcome.trace.append(event)
-        return event
-
-    def call_outside(self, op: Operation, name: str, operands: Sequence[Value]) -> list[Datum]:
-        """External code reads all the memory that it can reach, and then writes to all of it."""
-        is_call = isinstance(op, CallLike)
-        attrs = "" if is_call or not op.attrs else format_entries(sorted(op.attrs.items()), str)
-        given = self._escape(self.all(operands))
-        is_confined = not is_call and self.assumes(NO_ALIAS)
-        reachable = [s for name, s in self.domain.outside.items() if name not in self.hidden]
-        stores = given if is_confined else reachable
-        self.record(op, name + attrs, operands).memory.update(self.snapshot(stores))
-        event = len(self.outcome.trace)
-        for store in stores:
-            self.domain.scramble(store, event)
-        return [self.domain.external_result(r.type, event, r.index) for r in op.results]
-
-    def _escape(self, data: Sequence[Datum]) -> list[Store]:
-        """The outside now knows these values. Returns the stores that it may write through them."""
-        allocations = [datum.allocation for datum in data if isinstance(datum, View)]
-        stores = [a.store.root for a in allocations if a.lifetime.origin != CONSTANT]
-        for store in stores:
-            self.hidden.discard(store.name)
-            if not store.name:
-                self.domain.expose(store, f"%new{self.outcome.escapes}")
-                self.outcome.escapes += 1
-        return stores
-
-    def snapshot(self, stores: Iterable[Store]) -> dict[str, Store]:
-        copies = {store.name: store.copy() for store in stores}
-        self.spend(sum([len(store.cells) for store in copies.values()]) // 32)
-        return copies
 
 
 def _count_visit(visits: dict[Block, int], block: Block) -> None:

@@ -7,22 +7,42 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from copy import copy
 from math import prod
-from typing import Self
+from typing import Final, Self
 
 from pyopt.execute.interpreter.noise import noise
 from pyopt.execute.interpreter.stops import Unsupported
 from pyopt.execute.interpreter.terms import Int, any_of, choose
-from pyopt.execute.interpreter.values import POISON, Scalar, Shape, differs, scalar_range, shape_of
-from pyopt.ir.twos_complement import to_unsigned
-from pyopt.ir.types import ShapedType, Type, bit_width, element_type
+from pyopt.execute.interpreter.values import (
+    POISON,
+    Datum,
+    Scalar,
+    Shape,
+    differs,
+    scalar_range,
+    shape_of,
+)
+from pyopt.ir.types import (
+    INDEX,
+    FloatType,
+    IntegralType,
+    MemRefType,
+    ShapedType,
+    Type,
+    VectorType,
+    bit_width,
+    element_type,
+)
 
 
 class Store:
     """Scalars by address. One not in `cells` is noise if there is a `seed`, or else `default`.
 
     `name` is set once the world outside the function can reach the store. `shape` only says how
-    to show it.
+    to show it. Its first byte has an address that is a multiple of `alignment`.
     """
+
+    alignment = 1
+    is_freed = False
 
     def __init__(
         self,
@@ -49,14 +69,20 @@ class Store:
         """The store that really holds the data."""
         return self
 
-    def load(self, address: Scalar) -> Scalar:
+    def load(self, address: Int) -> Scalar:
+        assert isinstance(address, int)
         scalar = self.cells.get(address)
         if scalar is not None:
             return scalar
         return noise(self.seed, address, self.element) if self.seed else self.default
 
-    def store(self, address: Scalar, scalar: Scalar) -> None:
+    def store(self, address: Int, scalar: Scalar) -> None:
+        assert isinstance(address, int)
         self.cells[address] = scalar
+
+    def root_addresses(self, address: Int) -> list[Int]:
+        """Where in the root the scalar at an address lies."""
+        return [address]
 
     def copy(self) -> Self:
         twin = copy(self)
@@ -94,44 +120,85 @@ class PackedStore(Store):
     def root(self) -> Store:
         return self.bytes
 
-    def load(self, address: Scalar) -> Scalar:
-        parts = [self.bytes.load(at) for at in self._bytes_of(address)]
-        if any(part is POISON for part in parts):
-            return POISON
-        bits = sum([to_unsigned(part, 8) << 8 * number for number, part in enumerate(parts)])
+    def load(self, address: Int) -> Scalar:
+        bits: Int = 0
+        for number, at in enumerate(self.root_addresses(address)):
+            part = self.bytes.load(at)
+            if part is POISON:
+                return POISON
+            bits += part % 256 << 8 * number
         low, high = scalar_range(self.element)
         return choose(bits > high, bits + 2 * low, bits)
 
-    def store(self, address: Scalar, scalar: Scalar) -> None:
-        for number, at in enumerate(self._bytes_of(address)):
+    def store(self, address: Int, scalar: Scalar) -> None:
+        for number, at in enumerate(self.root_addresses(address)):
             byte = POISON if scalar is POISON else ((scalar >> 8 * number) + 128) % 256 - 128
             self.bytes.store(at, byte)
 
-    def _bytes_of(self, address: Int) -> list[Int]:
+    def root_addresses(self, address: Int) -> list[Int]:
         return [self.start + address * self.count + number for number in range(self.count)]
+
+
+class TableOfMemRefs(Store):
+    """The store of a memref of memrefs. It must stay within the function."""
+
+    def __init__(self) -> None:
+        super().__init__(INDEX, ())
+        self.views: dict[int, Datum] = {}
 
 
 class Lifetime:
     """Shared by every allocation that is the same memory under another element type."""
 
     def __init__(self, origin: str) -> None:
-        self.origin = origin  # HEAP, STACK, OUTSIDE or CONSTANT
+        self.origin = origin
         self.is_over = False
 
 
-HEAP, STACK, OUTSIDE, CONSTANT = "heap", "stack", "outside", "constant"
+HEAP: Final = "heap"
+STACK: Final = "stack"
+OUTSIDE: Final = "outside"  # the caller's, or external code's
+VARIABLE: Final = "variable"  # a mutable global
+CONSTANT: Final = "constant"  # a constant global
+TENSOR: Final = "tensor"  # the buffer of a tensor, which bufferization has yet to choose
 
 
 class Allocation:
-    """`size` scalars of a store, from the address `start` on."""
+    """`size` scalars of a store, from the address `start` on.
 
-    __slots__ = ("store", "start", "size", "lifetime")
+    `through` has a token for each argument with a promise, such as `llvm.noalias`, by way of which
+    the memory is reached.
+    """
 
-    def __init__(self, store: Store, start: Int, size: Int, lifetime: Lifetime) -> None:
+    __slots__ = ("store", "start", "size", "lifetime", "through")
+
+    def __init__(
+        self,
+        store: Store,
+        start: Int,
+        size: Int,
+        lifetime: Lifetime,
+        through: tuple[object, ...] = (),
+    ) -> None:
         self.store = store
         self.start = start
         self.size = size
         self.lifetime = lifetime
+        self.through = through
+
+    def part(self, store: Store, start: Int, size: Int) -> Allocation:
+        """The same memory, as another range or under another element type."""
+        return Allocation(store, start, size, self.lifetime, self.through)
+
+
+class Pointer:
+    """An `!llvm.ptr`: so many bytes into an allocation. The null pointer has none."""
+
+    __slots__ = ("allocation", "offset")
+
+    def __init__(self, allocation: Allocation | None, offset: Int = 0) -> None:
+        self.allocation = allocation
+        self.offset = offset
 
 
 class View:
@@ -162,6 +229,11 @@ class View:
     def reshaped(self, offset: Int, sizes: Sequence[Int], strides: Sequence[Int]) -> View:
         return View(self.allocation, self.element, offset, sizes, strides)
 
+    def on(self, allocation: Allocation) -> View:
+        twin = copy(self)
+        twin.allocation = allocation
+        return twin
+
     def place(self, indices: Sequence[Int]) -> Int:
         """Where the element at `indices` starts, in scalars from the start of the allocation."""
         place = self.offset
@@ -178,11 +250,19 @@ class View:
 
 
 def lanes_of(element: Type) -> int:
-    return 1 if element is element_type(element) else prod(shape_of(element))
+    return prod(shape_of(element)) if isinstance(element, VectorType) else 1
+
+
+def byte_size(scalar: Type) -> int:
+    """How far apart scalars of that type lie in memory: a power of two."""
+    width = scalar.width if isinstance(scalar, (IntegralType, FloatType)) else 64
+    return 1 << max((width - 1).bit_length() - 3, 0)
 
 
 def blank_store(type: ShapedType, sizes: Sequence[int]) -> Store:
     """Zeros, enough for a row-major memref or tensor of that type with these sizes."""
+    if isinstance(type.element, MemRefType):
+        raise Unsupported(f"a function that shares a '{type}' with other code")
     lanes = shape_of(type.element) if lanes_of(type.element) > 1 else ()
     return Store(element_type(type.element), (*sizes, *lanes))
 

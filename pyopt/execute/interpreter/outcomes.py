@@ -5,27 +5,40 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Final, NamedTuple
 
-from pyopt.execute.interpreter.memory import CONSTANT, Store, View
-from pyopt.execute.interpreter.stops import OutOfBudget, Stop, UndefinedBehavior, Unsupported
-from pyopt.execute.interpreter.terms import Int, any_of
-from pyopt.execute.interpreter.values import POISON, Datum, Grid, differs, position_of, scalars_of
+from pyopt.execute.interpreter.conflicts import Race
+from pyopt.execute.interpreter.memory import CONSTANT, Pointer, Store, View
+from pyopt.execute.interpreter.stops import Abort, OutOfBudget, Stop, UndefinedBehavior, Unsupported
+from pyopt.execute.interpreter.terms import Int, any_of, negation
+from pyopt.execute.interpreter.values import (
+    POISON,
+    Aggregate,
+    Datum,
+    Grid,
+    Scalar,
+    differs,
+    position_of,
+    scalars_of,
+)
 from pyopt.ir.core import Operation
 from pyopt.ir.interfaces import FunctionLike
-from pyopt.ir.types import ShapedType, Type, element_type
+from pyopt.ir.types import I64, INDEX, ShapedType, Type, element_type
 
+RACE: Final = "a race in a parallel loop"
 PRINT: Final = "print "  # an event whose name starts so is shown as its text alone
 
 
 class Typed(NamedTuple):
     datum: Datum
     type: Type
+    is_dangling: bool = False  # a memref of memory that has been freed, or has left the stack
 
 
 def observed(datum: Datum, type: Type) -> Typed:
     """A value that the outside gets to see."""
-    if isinstance(datum, Grid) and not isinstance(type, ShapedType):
+    is_opaque = isinstance(datum, Grid) and not isinstance(type, ShapedType)
+    if is_opaque or isinstance(datum, (Pointer, Aggregate)):
         raise Unsupported(f"a function that gives away a '{type}'")
-    return Typed(datum, type)
+    return Typed(datum, type, isinstance(datum, View) and datum.allocation.lifetime.is_over)
 
 
 class Event(NamedTuple):
@@ -48,6 +61,21 @@ class Outcome:
         self.steps = 0
         self.escapes = 0  # how many of its own allocations the function has given away
         self.depends_on_order = False  # whether it ran a parallel loop
+        self.races: list[Race] = []
+        self.shows_races = False  # when it is printed
+        self.repeated: set[Operation] = set()  # the loops that ran twice
+        self.uses_poison = False  # whether it computed with poison, beyond moving it about
+        self.has_uninitialized = False
+
+    @property
+    def may_use_uninitialized(self) -> bool:
+        """Uninitialized memory runs as poison, though it only holds some value or other."""
+        return self.uses_poison and self.has_uninitialized
+
+    @property
+    def has_ended(self) -> bool:
+        """Whether it returned or aborted."""
+        return self.stop is None or isinstance(self.stop, Abort)
 
     @property
     def is_undefined(self) -> bool:
@@ -55,11 +83,15 @@ class Outcome:
 
 
 class Difference(NamedTuple):
-    """Two runs differ in `place` if `condition` holds. `type` is that of the scalars there."""
+    """Two runs differ in `place` if `condition` holds. If that is in a scalar, `scalars` has it
+    before and after, and `position` is its place in a vector or tensor.
+    """
 
     condition: Int
     place: str
     type: Type | None = None
+    scalars: tuple[Scalar, Scalar] | None = None
+    position: Sequence[int] = ()
 
 
 def differences(before: Outcome, after: Outcome) -> Iterator[Difference]:
@@ -77,6 +109,8 @@ def _candidates(before: Outcome, after: Outcome) -> Iterator[Difference]:
     if after.is_undefined:
         yield Difference(True, "whether the behaviour is defined")
         return
+    races = [any_of([race.condition for race in run.races]) for run in (before, after)]
+    yield Difference(negation(races[0]) & races[1], RACE)
     for number, (old, new) in enumerate(zip(before.trace, after.trace)):
         if old.what != new.what or len(old.operands) != len(new.operands):
             yield Difference(True, f"external event #{number}")
@@ -86,30 +120,41 @@ def _candidates(before: Outcome, after: Outcome) -> Iterator[Difference]:
     if isinstance(after.stop, (OutOfBudget, Unsupported)):
         yield Difference(len(after.trace) > len(before.trace), "the number of external events")
         return
+    aborts = [str(run.stop) if isinstance(run.stop, Abort) else "" for run in (before, after)]
+    yield Difference(aborts[0] != aborts[1], "whether an assertion fails")
     yield Difference(len(after.trace) != len(before.trace), "the number of external events")
+    if any(aborts):
+        return
     yield Difference(not after.freed <= before.freed, "which arguments are freed")
     yield from _in_values(before.results, after.results, "result")
     yield from _in_memory(before.memory, after.memory, "")
 
 
 def _in_values(before: Sequence[Typed], after: Sequence[Typed], noun: str) -> Iterator[Difference]:
-    for number, ((old, type), (new, new_type)) in enumerate(zip(before, after)):
-        place = f"{noun} #{number}"
-        if old is POISON:
+    for number, (first, second) in enumerate(zip(before, after)):
+        place, old, new, element = f"{noun} #{number}", first.datum, second.datum, _element(first)
+        if old is POISON or first.is_dangling:
             continue
-        if new is POISON or element_type(type) is not element_type(new_type):
+        if new is POISON or second.is_dangling or element is not _element(second):
             yield Difference(True, place)
         elif isinstance(old, FunctionLike):
-            yield Difference(old.sym_name is not new.sym_name, place)
+            is_same = isinstance(new, FunctionLike) and old.sym_name is new.sym_name
+            yield Difference(not is_same, place)
         elif isinstance(old, View):
             yield Difference(not isinstance(new, View) or _views_differ(old, new), place)
         elif isinstance(new, View) or _shape(old) != _shape(new):
             yield Difference(True, place)
         else:
-            element = element_type(type)
-            for a, b in zip(scalars_of(old), scalars_of(new)):
-                if a is not b:
-                    yield Difference(differs(a, b, element), place, element)
+            for flat, (a, b) in enumerate(zip(scalars_of(old), scalars_of(new))):
+                if a is not b and (condition := differs(a, b, element)) is not False:
+                    index = position_of(flat, _shape(old) or ())
+                    yield Difference(condition, place, element, (a, b), index)
+
+
+def _element(typed: Typed) -> Type:
+    """A lowering turns `index` into `i64`."""
+    element = element_type(typed.type)
+    return INDEX if element is I64 else element
 
 
 def _shape(datum: Datum) -> tuple[int, ...] | None:
@@ -117,12 +162,14 @@ def _shape(datum: Datum) -> tuple[int, ...] | None:
 
 
 def _views_differ(before: View, after: View) -> Int:
-    """What is in them is compared with the rest of memory, unless it is constant."""
+    """What is in them is compared with the rest of memory. Constants have only their contents."""
     old, new = before.allocation.store.root, after.allocation.store.root
-    if old.name != new.name or len(before.sizes) != len(after.sizes):
+    are_constant = before.allocation.lifetime.origin == after.allocation.lifetime.origin == CONSTANT
+    is_same_store = old.size == new.size if are_constant else old.name == new.name
+    if not is_same_store or len(before.sizes) != len(after.sizes):
         return True
     conditions = [a != b for a, b in zip(before.identity(), after.identity())]
-    if before.allocation.lifetime.origin == CONSTANT:
+    if CONSTANT in (before.allocation.lifetime.origin, after.allocation.lifetime.origin):
         conditions += [condition for _, condition in old.differences(new)]
     return any_of(conditions)
 
@@ -131,13 +178,24 @@ def _in_memory(
     before: Mapping[str, Store], after: Mapping[str, Store], when: str
 ) -> Iterator[Difference]:
     for name, store in before.items():
-        if name not in after:
+        if name not in after or store.is_freed:
             continue
         if store.element is not after[name].element:
             yield Difference(True, name + when)
             continue
         for address, condition in store.differences(after[name]):
-            if condition is not False:
-                is_placed = isinstance(address, int) and address < store.size
-                index = list(position_of(address, store.shape)) if is_placed else ""  # type: ignore[arg-type]
-                yield Difference(condition, f"{name}{index}{when}", store.element)
+            if isinstance(address, int) and condition is not False:
+                scalars = (
+                    (store.load(address), after[name].load(address)) if condition is True else None
+                )
+                yield Difference(
+                    condition, cell_name(store, address) + when, store.element, scalars
+                )
+            elif condition is not False:
+                yield Difference(condition, name + when, store.element)
+
+
+def cell_name(store: Store, address: int) -> str:
+    """Such as `%arg0[1, 2]`."""
+    index = list(position_of(address, store.shape)) if address < store.size else ""
+    return f"{store.name or 'a local buffer'}{index}"

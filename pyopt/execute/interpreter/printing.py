@@ -3,25 +3,44 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Final
+from typing import Final
 
-from pyopt.execute.interpreter.inputs import Inputs, Window, own_buffer, window_of
+from pyopt.execute.interpreter.conflicts import Race
+from pyopt.execute.interpreter.inputs import Inputs, StoredGrid, Window, own_buffer, window_of
 from pyopt.execute.interpreter.memory import Store, View
-from pyopt.execute.interpreter.outcomes import PRINT, Event, Outcome, Typed
+from pyopt.execute.interpreter.outcomes import PRINT, Event, Outcome, Typed, cell_name
 from pyopt.execute.interpreter.program import Program
-from pyopt.execute.interpreter.values import POISON, Datum, Grid, Scalar, position_of
+from pyopt.execute.interpreter.values import (
+    POISON,
+    Datum,
+    Grid,
+    Scalar,
+    as_int,
+    as_scalar,
+    position_of,
+)
 from pyopt.ir.attributes import format_symbol
 from pyopt.ir.interfaces import FunctionLike
 from pyopt.ir.numbers import format_scalar, wrap
-from pyopt.ir.types import I1, IntegralType, ShapedType, TensorType, Type
+from pyopt.ir.types import (
+    I1,
+    INDEX,
+    FloatType,
+    IntegralType,
+    ShapedType,
+    TensorType,
+    Type,
+    element_type,
+)
 
 _LARGEST_DENSE_INPUT: Final = 64
 _LARGEST_DENSE_OUTPUT: Final = 4096
 
 
-def scalar(raw: Scalar, type: Type) -> str:
-    if raw is POISON:
+def scalar(held: Scalar, type: Type) -> str:
+    if held is POISON:
         return "poison"
+    raw = as_int(held)
     return format_scalar(wrap(raw, type) if isinstance(type, IntegralType) else raw, type)
 
 
@@ -59,22 +78,25 @@ def contents(store: Store, largest_dense: int = _LARGEST_DENSE_INPUT) -> str:
     return _typed(_dense([store.default], (), store.element), store)
 
 
-def literal(datum: Datum, type: Type) -> str:
+def literal(datum: Datum, type: Type, is_input: bool = False) -> str:
     """Without the type, if that follows from the function's signature."""
+    if isinstance(datum, StoredGrid) and datum.store.size > _LARGEST_DENSE_INPUT and is_input:
+        return contents(datum.store)
     if isinstance(datum, Grid):
         assert isinstance(type, ShapedType)
         text = _dense(datum.items, datum.shape, type.element)
         is_implied = type.has_rank and type.shape == datum.shape
         return text if is_implied else f"{text} : {TensorType.get(datum.shape, type.element)}"
-    return scalar(datum, type)
+    return scalar(as_scalar(datum), type)
 
 
 def value(typed: Typed) -> str:
-    datum, type = typed
+    datum, type, is_dangling = typed
     if isinstance(datum, FunctionLike):
         return format_symbol(datum.sym_name.value)
     if isinstance(datum, View):
-        return window(window_of(datum), datum.allocation.store.root)
+        text = window(window_of(datum), datum.allocation.store.root)
+        return f"{text}, which has been freed" if is_dangling else text
     text = literal(datum, type)
     return text if type is I1 or " : " in text else f"{text} : {type}"
 
@@ -87,11 +109,11 @@ def window(window: Window, store: Store) -> str:
 
 def inputs(given: Inputs, program: Program) -> tuple[list[str], list[str]]:
     """The options and the arguments that give `pyopt-run` this input."""
-    buffers, types = dict(given.buffers), program.function.function_type.inputs
+    buffers, types = dict(given.buffers), program.signature.inputs
     arguments: list[str] = []
     for position, (datum, type) in enumerate(zip(given.arguments, types)):
         if not isinstance(datum, Window):
-            arguments.append(literal(datum, type))
+            arguments.append(literal(datum, type, is_input=True))
             continue
         store = given.buffers.get(datum.buffer) or program.scope.initial_store(datum.buffer)
         text = window(datum, store)
@@ -104,20 +126,32 @@ def event(seen: Event) -> str:
     """With its line end, since a print need not have one."""
     if not seen.what.startswith(PRINT):
         return f"{seen.what}({', '.join([value(operand) for operand in seen.operands])})\n"
-    return "".join([_printed(*operand) for operand in seen.operands]) + seen.what[len(PRINT) :]
+    return (
+        "".join([_printed(datum, type) for datum, type, _ in seen.operands])
+        + seen.what[len(PRINT) :]
+    )
 
 
-def _printed(datum: Datum, type: Any) -> str:
+def _printed(datum: Datum, type: Type) -> str:
     """As MLIR's runtime library prints it."""
     if isinstance(datum, Grid):
-        texts = [_printed(item, type.element) for item in datum.items]
+        texts = [_printed(item, element_type(type)) for item in datum.items]
         return nested(texts, datum.shape or (1,), ("( ", " )"))
     if datum is POISON:
         return "poison"
     if isinstance(type, IntegralType):
-        is_signed = type.width > 1 and type.signedness != "u" and str(type) != "index"
-        return str(datum if is_signed else datum % (1 << type.width))
-    return f"{type.format.to_float(datum):g}"
+        is_signed = type.width > 1 and type.signedness != "u" and type is not INDEX
+        return str(datum if is_signed else as_int(datum) % (1 << type.width))
+    assert isinstance(type, FloatType)
+    return f"{type.format.to_float(as_int(datum)):g}"
+
+
+def race(found: Race) -> str:
+    first, second = (f"({', '.join(map(str, point))})" for point in found.iterations)
+    cell = cell_name(found.store, as_int(found.address)).removesuffix("[]")
+    at = found.loop.loc.position()
+    loop = f"the loop at {at.file}:{at.line}:{at.column}" if at else "a parallel loop"
+    return f"in {loop}, iteration {first} {found.kinds[0]} {cell}, and {second} {found.kinds[1]} it"
 
 
 def outcome(ended: Outcome) -> str:
@@ -129,6 +163,8 @@ def outcome(ended: Outcome) -> str:
     for seen in ended.trace:
         trace += event(seen) + "".join([f"  {line}\n" for line in _changes(last_seen, seen.memory)])
         last_seen |= seen.memory
+    if ended.races and ended.shows_races:
+        trace += f"race: {race(ended.races[0])}\n"
     if ended.stop is not None:
         return trace
     lines = [value(result) for result in ended.results] + _changes(ended.initial, ended.memory)

@@ -11,11 +11,19 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from pyopt.execute.interpreter.inputs import Inputs, Window, grid_from, lay_out, misfit, own_buffer
+from pyopt.execute.interpreter.inputs import (
+    Argument,
+    Inputs,
+    Window,
+    grid_from,
+    lay_out,
+    misfit,
+    own_buffer,
+)
 from pyopt.execute.interpreter.memory import Store, blank_store, lanes_of
 from pyopt.execute.interpreter.program import Program
 from pyopt.execute.interpreter.stops import InputError, Stop
-from pyopt.execute.interpreter.values import Datum, constant, constant_cells, row_major, shape_of
+from pyopt.execute.interpreter.values import constant, constant_cells, row_major, shape_of
 from pyopt.ir.diagnostics import DiagnosticError
 from pyopt.ir.elements import ElementsAttr
 from pyopt.ir.numbers import FloatAttr, IntegerAttr
@@ -37,7 +45,7 @@ def read_inputs(
     program: Program, arguments: Sequence[str], buffers: Sequence[str] = (), seed: int = 0
 ) -> Inputs:
     """Each of `buffers` is `NAME=LITERAL`."""
-    types = program.function.function_type.inputs
+    types = program.signature.inputs
     if len(arguments) != len(types):
         signature = ", ".join(map(str, types))
         raise InputError(f"expected {len(types)} arguments ({signature}), got {len(arguments)}")
@@ -45,7 +53,7 @@ def read_inputs(
     for text in buffers:
         with _tokens(text, "buffer") as p:
             reader.buffer(p)
-    data: dict[int, Datum] = {}
+    data: dict[int, Argument] = {}
     # Literals first, so that an argument can name the buffer of a later one.
     for position in sorted(range(len(types)), key=lambda i: _is_name(arguments[i].strip())):
         with _tokens(arguments[position], f"argument #{position}") as p:
@@ -79,12 +87,12 @@ class _Reader:
             raise InputError("expected %name=LITERAL or @global=LITERAL")
         name = p.take()
         p.expect("=")
-        variable = self.program.scope.variables.get(name)
+        variable = self.program.scope.inputs.get(name)
         if variable is None and name.startswith("@"):
             raise InputError(f"there is no mutable global {name}")
         self.buffers[name] = _contents(p, variable.type if variable else None)
 
-    def argument(self, p: Parser, type: Type, position: int) -> Datum:
+    def argument(self, p: Parser, type: Type, position: int) -> Argument:
         if not isinstance(type, ShapedType):
             return _scalar(p, I64 if isinstance(type, OpaqueType) else type)
         if not isinstance(type, MemRefType):
@@ -118,14 +126,14 @@ def _sizes_in(store: Store, type: MemRefType) -> tuple[int, ...]:
 
 def _window(p: Parser, name: str, whole: tuple[int, ...]) -> Window:
     if not p.accept("["):
-        return Window(name, 0, whole, tuple(row_major(whole)))  # type: ignore[arg-type]
+        return Window(name, 0, whole, tuple(row_major(whole)))
     offset = p.integer()
     p.expect("]")
     sizes, strides = p.delimited("[]", p.integer), p.delimited("[]", p.integer)
     return Window(name, offset, tuple(sizes), tuple(strides))
 
 
-def _scalar(p: Parser, type: Type) -> Datum:
+def _scalar(p: Parser, type: Type) -> Argument:
     if isinstance(type, FloatType) and "".join(p.tokens).removeprefix("-").isdecimal():
         return type.format.from_float(p.integer())
     attr = p.attribute(None if ":" in p.tokens else type)

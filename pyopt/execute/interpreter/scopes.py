@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, Final, NamedTuple
 
 from pyopt.execute.interpreter.memory import Store, blank_store
+from pyopt.execute.interpreter.rules import OP_MODULES
 from pyopt.execute.interpreter.stops import InputError
 from pyopt.execute.interpreter.values import POISON, constant_cells
 from pyopt.ir.attributes import UNIT, Attribute, format_symbol
@@ -16,13 +17,14 @@ from pyopt.ir.interfaces import FunctionLike
 from pyopt.ir.symbols import SYMBOL_TABLE, SymbolTables, symbol_name
 from pyopt.ir.types import MemRefType
 
-OP_MODULES: Final = "pyopt.execute.interpreter.ops.{}"
+_LAYOUT_ATTRIBUTES: Final = ("dlti.", "llvm.data_layout")
 
 
 class Global(NamedTuple):
     type: MemRefType
     initial: Attribute | None  # None if it is defined elsewhere, `UNIT` if it is uninitialized
     is_constant: bool
+    alignment: int = 1
 
 
 # `(op)` describes the memory that a symbol stands for.
@@ -33,6 +35,7 @@ class Scope:
     """The symbols of one table. Globals go by their names with the `@`."""
 
     def __init__(self, table: Operation | None) -> None:
+        self.table = table
         self.symbols = SymbolTables().members(table) if table else {}
         self._initial_stores: dict[str, Store] = {}
 
@@ -46,10 +49,31 @@ class Scope:
         """The globals that may change."""
         return {name: found for name, found in self.globals.items() if not found.is_constant}
 
+    @cached_property
+    def constants(self) -> dict[str, Global]:
+        return {name: found for name, found in self.globals.items() if found.is_constant}
+
+    @cached_property
+    def external_constants(self) -> dict[str, Global]:
+        """The constants that are defined elsewhere, so that they may hold anything."""
+        return {name: found for name, found in self.constants.items() if found.initial is None}
+
+    @cached_property
+    def inputs(self) -> dict[str, Global]:
+        """The globals whose contents the module does not settle."""
+        return self.variables | self.external_constants
+
+    @cached_property
+    def data_layout(self) -> list[str]:
+        """What the modules around the functions say of the target."""
+        tables = [self.table, *self.table.ancestors()] if self.table else []
+        entries = [entry for table in tables for entry in table.attrs.items()]
+        return [str(attr) for name, attr in entries if name.startswith(_LAYOUT_ATTRIBUTES)]
+
     def initial_store(self, name: str) -> Store:
         """What a global holds at first. Copy it before writing to it."""
         if name not in self._initial_stores:
-            type, initial, _ = self.globals[name]
+            type, initial, *_ = self.globals[name]
             store = blank_store(type, type.shape)
             if initial is UNIT:
                 store.default = POISON

@@ -38,8 +38,16 @@ class UndefinedBehavior(Stop):
     prefix = "undefined behaviour: "
 
 
+class PoisonUsed(UndefinedBehavior):
+    """What the program does depends on poison."""
+
+
 class RuledOut(UndefinedBehavior):
     """The user has promised that this does not happen, so the input is not one to be checked."""
+
+
+class Abort(Stop):
+    """An assertion has failed. That is defined behaviour, which a rewrite must keep."""
 
 
 class Unsupported(Stop):
@@ -49,4 +57,4 @@ class Unsupported(Stop):
 
 
 class OutOfBudget(Stop):
-    """The run needs more steps, more time or deeper calls than it was given."""
+    """The run needs more steps, time, memory or nested calls than it was given."""

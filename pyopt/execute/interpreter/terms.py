@@ -8,9 +8,11 @@ and each knows an interval, which settles most wrap-arounds and bounds checks wi
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
-from typing import Any, Final, TypeAlias
+from math import inf
+from typing import Final, TypeAlias
 
-from pyopt.execute.interpreter.stops import Unsupported
+from pyopt.execute.interpreter.budget import keep_to
+from pyopt.execute.interpreter.stops import OutOfBudget, Unsupported
 
 # The kinds of term. Division and modulo round down, as Python's do.
 VARIABLE: Final = "variable"
@@ -31,6 +33,8 @@ READ: Final = "read"
 WRITE: Final = "write"
 
 _WIDEST_SHIFT: Final = 256
+_MOST_TERMS: Final = 500_000
+_TERMS_BETWEEN_CLOCKS: Final = 4096
 
 Int: TypeAlias = "int | Term"
 
@@ -38,8 +42,9 @@ Int: TypeAlias = "int | Term"
 class Table:
     """Makes each distinct term once. `decide` answers for the truth of a term."""
 
-    def __init__(self, decide: Callable[[Term], bool]) -> None:
+    def __init__(self, decide: Callable[[Term], bool], deadline: float = inf) -> None:
         self.decide = decide
+        self.deadline = deadline
         self.limits: dict[Term, int] = {}  # exclusive, known only while a branch is taken
         self.terms: dict[tuple[object, ...], Term] = {}
 
@@ -50,6 +55,10 @@ class Table:
         key = (kind, label, *[x.key if isinstance(x, Term) else x for x in operands])
         term = self.terms.get(key)
         if term is None:
+            if len(self.terms) % _TERMS_BETWEEN_CLOCKS == 0:
+                keep_to(self.deadline)
+                if len(self.terms) > _MOST_TERMS:
+                    raise OutOfBudget("the formula is too large")
             term = self.terms[key] = Term(self, kind, operands, low, high, label)
         return term
 
@@ -67,7 +76,13 @@ class Term:
     __slots__ = ("table", "kind", "operands", "low", "high", "label", "key")
 
     def __init__(
-        self, table: Table, kind: str, operands: tuple[Int, ...], low: int, high: int, label: Any
+        self,
+        table: Table,
+        kind: str,
+        operands: tuple[Int, ...],
+        low: int,
+        high: int,
+        label: Hashable,
     ) -> None:
         self.table = table
         self.kind = kind
@@ -187,7 +202,11 @@ class Term:
     def __rrshift__(self, other: int) -> int:
         return other >> _amount(self)
 
-    __radd__, __rmul__, __rand__, __ror__, __rxor__ = __add__, __mul__, __and__, __or__, __xor__
+    __radd__ = __add__
+    __rmul__ = __mul__
+    __rand__ = __and__
+    __ror__ = __or__
+    __rxor__ = __xor__
 
     # Order
 

@@ -1,21 +1,25 @@
 """What an SSA value holds while a program runs.
 
 A scalar is raw, as in `dialects.semantics`: an integer's signed value or a float's bits. It may
-also be a `Term` or `POISON`. A vector or tensor is a `Grid`, and a memref is a `memory.View`.
+also be a `Term` or `POISON`. A vector or tensor is a `Grid`, a memref is a `View`, and the llvm
+dialect has a `Pointer` and an `Aggregate`.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from enum import Enum
+from functools import cache, reduce
 from itertools import product
 from math import prod
-from typing import Any, Final, TypeAlias
+from operator import mul
+from typing import TYPE_CHECKING, Final, TypeAlias, TypeVar, cast
 
-from pyopt.execute.interpreter.stops import UndefinedBehavior, Unsupported
-from pyopt.execute.interpreter.terms import Int
+from pyopt.execute.interpreter.stops import PoisonUsed, Unsupported
+from pyopt.execute.interpreter.terms import Int, Term
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.elements import DenseElementsAttr, SparseElementsAttr
+from pyopt.ir.interfaces import FunctionLike
 from pyopt.ir.numbers import FloatAttr, IntegerAttr, raw_scalar
 from pyopt.ir.twos_complement import to_signed
 from pyopt.ir.types import (
@@ -28,20 +32,36 @@ from pyopt.ir.types import (
     VectorType,
 )
 
-Datum: TypeAlias = Any
-Scalar: TypeAlias = Any
+if TYPE_CHECKING:
+    from pyopt.execute.interpreter.memory import Pointer, View
+
+N = TypeVar("N", bound=Int)
+
+
+class Poisoned(Enum):
+    POISON = "poison"
+
+    def __repr__(self) -> str:
+        return "poison"
+
+
+POISON: Final = Poisoned.POISON
+
+Scalar: TypeAlias = int | Term | Poisoned
+Datum: TypeAlias = "Scalar | Grid | View | Pointer | Aggregate | FunctionLike"
 Shape: TypeAlias = tuple[int, ...]
 
 LARGEST_GRID: Final = 1 << 22
 VSCALE: Final = 2  # of the machine that runs scalable vectors
 
 
-class _Poison:
-    def __repr__(self) -> str:
-        return "poison"
+class Aggregate:
+    """A struct or an array of the llvm dialect."""
 
+    __slots__ = ("members",)
 
-POISON: Final = _Poison()
+    def __init__(self, members: Sequence[Datum]) -> None:
+        self.members = members
 
 
 class Grid:
@@ -55,11 +75,11 @@ class Grid:
 
     @staticmethod
     def filled(shape: Sequence[int], item: Scalar) -> Grid:
-        return Grid(shape, [item] * _checked_size(shape))
+        return Grid(shape, [item] * checked_size(shape))
 
     @staticmethod
     def of(shape: Sequence[int], item_at: Callable[[Shape], Scalar]) -> Grid:
-        _checked_size(shape)
+        checked_size(shape)
         return Grid(shape, [item_at(position) for position in positions(shape)])
 
     def __getitem__(self, position: Sequence[int]) -> Scalar:
@@ -72,7 +92,7 @@ class Grid:
         return Grid(self.shape, self.items.copy())
 
 
-def _checked_size(shape: Sequence[int]) -> int:
+def checked_size(shape: Sequence[int]) -> int:
     if prod(shape) > LARGEST_GRID:
         raise Unsupported(f"a vector or tensor of more than {LARGEST_GRID} elements")
     return prod(shape)
@@ -90,32 +110,46 @@ def flat_index(position: Sequence[int], shape: Sequence[int]) -> int:
 
 
 def position_of(index: int, shape: Sequence[int]) -> Shape:
-    strides: list[Any] = row_major(shape)
-    return tuple([index // stride % size for stride, size in zip(strides, shape)])
+    return tuple([index // stride % size for stride, size in zip(row_major(shape), shape)])
 
 
-def row_major(sizes: Sequence[Int]) -> list[Int]:
+def row_major(sizes: Sequence[N]) -> list[N]:
     """The strides of elements that follow each other without gaps."""
     return [product_of(sizes[dimension + 1 :]) for dimension in range(len(sizes))]
 
 
-def product_of(factors: Sequence[Int]) -> Int:
-    result: Int = 1
-    for factor in factors:
-        result = result * factor
-    return result
+def product_of(factors: Sequence[N]) -> N:
+    return cast(N, reduce(mul, factors, 1))
+
+
+def as_scalar(datum: Datum) -> Scalar:
+    """For a value whose type is a scalar's."""
+    if isinstance(datum, (int, Term, Poisoned)):
+        return datum
+    raise Unsupported("this op on a value that is not a number")
+
+
+def as_grid(datum: Datum) -> Grid:
+    if isinstance(datum, Grid):
+        return datum
+    raise PoisonUsed("the tensor is poison") if datum is POISON else Unsupported("such a tensor")
+
+
+def as_int(scalar: Datum) -> int:
+    """For a run on numbers."""
+    assert isinstance(scalar, int)
+    return scalar
 
 
 def scalars_of(datum: Datum) -> list[Scalar]:
-    return datum.items if isinstance(datum, Grid) else [datum]
+    return datum.items if isinstance(datum, Grid) else [as_scalar(datum)]
 
 
-def defined(scalar: Scalar, role: str) -> Int:
+def defined(datum: Datum, role: str) -> Int:
     """A scalar on which what the program does depends, so that it must not be poison."""
-    if scalar is POISON:
-        raise UndefinedBehavior(f"{role} is poison")
-    number: Int = scalar
-    return number
+    if isinstance(datum, (int, Term)):
+        return datum
+    raise PoisonUsed(f"{role} is poison")
 
 
 def settle(index: Int, size: int) -> int | None:
@@ -152,19 +186,20 @@ def scalar_range(type: Type) -> tuple[int, int]:
     return -half, max(half - 1, 0)
 
 
-def wrapped(number: int, type: Type) -> int:
+def wrapped(number: N, type: Type) -> N:
     """The raw scalar with the low bits of `number`."""
     low, high = scalar_range(type)
-    return (number - low) % (high - low + 1) + low
+    return cast(N, (number - low) % (high - low + 1) + low)
 
 
-def constant(attr: Attribute) -> Datum:
+def constant(attr: Attribute) -> int | Grid:
     if isinstance(attr, IntegerAttr):
         return to_signed(attr.value, attr.type.width)
     if isinstance(attr, FloatAttr):
         return raw_scalar(attr)
     if not isinstance(attr, (DenseElementsAttr, SparseElementsAttr)):
         raise Unsupported(f"the constant {attr}")
+    checked_size(shape_of(attr.type))
     cells, default = constant_cells(attr)
     grid = Grid.filled(shape_of(attr.type), default)
     for index, scalar in cells.items():
@@ -179,7 +214,8 @@ def constant_cells(attr: Attribute) -> tuple[dict[int, Scalar], Scalar]:
         return ({}, scalars[0]) if attr.is_splat else (dict(enumerate(scalars)), 0)
     if not isinstance(attr, SparseElementsAttr):
         raise Unsupported("a constant that is neither dense nor sparse")
-    coordinates, values = constant(attr.indices).items, constant(attr.values).items
+    coordinates = list(map(as_int, scalars_of(constant(attr.indices))))
+    values = scalars_of(constant(attr.values))
     rank, shape = attr.type.rank, attr.type.shape
     return {
         flat_index(coordinates[number * rank : (number + 1) * rank], shape): value
@@ -193,8 +229,10 @@ def differs(before: Scalar, after: Scalar, type: Type) -> Int:
         return False
     if after is POISON:
         return True
-    are_known = isinstance(before, int) and isinstance(after, int)
-    if are_known and isinstance(type, FloatType) and type.format.is_nan(before):
-        return not type.format.is_nan(after)
-    result: Int = before != after
-    return result
+    if isinstance(before, int) and isinstance(after, int) and _is_nan(before, type):
+        return not _is_nan(after, type)
+    return before != after
+
+
+def _is_nan(bits: int, type: Type) -> bool:
+    return isinstance(type, FloatType) and type.format.is_nan(bits)

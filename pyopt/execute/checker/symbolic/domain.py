@@ -2,47 +2,72 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Final
 
 from pyopt.dialects.common.semantics import Poison, Undefined
 from pyopt.execute.checker.symbolic.stores import SymbolicStore
 from pyopt.execute.checker.symbolic.unknowns import Placement, Unknowns, unknown
 from pyopt.execute.interpreter import terms as t
+from pyopt.execute.interpreter.cases import all_cases
 from pyopt.execute.interpreter.domain import Domain
-from pyopt.execute.interpreter.memory import OUTSIDE, Allocation, Lifetime, Store, View, blank_store
+from pyopt.execute.interpreter.memory import (
+    OUTSIDE,
+    VARIABLE,
+    Allocation,
+    Lifetime,
+    Store,
+    View,
+    blank_store,
+    byte_size,
+)
 from pyopt.execute.interpreter.program import Program
 from pyopt.execute.interpreter.rules import Rule
 from pyopt.execute.interpreter.stops import Unsupported
-from pyopt.execute.interpreter.terms import Int, Table, Term, choose, negation
-from pyopt.execute.interpreter.values import Datum, Scalar, scalar_range
+from pyopt.execute.interpreter.terms import Int, Term, negation
+from pyopt.execute.interpreter.values import POISON, Datum, Grid, Shape, scalar_range
 from pyopt.ir.types import Type
+
+HIGHEST_ADDRESS: Final = 1 << 57
 
 
 class Symbolic(Domain):
     """Where BEFORE is undefined, nothing is asked of AFTER, so BEFORE's requirements narrow the
     path. AFTER's are decided, and a path on which one fails is a fault.
+
+    Uninitialized memory holds poison. If it `is_filled`, it holds unknowns instead, which are the
+    same for the n-th allocation of each version.
     """
 
-    def __init__(self, program: Program, unknowns: Unknowns) -> None:
+    def __init__(self, program: Program, unknowns: Unknowns, is_filled: bool = False) -> None:
         super().__init__(program)
+        self.is_filled = is_filled
+        self.fillings = 0
+        self.addressed: dict[Store, int] = {}
+        self.given: list[Allocation] = []  # the arguments' and the globals'
         self.unknowns = unknowns
         self.explorer = unknowns.explorer
         self.table = unknowns.table
         self.stores: list[SymbolicStore] = []
 
     def arguments(self) -> list[Datum]:
-        self.globals = {placed.name: self._view(placed) for placed in self.unknowns.globals}
-        return [self._view(a) if isinstance(a, Placement) else a for a in self.unknowns.arguments]
+        self.globals = {
+            placed.name: self._view(placed, VARIABLE) for placed in self.unknowns.globals
+        }
+        return [
+            self._view(a, OUTSIDE) if isinstance(a, Placement) else a
+            for a in self.unknowns.arguments
+        ]
 
-    def _view(self, placed: Placement) -> View:
+    def _view(self, placed: Placement, origin: str) -> View:
         if placed.heap not in self.outside:
             store = self.adopt(blank_store(placed.type, ()))
             store.forget(placed.heap)
             self.expose(store, placed.heap)
         allocation = Allocation(
-            self.outside[placed.heap], placed.start, placed.size, Lifetime(OUTSIDE)
+            self.outside[placed.heap], placed.start, placed.size, Lifetime(origin)
         )
+        self.given.append(allocation)
         return View(
             allocation, placed.type.element, placed.offset, placed.sizes, placed.strides, True
         )
@@ -55,6 +80,48 @@ class Symbolic(Domain):
     def adopt(self, store: Store) -> SymbolicStore:
         self.stores.append(SymbolicStore(self.table, store))
         return self.stores[-1]
+
+    def uninitialized(self, blank: Store) -> Store:
+        blank.default, self.has_uninitialized = POISON, not self.is_filled
+        store = self.adopt(blank)
+        if self.is_filled:
+            self.fillings += 1
+            store.forget(f"uninitialized memory {self.fillings}")
+            store.default = 0
+        return store
+
+    def uninitialized_grid(self, element: Type, shape: Shape) -> Grid:
+        grid = super().uninitialized_grid(element, shape)
+        self.stores.pop()  # it is no memory
+        return grid
+
+    def external_constant(self, name: str) -> Store:
+        store = self.adopt(self.program.scope.initial_store(name))
+        store.forget(name)
+        return store
+
+    def base_address(self, store: Store) -> Int:
+        """The function's own memory may be anywhere else in the other version."""
+        is_shared = any(allocation.store is store for allocation in self.given)
+        number = self.addressed.setdefault(store, len(self.addressed))
+        name = store.name if is_shared else f"store {number}, {self.program.is_rewritten}"
+        alignment = max(store.alignment, byte_size(store.element))
+        return (
+            self.table.variable(f"address of {name}", 1, HIGHEST_ADDRESS // alignment) * alignment
+        )
+
+    def release(self, allocation: Allocation) -> list[Lifetime]:
+        """Arguments that overlap are parts of one allocation."""
+        shared = [other for other in self.given if other.store is allocation.store.root]
+        freed = next((other for other in shared if other.lifetime is allocation.lifetime), None)
+        if freed is None or len(shared) == 1:
+            return super().release(allocation)
+        return [
+            other.lifetime
+            for other in shared
+            if other is freed
+            or (other.start < freed.start + freed.size) & (freed.start < other.start + other.size)
+        ]
 
     def external_result(self, type: Type, event: int, position: int) -> Datum:
         return unknown(self.table, f"result {position} of event {event}", type)
@@ -76,7 +143,7 @@ class Symbolic(Domain):
         if not self.program.is_rewritten:
             self.explorer.limit_iterations(count)
 
-    def apply(self, rule: Rule, operands: Sequence[Scalar]) -> Scalar:
+    def apply(self, rule: Rule, operands: Sequence[Int]) -> Int:
         for operand in operands:
             if isinstance(operand, Term):
                 break
@@ -91,64 +158,19 @@ class Symbolic(Domain):
             except (TypeError, AttributeError):  # terms have no `pow`, and no count of bits
                 return self._apply_opaque(rule, operands)
 
-        cases = _merged(self.table, compute, {})
+        cases = all_cases(self.table, compute, {})
         if not self.holds(negation(cases.is_undefined)):
             raise Undefined("these operands are not allowed")
         if cases.is_poison or cases.value is None:
             raise Poison
         return cases.value
 
-    def _apply_opaque(self, rule: Rule, operands: Sequence[Scalar]) -> Int:
+    def _apply_opaque(self, rule: Rule, operands: Sequence[Int]) -> Int:
         low, high = scalar_range(rule.result)
         ordered = t.in_order(*operands) if rule.commutes else tuple(operands)
         result = self.table.make(t.CALL, ordered, low, high + rule.is_partial, rule.label)
         if rule.is_partial and result > high:
             raise Poison
+        if rule.breaks_promise and rule.breaks_promise([*operands, result]):
+            raise Poison
         return result
-
-
-class _Cases(NamedTuple):
-    value: Int | None  # None if no case has one
-    is_poison: Int = False
-    is_undefined: Int = False
-
-
-class _Fork(Exception):
-    def __init__(self, condition: Term) -> None:
-        self.condition = condition
-
-
-def _merged(table: Table, compute: Callable[[], Int], taken: dict[Term, bool]) -> _Cases:
-    """Runs every branch of a small pure function, and joins the results into one term.
-
-    That lets `dialects.semantics` run on terms as it is written, without splitting the path.
-    """
-
-    def decide(condition: Term) -> bool:
-        if condition not in taken:
-            raise _Fork(condition)
-        return taken[condition]
-
-    outer, table.decide, table.limits = table.decide, decide, _limits(taken)
-    try:
-        return _Cases(compute())
-    except Poison:
-        return _Cases(None, is_poison=True)
-    except Undefined:
-        return _Cases(None, is_undefined=True)
-    except _Fork as fork:
-        condition = fork.condition
-    finally:
-        table.decide, table.limits = outer, {}
-    a, b = (_merged(table, compute, {**taken, condition: answer}) for answer in (True, False))
-    if a.value is None or b.value is None:
-        value = b.value if a.value is None else a.value
-    else:
-        value = choose(condition, a.value, b.value)
-    is_poison = choose(condition, a.is_poison, b.is_poison)
-    return _Cases(value, is_poison, choose(condition, a.is_undefined, b.is_undefined))
-
-
-def _limits(taken: dict[Term, bool]) -> dict[Term, int]:
-    tests = [test.operands for test, answer in taken.items() if answer and test.kind == t.LESS]
-    return {x: limit for x, limit in tests if isinstance(x, Term) and isinstance(limit, int)}

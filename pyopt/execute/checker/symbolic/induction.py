@@ -15,10 +15,12 @@ from collections.abc import Collection, Sequence
 from pyopt.execute.checker.symbolic.domain import Symbolic
 from pyopt.execute.checker.symbolic.stores import SymbolicStore
 from pyopt.execute.checker.symbolic.unknowns import unknown
-from pyopt.execute.interpreter.machine import Budget, Loop, Machine
+from pyopt.execute.interpreter.budget import Budget
+from pyopt.execute.interpreter.conflicts import WRITE, Access, RaceWatcher
+from pyopt.execute.interpreter.machine import Loop, Machine
 from pyopt.execute.interpreter.outcomes import Event, Typed
 from pyopt.execute.interpreter.stops import Stop, Unsupported
-from pyopt.execute.interpreter.terms import Int
+from pyopt.execute.interpreter.terms import Int, all_of, any_of
 from pyopt.execute.interpreter.values import POISON, Datum, Grid, scalars_of
 from pyopt.ir.core import Operation
 from pyopt.ir.interfaces import LoopLike
@@ -38,6 +40,32 @@ def loop_heights(ops: Sequence[Operation]) -> dict[Operation, int]:
     return {op: below[op] for op in ops if isinstance(op, LoopLike)}
 
 
+class Footprint:
+    """What a path accesses within parallel loops. AFTER can have no race that BEFORE has not, if
+    each of its accesses is one of BEFORE's, within the same parallel loops.
+    """
+
+    def __init__(self) -> None:
+        self.loops: list[str] = []
+        self.accesses: list[tuple[frozenset[str], str, Int, str]] = []
+
+    def note(self, access: Access, machine: Machine) -> None:
+        if access.store.name:  # or else this iteration has allocated it
+            self.accesses.append(
+                (frozenset(self.loops), access.store.name, access.address, access.kind)
+            )
+
+    def may_add_races_to(self, before: Footprint) -> Int:
+        def is_new(loops: frozenset[str], name: str, address: Int, kind: str) -> Int:
+            return all_of(
+                address != its_address
+                for its_loops, its_name, its_address, its_kind in before.accesses
+                if loops <= its_loops and name == its_name and its_kind in (kind, WRITE)
+            )
+
+        return any_of([is_new(*access) for access in self.accesses])
+
+
 class InductiveMachine(Machine):
     """The loops in `unrolled` run in full."""
 
@@ -47,12 +75,15 @@ class InductiveMachine(Machine):
         super().__init__(domain, budget)
         self.table = domain.table
         self.unrolled = unrolled
+        self.footprint = Footprint()
 
     def run_loop(self, loop: Loop, carried: list[Datum]) -> list[Datum]:
         # A rewrite may well drop a loop of one iteration.
         is_short = all((upper - lower <= step) is True for lower, upper, step in loop.ranges)
         if is_short or loop.op in self.unrolled:
             return super().run_loop(loop, carried)
+        if any(isinstance(watcher, RaceWatcher) for watcher in self.heap.watchers):
+            raise Unsupported("a loop within a parallel loop that runs in full, by induction")
         for _, _, step in loop.ranges:
             self.require(step > 0, "the step of the loop is not positive")
         bounds = [Typed(number, INDEX) for numbers in loop.ranges for number in numbers]
@@ -62,17 +93,23 @@ class InductiveMachine(Machine):
         has_poison = _may_hold_poison(carried, stores)
         for store in stores:
             store.forget(f"{store.name} in {label}", has_poison)
-        types = enumerate(loop.op.result_types)
+        types = enumerate(loop.types)
         state = [self._arbitrary(f"value {i} of {label}", type, has_poison) for i, type in types]
         if not self.table.variable(f"{label} is entered", 0, 1):
             return state
         point = [self._index(f"index {i} of {label}", loop, i) for i in range(len(loop.ranges))]
-        frees = self.frees
+        frees = self.heap.frees
+        if loop.is_parallel:
+            self.footprint.loops.append(label)
+            self.heap.watchers = [
+                *self.heap.watchers,
+                *[self.footprint] * (self.footprint not in self.heap.watchers),
+            ]
         state = loop.body(point, state)
         self._cut(loop, "end of iteration", [], state)
         if _may_hold_poison(state, stores) and not has_poison:
             raise Unsupported("a loop that makes poison, by induction")
-        if self.frees != frees:
+        if self.heap.frees != frees:
             raise Unsupported("a loop that frees memory, by induction")
         raise EndOfIteration
 
@@ -85,8 +122,10 @@ class InductiveMachine(Machine):
 
     def _cut(self, loop: Loop, what: str, bounds: list[Typed], carried: Sequence[Datum]) -> None:
         """Records the state."""
-        stores, operands = self._stores(), list(map(Typed, carried, loop.op.result_types))
-        self.outcome.trace.append(Event(loop.op, what, bounds + operands, self.snapshot(stores)))
+        stores, operands = self._stores(), list(map(Typed, carried, loop.types))
+        self.outcome.trace.append(
+            Event(loop.op, what, bounds + operands, self.outside.snapshot(stores))
+        )
 
     def _arbitrary(self, name: str, type: Type, has_poison: bool) -> Datum:
         if isinstance(type, MemRefType):

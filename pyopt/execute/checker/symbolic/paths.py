@@ -33,7 +33,7 @@ class Explorer:
 
     def __init__(self, solver: Solver) -> None:
         self.solver = solver
-        self.table = Table(self._decide)
+        self.table = Table(self._decide, solver.deadline)
         self.bound = 1
         self.pending: deque[Prefix] = deque([()])
         self.beyond: list[Prefix] = []

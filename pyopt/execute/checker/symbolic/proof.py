@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
-from time import monotonic
 from typing import Final, NamedTuple
 
 from pyopt.execute.checker.comparison import Comparison, Finding, Trial, budget_after
@@ -18,17 +17,18 @@ from pyopt.execute.checker.symbolic.induction import InductiveMachine, loop_heig
 from pyopt.execute.checker.symbolic.paths import Explorer, Postponed
 from pyopt.execute.checker.symbolic.solver import Solver, Unsettled
 from pyopt.execute.checker.symbolic.unknowns import Unknowns
+from pyopt.execute.interpreter.budget import OUT_OF_TIME, Budget, clock
 from pyopt.execute.interpreter.inputs import Inputs
-from pyopt.execute.interpreter.machine import Budget, Machine
-from pyopt.execute.interpreter.outcomes import Outcome, differences
+from pyopt.execute.interpreter.machine import Machine
+from pyopt.execute.interpreter.outcomes import differences
 from pyopt.execute.interpreter.program import Program
 from pyopt.execute.interpreter.stops import OutOfBudget, RuledOut, Stop, Unsupported
 from pyopt.execute.interpreter.terms import Int, any_of
 from pyopt.ir.types import TensorType
 
 _MOST_OBSTACLES: Final = 6  # after the first there is no proof, but maybe a counterexample
-_MOST_INNER_ITERATIONS: Final = 64  # of a loop whose bounds depend on an outer counter
-_OUT_OF_TIME: Final = "the time is up"
+_MOST_INNER_ITERATIONS: Final = 64  # of a loop whose bounds depend on an outer induction variable
+_UNINITIALIZED: Final = "BEFORE computes with uninitialized memory"
 
 
 class Proof(NamedTuple):
@@ -43,8 +43,27 @@ class Proof(NamedTuple):
 def prove(
     comparison: Comparison, iterations: int, budget: Budget, progress: Callable[[], None]
 ) -> Proof:
-    with closing(_Prover(comparison, Machine, budget, progress)) as prover:
-        return prover.run(iterations)
+    return _attempt(comparison, Machine, iterations, budget, progress)
+
+
+def _attempt(
+    comparison: Comparison,
+    machine: Callable[[Symbolic, Budget], Machine],
+    iterations: int,
+    budget: Budget,
+    progress: Callable[[], None],
+) -> Proof:
+    """Poison stands for uninitialized memory only as long as BEFORE merely moves it about."""
+    for is_filled in (False, True):
+        with (
+            Solver(budget.deadline) as solver,
+            closing(_Prover(comparison, machine, solver, budget, progress)) as prover,
+        ):
+            prover.is_filled = is_filled
+            proof = prover.run(iterations)
+        if proof.counterexample or _UNINITIALIZED not in prover.obstacles:
+            break
+    return proof
 
 
 def prove_by_induction(
@@ -54,15 +73,15 @@ def prove_by_induction(
 
     If it `unrolls`, it tries again with one more level of the inner loops run in full each time.
     """
-    inputs = comparison.before.function.function_type.inputs
+    inputs = comparison.before.signature.inputs
     if any(isinstance(type, TensorType) and not type.is_static for type in inputs):
         return False  # its sizes are counted out, so only up to a bound
     heights = loop_heights(comparison.ops)
-    for levels in range(max(heights.values()) + 1 if unrolls else 1):
+    for levels in range(max(heights.values(), default=0) + 1 if unrolls else 1):
         machine = partial(InductiveMachine, {op for op in heights if heights[op] < levels})
-        with closing(_Prover(comparison, machine, budget, progress)) as prover:
-            if prover.run(_MOST_INNER_ITERATIONS if levels else 1).is_complete:
-                return True
+        iterations = _MOST_INNER_ITERATIONS if levels else 1
+        if _attempt(comparison, machine, iterations, budget, progress).is_complete:
+            return True
     return False
 
 
@@ -71,6 +90,7 @@ class _Prover:
         self,
         comparison: Comparison,
         machine: Callable[[Symbolic, Budget], Machine],
+        solver: Solver,
         budget: Budget,
         progress: Callable[[], None],
     ) -> None:
@@ -79,7 +99,8 @@ class _Prover:
         self.comparison = comparison
         self.budget = budget
         self.progress = progress
-        self.solver = Solver(budget.deadline)
+        self.solver = solver
+        self.is_filled = False
         self.explorer = Explorer(self.solver)
         self.obstacles: list[str] = []
         self.counterexample: Trial | None = None
@@ -90,8 +111,6 @@ class _Prover:
 
     def run(self, most_iterations: int) -> Proof:
         explorer, covered = self.explorer, 0
-        if name := _redefined_global(self.comparison):
-            return Proof(obstacle=f"the initial value of {name} has changed")
         while self._explore():
             if self.is_ever_defined and not self.obstacles:
                 if not explorer.beyond:
@@ -106,8 +125,8 @@ class _Prover:
     def _explore(self) -> bool:
         """Follows the pending paths; False if there is no point in going on."""
         while self.explorer.pending:
-            if monotonic() > self.budget.deadline:
-                self.obstacles.append(_OUT_OF_TIME)
+            if clock() > self.budget.deadline:
+                self.obstacles.append(OUT_OF_TIME)
                 return False
             self.progress()
             self.explorer.start_next()
@@ -116,25 +135,34 @@ class _Prover:
             except Postponed:
                 continue
             except Unsettled:
-                is_late = monotonic() > self.budget.deadline
-                self.obstacles.append(_OUT_OF_TIME if is_late else "the solver gave no answer")
+                is_late = clock() > self.budget.deadline
+                self.obstacles.append(OUT_OF_TIME if is_late else "the solver gave no answer")
             except Stop as stop:
                 self.obstacles.append(str(stop))
-            if self.counterexample or len(self.obstacles) > _MOST_OBSTACLES * self.finds_inputs:
+            if self.counterexample or _UNINITIALIZED in self.obstacles:
+                return False
+            if len(self.obstacles) > _MOST_OBSTACLES * self.finds_inputs:
                 return False
         return True
 
     def _follow_path(self) -> None:
         unknowns = Unknowns(self.comparison, self.explorer)
-        before = self._run(self.comparison.before, unknowns, self.budget)
+        first = self._run(self.comparison.before, unknowns, self.budget)
+        before = first.outcome
+        if before.may_use_uninitialized:
+            self.obstacles.append(_UNINITIALIZED)
+            return
         if before.is_undefined:
             return
-        after = self._run(
+        second = self._run(
             self.comparison.after, unknowns, budget_after(before, self.budget.deadline)
         )
+        after = second.outcome
         if isinstance(after.stop, RuledOut):
             return
         differ = any_of([found.condition for found in differences(before, after)])
+        if isinstance(first, InductiveMachine) and isinstance(second, InductiveMachine):
+            differ |= second.footprint.may_add_races_to(first.footprint)
         path = self.explorer.conditions
         if self.solver.solve([*path, differ]) is None:
             self.is_ever_defined = self.is_ever_defined or self.solver.solve(path) is not None
@@ -146,11 +174,12 @@ class _Prover:
                 return
         self.obstacles.append("it rests on facts about floats or external code")
 
-    def _run(self, program: Program, unknowns: Unknowns, budget: Budget) -> Outcome:
-        outcome = self.machine(Symbolic(program, unknowns), budget).run()
-        if isinstance(outcome.stop, (OutOfBudget, Unsupported)):
-            raise outcome.stop
-        return outcome
+    def _run(self, program: Program, unknowns: Unknowns, budget: Budget) -> Machine:
+        machine = self.machine(Symbolic(program, unknowns, self.is_filled), budget)
+        stop = machine.run().stop
+        if isinstance(stop, (OutOfBudget, Unsupported)):
+            raise stop
+        return machine
 
     def _candidates(self, unknowns: Unknowns, conditions: list[Int]) -> Iterator[Inputs]:
         """A model knows nothing of floats and cannot script external code, so try noise too."""
@@ -165,8 +194,3 @@ class _Prover:
                 for seed in (1, 2):
                     buffers = {name: store.as_noise(seed) for name, store in inputs.buffers.items()}
                     yield Inputs(inputs.arguments, buffers, seed)
-
-
-def _redefined_global(comparison: Comparison) -> str | None:
-    before, after = comparison.before.scope.variables, comparison.after.scope.variables
-    return next((name for name in comparison.variables if before[name] != after[name]), None)

@@ -9,12 +9,13 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable, Sequence
-from time import monotonic
-from typing import Any, Final
+from typing import Any, Final, Self
 
 import z3
 
+from pyopt.execute.checker.symbolic.interrupts import HeldInterrupt, Watchdog
 from pyopt.execute.interpreter import terms as t
+from pyopt.execute.interpreter.budget import clock
 from pyopt.execute.interpreter.terms import Int, Term
 
 _MOST_TERMS: Final = 20_000
@@ -54,9 +55,28 @@ class Model:
 
 
 class Solver:
+    """Each has a z3 context of its own, since a context must not be used from two threads.
+
+    Only within a `with` block does it keep to its time.
+    """
+
     def __init__(self, deadline: float) -> None:
         self.deadline = deadline
-        self.integers = _Integers()
+        self.context = z3.Context()
+        z3.Z3_enable_concurrent_dec_ref(self.context.ref())  # any thread may collect garbage
+        self.integers = _Integers(self.context)
+        self.watchdog = Watchdog(self.context.interrupt)
+        self.ctrl_c = HeldInterrupt()
+
+    def __enter__(self) -> Self:
+        self.watchdog.thread.start()
+        self.ctrl_c.install()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.watchdog.close()
+        del self.integers, self.context, self.watchdog  # the terms hold the solver in a cycle
+        self.ctrl_c.close()
 
     def solve(self, conditions: Sequence[Int]) -> Model | None:
         """None if the conditions cannot all hold."""
@@ -70,22 +90,30 @@ class Solver:
                 return model
         except Unsettled:
             pass
-        return self._ask(_BitVectors(terms), open_conditions, terms)
+        return self._ask(_BitVectors(self.context, terms), open_conditions, terms)
 
     def _ask(self, theory: _Theory, conditions: list[Term], terms: list[Term]) -> Model | None:
         theory.lower(terms)
-        seconds = min(self.deadline - monotonic(), _SECONDS_A_QUESTION)
-        if seconds <= 0:
+        self.ctrl_c.deliver()
+        if clock() > self.deadline:
             raise Unsettled
         solver = theory.solver()
-        solver.set(timeout=int(seconds * 1000) + 1)
+        solver.set(ctrl_c=False)
         facts = [theory.ranges[term] for term in terms if term in theory.ranges]
         for fact in facts + [theory.truth(condition) for condition in conditions]:
             z3.Z3_solver_assert(solver.ctx.ref(), solver.solver, fact.as_ast())  # `add` is slow
-        answer = solver.check()
+        self.watchdog.set(min(self.deadline, clock() + _SECONDS_A_QUESTION))
+        try:
+            answer = solver.check()
+            self.watchdog.set(None)
+            model = solver.model() if answer == z3.sat else None
+        except z3.Z3Exception:  # it was interrupted just as it had finished
+            answer = z3.unknown
+        self.watchdog.set(None)
+        self.ctrl_c.deliver()
         if answer == z3.unknown:
             raise Unsettled
-        return Model(solver.model(), theory, terms) if answer == z3.sat else None
+        return None if model is None else Model(model, theory, terms)
 
 
 def _in_order(roots: Iterable[Term]) -> list[Term]:
@@ -103,7 +131,8 @@ def _in_order(roots: Iterable[Term]) -> list[Term]:
 
 
 class _Theory:
-    def __init__(self) -> None:
+    def __init__(self, context: Any) -> None:
+        self.context = context
         self.lowered: dict[Term, Any] = {}
         self.ranges: dict[Term, Any] = {}  # what is known of each unknown
         self.truths: dict[Term, Any] = {}
@@ -153,12 +182,12 @@ class _Integers(_Theory):
     def translate(self, term: Term) -> Any:
         kind = term.kind
         if kind == t.VARIABLE:
-            return z3.Int(term.label)
+            return z3.Int(term.label, self.context)
         if kind in _ARRAY_KINDS:
-            return _translate_array(term, z3.IntSort(), self._operand)
+            return _translate_array(term, z3.IntSort(self.context), self._operand)
         operands = list(map(self._operand, term.operands))
         if kind == t.CALL or kind in _BITWISE:
-            return self.function(term.label or kind, z3.IntSort(), operands)
+            return self.function(term.label or kind, z3.IntSort(self.context), operands)
         if kind == t.CHOICE:
             return z3.If(self.truth(term.operands[0]), *operands[1:])
         a, b = operands
@@ -186,13 +215,13 @@ class _Integers(_Theory):
         return a % b
 
     def _operand(self, x: Int) -> Any:
-        return self.lowered[x] if isinstance(x, Term) else z3.IntVal(int(x))
+        return self.lowered[x] if isinstance(x, Term) else z3.IntVal(int(x), self.context)
 
     def number(self, value: Any) -> int:
         return int(value.as_long()) if z3.is_int_value(value) else 0
 
     def solver(self) -> Any:
-        return z3.SimpleSolver()
+        return z3.SimpleSolver(self.context)
 
 
 def _width(*numbers: Int) -> int:
@@ -204,15 +233,15 @@ def _width(*numbers: Int) -> int:
 class _BitVectors(_Theory):
     """Each term is as wide as its interval needs. Arrays and functions share the widest width."""
 
-    def __init__(self, terms: Sequence[Term]) -> None:
-        super().__init__()
+    def __init__(self, context: Any, terms: Sequence[Term]) -> None:
+        super().__init__(context)
         shared = [term for term in terms if term.kind == t.CALL or term.kind in _ARRAY_KINDS]
         self.wide = _width(*shared, *[operand for term in shared for operand in term.operands])
 
     def translate(self, term: Term) -> Any:
-        kind, width, sort = term.kind, _width(term), z3.BitVecSort(self.wide)
+        kind, width, sort = term.kind, _width(term), z3.BitVecSort(self.wide, self.context)
         if kind == t.VARIABLE:
-            return z3.BitVec(term.label, width)
+            return z3.BitVec(term.label, width, self.context)
         if kind in _ARRAY_KINDS:
             return _translate_array(term, sort, lambda x: self._operand(x, self.wide))
         if kind == t.CALL:
@@ -232,7 +261,7 @@ class _BitVectors(_Theory):
         a, b = (self._operand(x, width) for x in term.operands)
         if kind in (t.LESS, t.EQUAL):
             truth = self.truths[term] = a < b if kind == t.LESS else a == b
-            return z3.If(truth, z3.BitVecVal(1, 2), z3.BitVecVal(0, 2))
+            return z3.If(truth, self._operand(1, 2), self._operand(0, 2))
         if isinstance(divisor, int) and divisor > 0 and divisor.bit_count() == 1:
             shift = divisor.bit_length() - 1
             return a >> shift if kind == t.DIV else z3.ZeroExt(1, z3.Extract(shift - 1, 0, a))
@@ -241,7 +270,7 @@ class _BitVectors(_Theory):
 
     def _operand(self, x: Int, width: int) -> Any:
         if not isinstance(x, Term):
-            return z3.BitVecVal(int(x), width)
+            return z3.BitVecVal(int(x), width, self.context)
         lowered = self.lowered[x]
         if z3.is_array(lowered) or lowered.size() == width:
             return lowered
@@ -253,4 +282,4 @@ class _BitVectors(_Theory):
         return int(value.as_signed_long()) if z3.is_bv_value(value) else 0
 
     def solver(self) -> Any:
-        return z3.Solver()
+        return z3.Solver(ctx=self.context)

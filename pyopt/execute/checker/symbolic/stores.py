@@ -18,6 +18,7 @@ class SymbolicStore(Store):
 
     def __init__(self, table: Table, like: Store) -> None:
         super().__init__(like.element, like.shape, like.cells.copy(), like.default)
+        self.alignment = like.alignment
         self.table = table
         self.array: Term | None = None
         self.low, self.high = scalar_range(like.element)
@@ -32,7 +33,7 @@ class SymbolicStore(Store):
         self.cells = {}
         self.array = self.table.array(name, self.low, self.high + with_poison)
 
-    def load(self, address: Scalar) -> Scalar:
+    def load(self, address: Int) -> Scalar:
         if isinstance(address, Term):
             scalar = self._read(self._as_array(), address)
         elif self.array is None or address in self.cells:
@@ -41,7 +42,7 @@ class SymbolicStore(Store):
             scalar = self._read(self.array, address)
         return POISON if scalar > self.high else scalar
 
-    def store(self, address: Scalar, scalar: Scalar) -> None:
+    def store(self, address: Int, scalar: Scalar) -> None:
         if isinstance(address, Term):
             self.array = self._written(self._as_array(), address, scalar)
         else:

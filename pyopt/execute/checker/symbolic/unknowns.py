@@ -13,12 +13,22 @@ from typing import Final, NamedTuple
 from pyopt.execute.checker.comparison import Comparison
 from pyopt.execute.checker.symbolic.paths import Explorer
 from pyopt.execute.checker.symbolic.solver import Model
-from pyopt.execute.interpreter.inputs import Inputs, Window, misfit, own_buffer, static_layout
+from pyopt.execute.interpreter.inputs import Argument, Inputs, Window, grid_from, misfit, own_buffer
+from pyopt.execute.interpreter.layouts import static_layout
 from pyopt.execute.interpreter.memory import Store, blank_store, extent, lanes_of
 from pyopt.execute.interpreter.stops import Unsupported
 from pyopt.execute.interpreter.terms import Int, Table
-from pyopt.execute.interpreter.values import Datum, Grid, row_major, scalar_range, shape_of
-from pyopt.ir.types import DYNAMIC, INDEX, MemRefType, ShapedType, Type, VectorType, element_type
+from pyopt.execute.interpreter.values import Grid, defined, row_major, scalar_range, shape_of
+from pyopt.ir.types import (
+    DYNAMIC,
+    INDEX,
+    MemRefType,
+    ShapedType,
+    TensorType,
+    Type,
+    VectorType,
+    element_type,
+)
 from pyopt.rewrite.context import NO_ALIAS
 
 _GREATEST: Final = scalar_range(INDEX)[1]
@@ -60,10 +70,10 @@ class Unknowns:
             self.globals.append(
                 self._place_global(name, comparison.before.scope.variables[name].type)
             )
-        types = comparison.before.function.function_type.inputs
+        types = comparison.before.signature.inputs
         self.arguments = [self._argument(position, type) for position, type in enumerate(types)]
 
-    def _argument(self, position: int, type: Type) -> Datum:
+    def _argument(self, position: int, type: Type) -> Int | Grid | Placement:
         name = own_buffer(position)
         if isinstance(type, ShapedType) and not type.has_rank:
             raise Unsupported(f"an argument of type '{type}' on unknown inputs")
@@ -72,7 +82,7 @@ class Unknowns:
             return self.memrefs[-1]
         if isinstance(type, ShapedType) and not isinstance(type, VectorType):
             sizes = self._numbers(f"size of {name}", type.shape)
-            type = type.with_shape([self._count_out(size) for size in sizes])  # type: ignore[attr-defined]
+            type = TensorType.get([self._count_out(size) for size in sizes], type.element)
         return unknown(self.table, name, type)
 
     def _count_out(self, size: Int) -> int:
@@ -133,9 +143,14 @@ class Unknowns:
             window = windows[placed.name]
             if window.repeats_elements or misfit(window, placed.type, buffers[window.buffer]):
                 return None
+        for name in self.comparison.external_constants:
+            store = self.comparison.before.scope.initial_store(name).copy()
+            cells = model.cells(self.table.array(name, *scalar_range(store.element)))
+            store.cells = {at: raw for at, raw in cells.items() if 0 <= at < store.size}
+            buffers[name] = store
         arguments = [
-            windows[a.name] if isinstance(a, Placement) else _evaluated(a, model)
-            for a in self.arguments
+            windows[a.name] if isinstance(a, Placement) else _evaluated(a, type, model)
+            for a, type in zip(self.arguments, self.comparison.before.signature.inputs)
         ]
         return Inputs(arguments, buffers)
 
@@ -165,7 +180,7 @@ class Unknowns:
         buffers[owner.name] = store
 
 
-def unknown(table: Table, name: str, type: Type) -> Datum:
+def unknown(table: Table, name: str, type: Type) -> Int | Grid:
     """A scalar, vector or static tensor."""
     if isinstance(type, MemRefType):
         raise Unsupported("external code that returns a memref on unknown inputs")
@@ -181,10 +196,11 @@ def _heap_of(type: MemRefType) -> str:
     return f"memory of {element_type(type.element)}"
 
 
-def _evaluated(datum: Datum, model: Model) -> Datum:
-    if isinstance(datum, Grid):
-        return Grid(datum.shape, list(map(model.value, datum.items)))
-    return model.value(datum)
+def _evaluated(datum: Int | Grid, type: Type, model: Model) -> Argument:
+    if not isinstance(datum, Grid):
+        return model.value(datum)
+    values = enumerate([model.value(defined(item, "an input")) for item in datum.items])
+    return grid_from(Store(element_type(type), datum.shape, {at: raw for at, raw in values if raw}))
 
 
 def _span(placed: Placement, model: Model) -> range:

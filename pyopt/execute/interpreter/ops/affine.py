@@ -14,7 +14,7 @@ from pyopt.dialects import affine
 from pyopt.execute.interpreter import access
 from pyopt.execute.interpreter.combining import combiner
 from pyopt.execute.interpreter.machine import Loop, Machine
-from pyopt.execute.interpreter.program import RUN
+from pyopt.execute.interpreter.program import RUN, Results
 from pyopt.execute.interpreter.terms import Int, all_of, is_within, maximum, minimum
 from pyopt.execute.interpreter.values import POISON, Datum, product_of, scalar_range, shape_of
 from pyopt.ir.affine_expr import (
@@ -79,45 +79,49 @@ def _as_index(exact: Int, machine: Machine) -> Int:
 def evaluate(op: affine.EvaluationOp, machine: Machine) -> Datum:
     if access.is_poisoned(op, machine):
         if not op.applied.has_positive_divisors():  # dividing poison by zero is undefined too
-            results_of(op.map, [0 if x is POISON else x for x in machine.all(op.operands)], machine)
+            results_of(
+                op.map, [0 if x is POISON else x for x in machine.scalars(op.operands)], machine
+            )
         return POISON
     return reduce(
         minimum if op.definition is affine.MIN else maximum, _evaluate(op.applied, machine)
     )
 
 
-def _keeps_promise(digits: Sequence[Int], sizes: Sequence[Int], machine: Machine) -> bool:
-    """A bound that a lowering ignores binds only the input of a pass."""
-    return machine.program.is_rewritten or bool(all_of(map(is_within, digits, sizes)))
+def _is_below(first: Int, bound: Int) -> Int:
+    """The outer bound of a basis does not keep the first index from being negative."""
+    return first < bound
 
 
 @RUN.register(affine.DELINEARIZE_INDEX)
-def delinearize(op: affine.DelinearizeIndexOp, machine: Machine) -> Datum:
-    rest, radices = machine[op.linear_index], machine.numbers(op.radices, "a size")
-    machine.require(all_of([radix > 0 for radix in radices]), "a size is not positive")
-    machine.require(product_of(radices) <= _GREATEST, "the product of the sizes overflows")
-    if access.is_poisoned(op, machine) or (
-        op.has_outer_bound
-        and not _keeps_promise([rest], [product_of(machine.numbers(op.basis))], machine)
-    ):
+def delinearize(op: affine.DelinearizeIndexOp, machine: Machine) -> Results:
+    sizes = machine.numbers(op.radices, "a size")
+    machine.require(all_of([size > 0 for size in sizes]), "a size is not positive")
+    machine.require(product_of(sizes) <= _GREATEST, "the product of the sizes overflows")
+    if access.is_poisoned(op, machine):
         return [POISON] * len(op.results)
-    digits: list[Int] = []
-    for radix in reversed(radices):
-        rest, digit = divmod(rest, radix)
-        digits.append(digit)
-    return [rest, *reversed(digits)]
+    rest = machine.number(op.linear_index)
+    if op.has_outer_bound and not _is_below(rest, product_of(machine.numbers(op.basis))):
+        return [POISON] * len(op.results)
+    indices: list[Int] = []
+    for size in reversed(sizes):
+        rest, index = rest // size, rest % size
+        indices.append(index)
+    return [rest, *reversed(indices)]
 
 
 @RUN.register(affine.LINEARIZE_INDEX)
 def linearize(op: affine.LinearizeIndexOp, machine: Machine) -> Datum:
     if access.is_poisoned(op, machine):
         return POISON
-    digits, basis = machine.numbers(op.multi_index), machine.numbers(op.basis)
-    if op.disjoint and not _keeps_promise(digits[len(digits) - len(basis) :], basis, machine):
+    indices, basis = machine.numbers(op.multi_index), machine.numbers(op.basis)
+    sizes = basis[op.has_outer_bound :]
+    promises = list(map(is_within, indices[1:], sizes))
+    promises += [_is_below(indices[0], basis[0])] if op.has_outer_bound else []
+    if op.disjoint and not all_of(promises):
         return POISON
-    radices = basis[op.has_outer_bound :]
-    weights = [_as_index(product_of(radices[k:]), machine) for k in range(len(digits))]
-    terms = [digit * weight for digit, weight in zip(digits, weights)]
+    strides = [_as_index(product_of(sizes[k:]), machine) for k in range(len(indices))]
+    terms = [index * stride for index, stride in zip(indices, strides)]
     # A lowering may add the terms in any order.
     above = _as_index(sum([maximum(term, 0) for term in terms]), machine)
     below = _as_index(sum([minimum(term, 0) for term in terms]), machine)
@@ -132,29 +136,30 @@ def _range(lower: affine.ValueMap, upper: affine.ValueMap, machine: Machine) -> 
 
 
 @RUN.register(affine.FOR)
-def run_for(op: affine.ForOp, machine: Machine) -> Datum:
+def run_for(op: affine.ForOp, machine: Machine) -> Results:
     lower, upper = _range(op.lower_bound, op.upper_bound, machine)
     block, ranges = op.body, [(lower, upper, op.step.value)]
-    loop = Loop(op, ranges, lambda point, carried: machine.run_block(block, point + carried))
+    loop = Loop(op, ranges, lambda point, carried: machine.run_block(block, [*point, *carried]))
     return machine.run_loop(loop, machine.all(op.inits))
 
 
 @RUN.register(affine.PARALLEL)
-def run_parallel(op: affine.ParallelOp, machine: Machine) -> Datum:
+def run_parallel(op: affine.ParallelOp, machine: Machine) -> Results:
     bounds = zip(op.lower_bounds, op.upper_bounds, op.step_values)
     ranges = [(*_range(lower, upper, machine), step) for lower, upper, step in bounds]
     combiners = list(map(combiner, op.reduction_kinds, op.result_types))
 
     def body(point: list[Int], totals: list[Datum]) -> list[Datum]:
         parts = zip(combiners, totals, machine.run_block(op.body, point))
-        return [machine.apply(rule, total, part) for (rule, _), total, part in parts]
+        with machine.reducing():
+            return [machine.map(rule, total, part) for (rule, _), total, part in parts]
 
-    identities = [identity for _, identity in combiners]
+    identities: list[Datum] = [identity for _, identity in combiners]
     return machine.run_loop(Loop(op, ranges, body, is_parallel=True), identities)
 
 
 @RUN.register(affine.IF)
-def run_if(op: affine.IfOp, machine: Machine) -> Datum:
+def run_if(op: affine.IfOp, machine: Machine) -> Results:
     constraints = zip(_evaluate(op.constraints, machine), op.condition.is_equality)
     holds = all_of(
         [value == 0 if is_equality else value >= 0 for value, is_equality in constraints]
@@ -188,7 +193,7 @@ def vector_load(op: affine.LoadOp, machine: Machine) -> Datum:
 @RUN.register(affine.VECTOR_STORE)
 def vector_store(op: affine.StoreOp, machine: Machine) -> None:
     view, corner = access.view_of(machine, op.memref), _evaluate(op.subscripts, machine)
-    access.store_block(machine, view, corner, machine[op.value])
+    access.store_block(machine, view, corner, machine.grid(op.value))
 
 
 @RUN.register(affine.PREFETCH)

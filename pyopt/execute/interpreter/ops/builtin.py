@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from pyopt.dialects import builtin
 from pyopt.execute.interpreter.machine import Machine
-from pyopt.execute.interpreter.program import RUN
+from pyopt.execute.interpreter.program import RUN, Results
 from pyopt.execute.interpreter.stops import Unsupported
-from pyopt.execute.interpreter.values import Datum
 from pyopt.ir.core import Operation
 from pyopt.ir.types import IntegralType, ShapedType, Type, element_type
 
 
 @RUN.register(builtin.UNREALIZED_CONVERSION_CAST)
-def unrealized_cast(op: Operation, machine: Machine) -> Datum:
+def unrealized_cast(op: Operation, machine: Machine) -> Results:
     """It has a meaning only between types that are represented alike, as `index` and `i64` are."""
     if list(map(_representation, op.operand_types)) != list(map(_representation, op.result_types)):
         raise Unsupported(f"'{op.name}' between types that are represented differently")

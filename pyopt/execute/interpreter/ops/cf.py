@@ -5,6 +5,7 @@ from __future__ import annotations
 from pyopt.dialects import cf
 from pyopt.execute.interpreter.machine import Machine
 from pyopt.execute.interpreter.program import RUN, SUCCESSOR
+from pyopt.execute.interpreter.stops import Abort
 from pyopt.execute.interpreter.values import wrapped
 from pyopt.ir.attributes import quote
 
@@ -28,5 +29,5 @@ def switch(op: cf.SwitchOp, machine: Machine) -> int:
 
 @RUN.register(cf.ASSERT)
 def run_assert(op: cf.AssertOp, machine: Machine) -> None:
-    holds = machine.number(op.arg, "the condition") != 0
-    machine.require(holds, f"the assertion {quote(op.msg.value)} fails")
+    if not machine.number(op.arg, "the condition"):
+        raise Abort(f"the assertion {quote(op.msg.value)} fails")

@@ -20,11 +20,19 @@ from pyopt.execute.interpreter.machine import Loop, Machine
 from pyopt.execute.interpreter.memory import View
 from pyopt.execute.interpreter.ops.affine import results_of
 from pyopt.execute.interpreter.ops.tensor import changeable
-from pyopt.execute.interpreter.program import RUN
+from pyopt.execute.interpreter.program import RUN, Results
 from pyopt.execute.interpreter.rules import rule_like
 from pyopt.execute.interpreter.stops import UndefinedBehavior, Unsupported
 from pyopt.execute.interpreter.terms import Int, all_of
-from pyopt.execute.interpreter.values import POISON, Datum, Grid, Scalar, Shape, positions
+from pyopt.execute.interpreter.values import (
+    POISON,
+    Datum,
+    Grid,
+    Scalar,
+    Shape,
+    as_scalar,
+    positions,
+)
 from pyopt.ir.core import Value
 from pyopt.ir.types import FloatType, ShapedType, TensorType, Type
 
@@ -34,7 +42,7 @@ def _containers(op: linalg.DestinationOp, machine: Machine) -> list[View | Grid]
 
     def container(value: Value, is_output: bool) -> View | Grid:
         if scalar_type(value) is value.type and not is_output:
-            return Grid((), [machine[value]])
+            return Grid((), [machine.scalar(value)])
         if isinstance(value.type, ShapedType) and not value.type.has_rank:
             raise Unsupported(f"'{op.name}' into an unranked output")
         if is_output and isinstance(value.type, TensorType):
@@ -54,18 +62,18 @@ def _common_size(sizes: Sequence[Int], machine: Machine) -> Int:
 
 
 @RUN.register(*linalg.STRUCTURED_OPS)
-def run_structured(op: linalg.StructuredOp, machine: Machine) -> Datum:
+def run_structured(op: linalg.StructuredOp, machine: Machine) -> Results:
     if op.definition is linalg.FILL and op.results and machine[op.operands[-1]] is POISON:
         return POISON  # like a reshape, with which it may swap places
     containers, body, first_output = _containers(op, machine), op.region.entry, len(op.ins)
     shapes = [access.sizes_of(container) for container in containers]
     extents = [_common_size(sizes, machine) for sizes in op.sizes_by_loop(shapes)]
-    counters = [inner for inner in body.ops if isinstance(inner, linalg.IndexOp)]
+    index_ops = [inner for inner in body.ops if isinstance(inner, linalg.IndexOp)]
     maps = op.maps()
 
     def iterate(point: list[Int], carried: list[Datum]) -> list[Datum]:
-        for counter in counters:
-            machine.values[counter.result] = point[counter.dim.value]
+        for index_op in index_ops:
+            machine.values[index_op.result] = point[index_op.dim.value]
         places = [(whole, results_of(map, point, machine)) for whole, map in zip(containers, maps)]
         elements = [access.load(machine, *place) for place in places]
         for place, element in zip(places[first_output:], machine.run_block(body, elements)):
@@ -91,13 +99,13 @@ def index(op: linalg.IndexOp, machine: Machine) -> Datum:
 
 
 @RUN.register(linalg.SOFTMAX)
-def softmax(op: linalg.SoftmaxOp, machine: Machine) -> Datum:
+def softmax(op: linalg.SoftmaxOp, machine: Machine) -> Results:
     (input, output), axis = _containers(op, machine), op.dimension.value
     sizes = access.sizes_of(input)
     access.require_same_shape(machine, sizes, access.sizes_of(output))
     for at in access.points(machine, without(sizes, [axis])):
         line = [[*at[:axis], i, *at[axis:]] for i in machine.count(0, sizes[axis])]
-        scalars = [access.load(machine, input, place) for place in line]
+        scalars = [as_scalar(access.load(machine, input, place)) for place in line]
         for place, share in zip(line, _shares(scalars, scalar_type(op.input), machine)):
             access.store(machine, output, place, share)
     return output if op.results else None
@@ -110,7 +118,8 @@ def _shares(line: list[Scalar], type: Type, machine: Machine) -> list[Scalar]:
 
     def total(kind: str, scalars: list[Scalar]) -> Scalar:
         rule, identity = combiner(kind, type)
-        return reduce(partial(machine.apply, rule), scalars, identity)
+        start: Scalar = identity
+        return reduce(partial(machine.apply, rule), scalars, start)
 
     subtract, divide = (rule_like(op, type, type, type) for op in (arith.SUBF, arith.DIVF))
     exp, greatest = rule_like(math.FLOAT_UNARY["exp"], type, type), total("maxnumf", line)
@@ -148,7 +157,7 @@ def pack(op: linalg.PackOp, machine: Machine) -> Datum:
     if has_partial_tile(op, source.shape, result.shape):
         if op.padding_value is None:
             raise UndefinedBehavior("a tile is partial, and there is no padding value")
-        result = Grid.filled(result.shape, machine[op.padding_value])
+        result = Grid.filled(result.shape, machine.scalar(op.padding_value))
     for position, scalar in zip(positions(source.shape), source.items):
         result[packed_position(position)] = scalar
     return result

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pyopt.dialects import llvm
-from pyopt.execute.interpreter.ops.ub import poison
+from pyopt.execute.interpreter.ops.ub import undefined
 from pyopt.execute.interpreter.program import RUN
 
-RUN.register(llvm.UNDEF)(poison)
+RUN.register(llvm.UNDEF)(undefined)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import wraps
+from itertools import combinations
 from typing import Any
 
 from pyopt.dialects import arith, memref
@@ -16,48 +17,31 @@ from pyopt.dialects.common.slices import without
 from pyopt.execute.interpreter import access
 from pyopt.execute.interpreter.access import view_of
 from pyopt.execute.interpreter.combining import combiner
-from pyopt.execute.interpreter.inputs import tight_layout
 from pyopt.execute.interpreter.machine import Machine
 from pyopt.execute.interpreter.memory import (
     HEAP,
     STACK,
-    Allocation,
-    Lifetime,
     PackedStore,
     View,
-    blank_store,
     extent,
-    lanes_of,
 )
-from pyopt.execute.interpreter.program import RUN
+from pyopt.execute.interpreter.program import RUN, Results, Runner
 from pyopt.execute.interpreter.scopes import GLOBAL, Global
 from pyopt.execute.interpreter.stops import Unsupported
-from pyopt.execute.interpreter.terms import Int, minimum
-from pyopt.execute.interpreter.values import POISON, Datum, product_of, row_major
+from pyopt.execute.interpreter.terms import Int, maximum, minimum
+from pyopt.execute.interpreter.values import POISON, Datum, defined, product_of, row_major
 from pyopt.ir.attributes import format_symbol
 from pyopt.ir.core import Operation
 from pyopt.ir.layouts import strides_and_offset
+from pyopt.ir.numbers import IntegerAttr
 from pyopt.ir.types import DYNAMIC, MemRefType, element_type
 
 # Allocation
 
 
-def allocate(machine: Machine, type: MemRefType, sizes: Sequence[Int], origin: str) -> View:
-    """Fresh memory holds poison."""
-    for size in sizes:
-        machine.require(size >= 0, "a size is negative")
-    strides, offset = tight_layout(type, sizes)
-    count = product_of(sizes) if type.layout is None else extent(offset, sizes, strides)
-    shape = sizes if type.layout is None else [count]
-    store = blank_store(type, [size if isinstance(size, int) else 0 for size in shape])
-    store.default = POISON
-    lifetime = Lifetime(origin)
-    if origin == STACK:
-        machine.stack.append(lifetime)
-    allocation = Allocation(
-        machine.domain.adopt(store), 0, count * lanes_of(type.element), lifetime
-    )
-    return View(allocation, type.element, offset, sizes, strides, True)
+def _alignment(op: Operation) -> int:
+    alignment = op.attrs.get("alignment")
+    return max(alignment.value, 1) if isinstance(alignment, IntegerAttr) else 1
 
 
 @RUN.register(memref.ALLOC, memref.ALLOCA)
@@ -65,33 +49,34 @@ def alloc(op: memref.AllocLike, machine: Machine) -> Datum:
     if op.symbol_operands:
         raise Unsupported("an allocation whose layout has symbols")
     origin = STACK if op.definition is memref.ALLOCA else HEAP
-    return allocate(machine, memref_type(op.memref), machine.numbers(op.result_sizes), origin)
+    sizes = machine.numbers(op.result_sizes)
+    return machine.heap.allocate(memref_type(op.memref), sizes, origin, _alignment(op))
 
 
 @RUN.register(memref.DEALLOC)
 def dealloc(op: Operation, machine: Machine) -> None:
-    machine.free(view_of(machine, op.operands[0]).allocation.lifetime)
+    machine.heap.free(view_of(machine, op.operands[0]).allocation)
 
 
 @RUN.register(memref.REALLOC)
 def realloc(op: memref.ReallocOp, machine: Machine) -> Datum:
     old, type = view_of(machine, op.source), memref_type(op.result)
     size = machine.number(op.dynamic_result_size or type.shape[0])
-    new = allocate(machine, type, [size], HEAP)
+    new = machine.heap.allocate(type, [size], HEAP, _alignment(op))
     copy_elements(machine, old, new, [minimum(size, old.sizes[0])])
     dealloc(op, machine)
     return new
 
 
 @RUN.register(memref.ALLOCA_SCOPE)
-def alloca_scope(op: memref.AllocaScopeOp, machine: Machine) -> Datum:
-    with machine.allocation_scope():
+def alloca_scope(op: memref.AllocaScopeOp, machine: Machine) -> Results:
+    with machine.heap.allocation_scope():
         return machine.run_region(op.body_region)
 
 
 @GLOBAL.register(memref.GLOBAL)
 def describe_global(op: memref.GlobalOp) -> Global:
-    return Global(op.type, op.initial_value, op.constant)
+    return Global(op.type, op.initial_value, op.constant, _alignment(op))
 
 
 @RUN.register(memref.GET_GLOBAL)
@@ -104,13 +89,16 @@ def get_global(op: memref.GetGlobalOp, machine: Machine) -> Datum:
 
 @RUN.register(memref.LOAD)
 def load(op: memref.LoadOp, machine: Machine) -> Datum:
-    return access.load(machine, view_of(machine, op.memref), machine.numbers(op.indices))
+    view, indices = view_of(machine, op.memref), machine.numbers(op.indices)
+    access.require_aligned(machine, op, op.memref, indices)
+    return access.load(machine, view, indices)
 
 
 @RUN.register(memref.STORE)
 def store(op: memref.StoreOp, machine: Machine) -> None:
-    view = view_of(machine, op.memref)
-    access.store(machine, view, machine.numbers(op.indices), machine[op.value])
+    view, indices = view_of(machine, op.memref), machine.numbers(op.indices)
+    access.require_aligned(machine, op, op.memref, indices)
+    access.store(machine, view, indices, machine[op.value])
 
 
 @RUN.register(memref.COPY)
@@ -129,13 +117,16 @@ def copy_elements(machine: Machine, source: View, target: View, sizes: Sequence[
 @RUN.register(memref.ATOMIC_RMW, memref.GENERIC_ATOMIC_RMW)
 def atomic(op: memref.AtomicRMWOp | memref.GenericAtomicRMWOp, machine: Machine) -> Datum:
     view, indices = view_of(machine, op.memref), machine.numbers(op.indices)
+    machine.heap.is_atomic = True
     old = access.load(machine, view, indices)
     if isinstance(op, memref.GenericAtomicRMWOp):
         (new,) = machine.run_region(op.atomic_body, [old])
     else:
         rule, _ = combiner(arith.ATOMIC_RMW_KIND.keyword(op.kind), element_type(op.result.type))
+        rule = rule.in_any_order() if machine.is_in_parallel else rule
         new = machine.map(rule, old, machine[op.value])
     access.store(machine, view, indices, new)
+    machine.heap.is_atomic = False
     return old
 
 
@@ -151,29 +142,55 @@ RUN.register(memref.RANK)(access.rank)
 
 
 @RUN.register(memref.EXTRACT_STRIDED_METADATA)
-def metadata(op: memref.ExtractStridedMetadataOp, machine: Machine) -> Datum:
+def metadata(op: memref.ExtractStridedMetadataOp, machine: Machine) -> Results:
     view = machine[op.source]
-    if view is POISON:
+    if not isinstance(view, View):
         return [POISON] * len(op.results)
     return [view.reshaped(0, [], []), view.offset, *view.sizes, *view.strides]
 
 
+@RUN.register(memref.EXTRACT_ALIGNED_POINTER_AS_INDEX)
+def aligned_pointer(op: Operation, machine: Machine) -> Datum:
+    view = machine[op.operands[0]]
+    return machine.heap.pointer(view.allocation) if isinstance(view, View) else POISON
+
+
 @RUN.register(memref.ASSUME_ALIGNMENT)
 def assume_alignment(op: memref.AssumeAlignmentOp, machine: Machine) -> Datum:
-    return machine[op.memref]
+    """The op may be speculated, so a promise that is broken gives poison."""
+    view = machine[op.memref]
+    if isinstance(view, View) and machine.heap.pointer(view.allocation) % _alignment(op) == 0:
+        return view
+    return POISON
+
+
+@RUN.register(memref.DISTINCT_OBJECTS)
+def distinct_objects(op: Operation, machine: Machine) -> Results:
+    views = [view_of(machine, operand) for operand in op.operands]
+    for a, b in combinations(views, 2):
+        if a.allocation.store.root is b.allocation.store.root:
+            (a_first, a_end), (b_first, b_end) = _bytes_of(a, machine), _bytes_of(b, machine)
+            is_apart = maximum(a_first, b_first) >= minimum(a_end, b_end)
+            machine.require(is_apart, "the memrefs are not distinct")
+    return views
+
+
+def _bytes_of(view: View, machine: Machine) -> list[Int]:
+    ends = view.offset, extent(view.offset, view.sizes, view.strides)
+    return [machine.heap.pointer(view.allocation, end * view.lanes) for end in ends]
 
 
 # Views
 
 
-def _derives_view(derive: Callable[[Any, View, Machine], View | None]) -> Callable[..., Datum]:
+def _derives_view(derive: Callable[[Any, View, Machine], View | None]) -> Runner:
     """`derive` gets the view of the first operand, and returns None for poison."""
 
     @wraps(derive)
     def run(op: Operation, machine: Machine) -> Datum:
         if access.is_poisoned(op, machine):
             return POISON
-        view = derive(op, machine[op.operands[0]], machine)
+        view = derive(op, view_of(machine, op.operands[0]), machine)
         return (view and _as_type(view, memref_type(op.result))) or POISON
 
     return run
@@ -262,9 +279,11 @@ def collapse_shape(op: memref.CollapseShapeOp, source: View, machine: Machine) -
 @_derives_view
 def reshape(op: memref.ReshapeOp, source: View, machine: Machine) -> View | None:
     shape = view_of(machine, op.shape)
-    sizes = [access.load(machine, shape, at) for at in access.points(machine, shape.sizes)]
-    if any(size is POISON for size in sizes):
+    loaded = [access.load(machine, shape, at) for at in access.points(machine, shape.sizes)]
+    if any(size is POISON for size in loaded):
+        machine.outcome.uses_poison = True
         return None
+    sizes = [defined(size, "a size") for size in loaded]
     return source.reshaped(source.offset, sizes, row_major(sizes))
 
 
@@ -275,4 +294,4 @@ def view_bytes(op: memref.ViewOp, source: View, machine: Machine) -> View:
     shift, sizes = machine.number(op.byte_shift), machine.numbers(op.result_sizes)
     packed = PackedStore(element_type(element), whole.store, whole.start + shift)
     size = (whole.size - shift) // packed.count if shift >= 0 else 0
-    return View(Allocation(packed, 0, size, whole.lifetime), element, 0, sizes, row_major(sizes))
+    return View(whole.part(packed, 0, size), element, 0, sizes, row_major(sizes))

@@ -5,6 +5,7 @@ Integer arithmetic needs nothing here, since the dialect gives its lane function
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any, Final
 
 from pyopt.dialects import arith, math, spirv
@@ -15,14 +16,23 @@ from pyopt.execute.interpreter.ops.arith import run_constant, run_select
 from pyopt.execute.interpreter.ops.vector.shapes import bitcast
 from pyopt.execute.interpreter.program import ELEMENTWISE, RUN, SUCCESSOR, refuse
 from pyopt.execute.interpreter.rules import Rule, rule_like
-from pyopt.execute.interpreter.values import POISON, Datum, Grid, scalars_of, settle, shape_of
+from pyopt.execute.interpreter.values import (
+    POISON,
+    Datum,
+    Grid,
+    Scalar,
+    poison_of,
+    scalars_of,
+    settle,
+    shape_of,
+)
 from pyopt.ir.constraints import integers_in
 from pyopt.ir.core import Operation
 from pyopt.ir.definition import OpDef
 from pyopt.ir.types import VectorType, bit_width, element_type
 
 RUN.register(spirv.CONSTANT)(run_constant)
-RUN.register(spirv.UNDEF)(ub.poison)
+RUN.register(spirv.UNDEF)(ub.undefined)
 RUN.register(spirv.SELECT)(run_select)
 RUN.register(spirv.BITCAST)(bitcast)
 RUN.register(spirv.FUNCTION_CALL)(func.call)
@@ -92,7 +102,7 @@ def halves(op: spirv.BinaryOp, machine: Machine) -> Datum:
     """The struct is a grid with a row for each member."""
     type, width = op.operand1.type, bit_width(op.operand1.type)
 
-    def member(function: Any) -> list[Datum]:
+    def member(function: Callable[[int, int, int], int]) -> list[Scalar]:
         rule = Rule(lambda a, b: function(a, b, width), (function, width), element_type(type))
         return scalars_of(machine.map(rule, *machine.all(op.operands)))
 
@@ -102,7 +112,11 @@ def halves(op: spirv.BinaryOp, machine: Machine) -> Datum:
 
 @RUN.register(products.VECTOR_TIMES_SCALAR)
 def scale(op: Operation, machine: Machine) -> Datum:
-    (vector, factor), type = machine.all(op.operands), op.result.type
+    vector, factor, type = (
+        machine.grid(op.operands[0]),
+        machine.scalar(op.operands[1]),
+        op.result.type,
+    )
     return machine.map(
         rule_like(arith.MULF, type, type, type), vector, Grid.filled(vector.shape, factor)
     )
@@ -122,8 +136,8 @@ def construct(op: spirv.CompositeConstructOp, machine: Machine) -> Datum:
 @RUN.register(spirv.COMPOSITE_EXTRACT)
 def extract(op: spirv.CompositeExtractOp, machine: Machine) -> Datum:
     composite, indices = machine[op.composite], integers_in(op.indices)
-    if composite is POISON:
-        return ub.poison(op, machine)
+    if not isinstance(composite, Grid):
+        return poison_of(op.result.type)
     if len(indices) == len(composite.shape):
         return composite[indices]
     return Grid.of(shape_of(op.result.type), lambda lane: composite[[*indices, *lane]])
@@ -133,35 +147,35 @@ def extract(op: spirv.CompositeExtractOp, machine: Machine) -> Datum:
 def insert(op: spirv.CompositeInsertOp, machine: Machine) -> Datum:
     if not isinstance(op.result.type, VectorType):
         refuse(op, machine)
-    result = machine[op.composite].copy()
-    result[integers_in(op.indices)] = machine[op.object]
+    result = machine.grid(op.composite).copy()
+    result[integers_in(op.indices)] = machine.scalar(op.object)
     return result
 
 
 def _lane(
     op: spirv.VectorExtractDynamicOp | spirv.VectorInsertDynamicOp, machine: Machine
 ) -> int | None:
-    index = machine[op.index]
-    return None if index is POISON else settle(index, len(machine[op.vector].items))
+    index = machine.scalar(op.index)
+    return None if index is POISON else settle(index, len(machine.grid(op.vector).items))
 
 
 @RUN.register(spirv.VECTOR_EXTRACT_DYNAMIC)
 def extract_dynamic(op: spirv.VectorExtractDynamicOp, machine: Machine) -> Datum:
     lane = _lane(op, machine)
-    return POISON if lane is None else machine[op.vector].items[lane]
+    return POISON if lane is None else machine.grid(op.vector).items[lane]
 
 
 @RUN.register(spirv.VECTOR_INSERT_DYNAMIC)
 def insert_dynamic(op: spirv.VectorInsertDynamicOp, machine: Machine) -> Datum:
-    lane, result = _lane(op, machine), machine[op.vector].copy()
+    lane, result = _lane(op, machine), machine.grid(op.vector).copy()
     if lane is None:
-        return ub.poison(op, machine)
-    result.items[lane] = machine[op.component]
+        return poison_of(op.result.type)
+    result.items[lane] = machine.scalar(op.component)
     return result
 
 
 @RUN.register(spirv.VECTOR_SHUFFLE)
 def shuffle(op: spirv.VectorShuffleOp, machine: Machine) -> Datum:
     """The component -1 is undefined."""
-    lanes = [*machine[op.vector1].items, *machine[op.vector2].items, POISON]
+    lanes: list[Scalar] = [*machine.grid(op.vector1).items, *machine.grid(op.vector2).items, POISON]
     return Grid(shape_of(op.result.type), [lanes[i] for i in integers_in(op.components)])

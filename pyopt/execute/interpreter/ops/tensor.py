@@ -14,6 +14,7 @@ from pyopt.dialects.common.shapes import Sized, tensor_type
 from pyopt.dialects.common.slices import Sliced, without
 from pyopt.execute.interpreter import access
 from pyopt.execute.interpreter.access import grid_of, known_shape
+from pyopt.execute.interpreter.conflicts import WRITE, Access
 from pyopt.execute.interpreter.machine import Machine
 from pyopt.execute.interpreter.program import ELEMENTWISE, RUN
 from pyopt.execute.interpreter.rules import Rule, rule_like
@@ -24,9 +25,14 @@ from pyopt.execute.interpreter.values import (
     Grid,
     Scalar,
     Shape,
+    as_grid,
+    as_int,
+    as_scalar,
     defined,
+    flat_index,
     poison_of,
     positions,
+    row_major,
 )
 from pyopt.ir.core import Operation, Value
 
@@ -43,7 +49,7 @@ def _shape(sizes: Sequence[Value | int], machine: Machine) -> Shape:
 
 
 def _are_sizes(sizes: Iterable[Value | Scalar], machine: Machine) -> bool:
-    numbers = [machine[size] if isinstance(size, Value) else size for size in sizes]
+    numbers = [machine.scalar(size) if isinstance(size, Value) else size for size in sizes]
     return all(number is not POISON and number >= 0 for number in numbers)
 
 
@@ -61,22 +67,24 @@ def changeable(value: Value, machine: Machine) -> Grid:
 def empty(op: Sized, machine: Machine) -> Datum:
     if not _are_sizes(op.result_sizes, machine):
         return POISON
-    return Grid.filled(_shape(op.result_sizes, machine), POISON)
+    element = tensor_type(op.result).element
+    return machine.domain.uninitialized_grid(element, _shape(op.result_sizes, machine))
 
 
 @RUN.register(tensor.SPLAT)
 def splat(op: tensor.SplatOp, machine: Machine) -> Datum:
-    return Grid.filled(_shape(op.result_sizes, machine), machine[op.input])
+    return Grid.filled(_shape(op.result_sizes, machine), machine.scalar(op.input))
 
 
 @RUN.register(tensor.GENERATE)
 def generate(op: tensor.GenerateOp, machine: Machine) -> Datum:
-    return Grid.of(_shape(op.result_sizes, machine), lambda at: machine.run_region(op.body, at)[0])
+    shape = _shape(op.result_sizes, machine)
+    return Grid.of(shape, lambda at: as_scalar(machine.run_region(op.body, at)[0]))
 
 
 @RUN.register(tensor.FROM_ELEMENTS)
 def from_elements(op: tensor.FromElementsOp, machine: Machine) -> Datum:
-    return Grid(tensor_type(op.result).shape, machine.all(op.elements))
+    return Grid(tensor_type(op.result).shape, machine.scalars(op.elements))
 
 
 @RUN.register(tensor.EXTRACT)
@@ -116,14 +124,15 @@ def _as_stated(op: Operation, result: Grid, machine: Machine) -> Grid:
 @RUN.register(tensor.CAST)
 def cast(op: tensor.CastOp, machine: Machine) -> Datum:
     source = machine[op.source]
-    return poison_of(op.dest.type) if source is POISON else _as_stated(op, source, machine)
+    return poison_of(op.dest.type) if source is POISON else _as_stated(op, as_grid(source), machine)
 
 
 @RUN.register(tensor.RESHAPE)
 def reshape(op: tensor.ReshapeOp, machine: Machine) -> Datum:
-    if access.is_poisoned(op, machine) or not _are_sizes(machine[op.shape].items, machine):
+    if access.is_poisoned(op, machine) or not _are_sizes(machine.grid(op.shape).items, machine):
         return poison_of(op.result.type)
-    return _reshaped(op, machine[op.source], known_shape(machine, machine[op.shape].items))
+    sizes = [defined(size, "a size") for size in machine.grid(op.shape).items]
+    return _reshaped(op, machine.grid(op.source), known_shape(machine, sizes))
 
 
 @RUN.register(tensor.EXPAND_SHAPE)
@@ -139,7 +148,7 @@ def expand_shape(op: tensor.ExpandShapeOp, machine: Machine) -> Datum:
 @RUN.register(tensor.COLLAPSE_SHAPE)
 def collapse_shape(op: tensor.CollapseShapeOp, machine: Machine) -> Datum:
     source = machine[op.src]
-    if source is POISON:
+    if not isinstance(source, Grid):
         return poison_of(op.result.type)
     return _reshaped(op, source, _collapsed(source.shape, op.groups))
 
@@ -160,7 +169,7 @@ def pad(op: tensor.PadOp, machine: Machine) -> Datum:
         inner = [index - before for index, before in zip(position, low)]
         if all(0 <= index < size for index, size in zip(inner, source.shape)):
             return source[inner]
-        return machine.run_region(op.region, position)[0]
+        return as_scalar(machine.run_region(op.region, position)[0])
 
     result = Grid.of(_shape(list(map(sum, zip(low, source.shape, high))), machine), element)
     return _as_stated(op, result, machine)
@@ -170,7 +179,7 @@ def pad(op: tensor.PadOp, machine: Machine) -> Datum:
 def concat(op: tensor.ConcatOp, machine: Machine) -> Datum:
     if access.is_poisoned(op, machine):
         return poison_of(op.result.type)
-    parts, dim = machine.all(op.inputs), op.dim.value
+    parts, dim = list(map(machine.grid, op.inputs)), op.dim.value
     others = {tuple(without(part.shape, [dim])) for part in parts}
     machine.require(len(others) == 1, "the shapes differ")
     shape = list(parts[0].shape)
@@ -195,12 +204,18 @@ def _slice_indices(op: Sliced, shape: Shape, machine: Machine) -> Iterator[list[
 @RUN.register(tensor.EXTRACT_SLICE)
 def extract_slice(op: tensor.ExtractSliceOp, machine: Machine) -> Datum:
     source, shape = grid_of(machine, op.source), _shape(op.mixed_sizes, machine)
-    items = [access.load(machine, source, at) for at in _slice_indices(op, shape, machine)]
+    items = [
+        source[access.position_in(machine, source, at)] for at in _slice_indices(op, shape, machine)
+    ]
     return Grid(without(shape, op.dropped_dims), items)
 
 
 @RUN.register(tensor.INSERT_SLICE)
 def insert_slice(op: tensor.SliceInsertion, machine: Machine) -> Datum:
+    return _inserted(op, machine)
+
+
+def _inserted(op: tensor.SliceInsertion, machine: Machine) -> Grid:
     source, shape = grid_of(machine, op.source), _shape(op.mixed_sizes, machine)
     is_same = list(source.shape) == without(shape, op.dropped_dims)
     machine.require(is_same, "the source does not have the sizes of the slice")
@@ -212,7 +227,12 @@ def insert_slice(op: tensor.SliceInsertion, machine: Machine) -> Datum:
 
 @RUN.register(tensor.PARALLEL_INSERT_SLICE)
 def parallel_insert_slice(op: tensor.ParallelInsertSliceOp, machine: Machine) -> None:
-    machine.values[op.dest] = insert_slice(op, machine)
+    machine.values[op.dest] = _inserted(op, machine)
+    shape = machine.grid(op.dest).shape
+    shared = machine.heap.stand_in(op.dest, shape)
+    for at in _slice_indices(op, _shape(op.mixed_sizes, machine), machine):
+        address = sum([index * stride for index, stride in zip(at, row_major(shape))])
+        machine.heap.watchers[-1].note(Access(shared, address, WRITE), machine)
 
 
 # Gathering
@@ -221,16 +241,16 @@ def parallel_insert_slice(op: tensor.ParallelInsertSliceOp, machine: Machine) ->
 def _gathered_positions(
     op: tensor.GatherOp | tensor.ScatterOp, dims: Sequence[int], whole: Grid, machine: Machine
 ) -> Grid:
-    """For each element of the stacked slices, its position in `whole`."""
+    """For each element of the stacked slices, its row-major index in `whole`."""
     coordinates = grid_of(machine, op.indices)
     batch, rest = coordinates.shape[:-1], without(whole.shape, dims)
 
-    def position(at: Shape) -> Shape:
+    def position(at: Shape) -> int:
         machine.spend(1)
         index: list[Int] = list(at[len(batch) :])
         for number, dim in enumerate(dims):
             index.insert(dim, defined(coordinates[[*at[: len(batch)], number]], "an index"))
-        return access.position_in(machine, whole, index)
+        return flat_index(access.position_in(machine, whole, index), whole.shape)
 
     found = Grid.of([*batch, *rest], position)
     is_unique = len(set(found.items)) == len(found.items)
@@ -246,7 +266,7 @@ def _gathered_positions(
 def gather(op: tensor.GatherOp, machine: Machine) -> Datum:
     source = grid_of(machine, op.source)
     places = _gathered_positions(op, op.gather_dims.values, source, machine)
-    return Grid(places.shape, [source[at] for at in places.items])
+    return Grid(places.shape, [source.items[as_int(at)] for at in places.items])
 
 
 @RUN.register(tensor.SCATTER)
@@ -255,5 +275,5 @@ def scatter(op: tensor.ScatterOp, machine: Machine) -> Datum:
     places = _gathered_positions(op, op.scatter_dims.values, result, machine)
     access.require_same_shape(machine, source.shape, places.shape)
     for at, scalar in zip(places.items, source.items):
-        result[at] = scalar
+        result.items[as_int(at)] = scalar
     return _as_stated(op, result, machine)

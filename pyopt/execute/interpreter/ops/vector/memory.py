@@ -10,9 +10,9 @@ from pyopt.dialects.common.shapes import memref_type
 from pyopt.execute.interpreter import access
 from pyopt.execute.interpreter.access import container_of, shifted, view_of
 from pyopt.execute.interpreter.machine import Machine
-from pyopt.execute.interpreter.memory import Allocation, View
+from pyopt.execute.interpreter.memory import View
 from pyopt.execute.interpreter.ops.vector.masks import enabled_lanes
-from pyopt.execute.interpreter.program import RUN
+from pyopt.execute.interpreter.program import RUN, Results
 from pyopt.execute.interpreter.stops import Unsupported
 from pyopt.execute.interpreter.terms import Int
 from pyopt.execute.interpreter.values import (
@@ -93,17 +93,17 @@ def transfer_read(op: vector.TransferReadOp, machine: Machine) -> Datum:
         is_enabled, padded, passthru = (
             enabled_lanes(machine, op),
             otherwise,
-            machine[around.passthru],
+            machine.grid(around.passthru),
         )
         otherwise = Grid.of(shape, lambda at: (padded if is_enabled(at) else passthru)[at])
     return _read(machine, op.base, _transfer_lanes(op, machine), otherwise)
 
 
 @RUN.register(vector.TRANSFER_WRITE)
-def transfer_write(op: vector.TransferWriteOp, machine: Machine) -> Datum:
+def transfer_write(op: vector.TransferWriteOp, machine: Machine) -> Results:
     if _has_poison_tensor(op, machine):
         return POISON
-    return _write(machine, op.base, _transfer_lanes(op, machine), machine[op.vector])
+    return _write(machine, op.base, _transfer_lanes(op, machine), machine.grid(op.vector))
 
 
 # Loads and stores
@@ -112,13 +112,15 @@ def transfer_write(op: vector.TransferWriteOp, machine: Machine) -> Datum:
 @RUN.register(vector.LOAD)
 def load(op: vector.LoadOp, machine: Machine) -> Datum:
     view, corner = view_of(machine, op.base), machine.numbers(op.indices)
+    access.require_aligned(machine, op, op.base, corner)
     return access.load_block(machine, view, corner, shape_of(op.result.type))
 
 
 @RUN.register(vector.STORE)
 def store(op: vector.StoreOp, machine: Machine) -> None:
     view, corner = view_of(machine, op.base), machine.numbers(op.indices)
-    access.store_block(machine, view, corner, machine[op.value_to_store])
+    access.require_aligned(machine, op, op.base, corner)
+    access.store_block(machine, view, corner, machine.grid(op.value_to_store))
 
 
 def _masked_lanes(op: vector.MaskedLoadOp | vector.MaskedStoreOp, machine: Machine) -> Lanes:
@@ -130,44 +132,47 @@ def _masked_lanes(op: vector.MaskedLoadOp | vector.MaskedStoreOp, machine: Machi
         if column == 0:
             count = 0
         is_on = is_enabled(position)
+        if is_on:
+            access.require_aligned(machine, op, op.base, corner)
         yield shifted(corner, [*row, count if is_packed else column]) if is_on else None
         count += is_on
 
 
 @RUN.register(vector.MASKEDLOAD, vector.EXPANDLOAD)
 def masked_load(op: vector.MaskedLoadOp, machine: Machine) -> Datum:
-    return _read(machine, op.base, _masked_lanes(op, machine), machine[op.pass_thru])
+    return _read(machine, op.base, _masked_lanes(op, machine), machine.grid(op.pass_thru))
 
 
 @RUN.register(vector.MASKEDSTORE, vector.COMPRESSSTORE)
-def masked_store(op: vector.MaskedStoreOp, machine: Machine) -> Datum:
-    return _write(machine, op.base, _masked_lanes(op, machine), machine[op.value_to_store])
+def masked_store(op: vector.MaskedStoreOp, machine: Machine) -> Results:
+    return _write(machine, op.base, _masked_lanes(op, machine), machine.grid(op.value_to_store))
 
 
 def _indexed_lanes(op: vector.GatherOp | vector.ScatterOp, machine: Machine) -> Lanes:
     corner, is_enabled = machine.numbers(op.offsets), enabled_lanes(machine, op, op.mask)
-    indices = machine[op.indices]
+    indices = machine.grid(op.indices)
     for position, index in zip(positions(indices.shape), indices.items):
-        yield shifted(corner, [defined(index, "an index")]) if is_enabled(position) else None
+        at = shifted(corner, [defined(index, "an index")]) if is_enabled(position) else None
+        if at is not None:
+            access.require_aligned(machine, op, op.base, at)
+        yield at
 
 
 @RUN.register(vector.GATHER)
 def gather(op: vector.GatherOp, machine: Machine) -> Datum:
-    return _read(machine, op.base, _indexed_lanes(op, machine), machine[op.pass_thru])
+    return _read(machine, op.base, _indexed_lanes(op, machine), machine.grid(op.pass_thru))
 
 
 @RUN.register(vector.SCATTER)
-def scatter(op: vector.ScatterOp, machine: Machine) -> Datum:
-    return _write(machine, op.base, _indexed_lanes(op, machine), machine[op.value_to_store])
+def scatter(op: vector.ScatterOp, machine: Machine) -> Results:
+    return _write(machine, op.base, _indexed_lanes(op, machine), machine.grid(op.value_to_store))
 
 
 @RUN.register(vector.TYPE_CAST)
 def type_cast(op: vector.TypeCastOp, machine: Machine) -> Datum:
     source, type = machine[op.memref], memref_type(op.result)
-    if source is POISON:
+    if not isinstance(source, View):
         return POISON
     whole, skipped = source.allocation, source.offset * source.lanes
-    allocation = Allocation(
-        whole.store, whole.start + skipped, whole.size - skipped, whole.lifetime
-    )
+    allocation = whole.part(whole.store, whole.start + skipped, whole.size - skipped)
     return View(allocation, type.element, 0, type.shape, row_major(type.shape))

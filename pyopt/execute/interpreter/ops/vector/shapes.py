@@ -9,7 +9,7 @@ from typing import Final
 from pyopt.dialects import vector
 from pyopt.execute.interpreter.machine import Machine
 from pyopt.execute.interpreter.outcomes import PRINT
-from pyopt.execute.interpreter.program import RUN
+from pyopt.execute.interpreter.program import RUN, Results
 from pyopt.execute.interpreter.stops import Unsupported
 from pyopt.execute.interpreter.values import (
     POISON,
@@ -18,6 +18,7 @@ from pyopt.execute.interpreter.values import (
     Grid,
     Scalar,
     Shape,
+    as_scalar,
     flat_index,
     poison_of,
     positions,
@@ -41,19 +42,19 @@ def _result(op: Operation, items: list[Scalar], position: int = 0) -> Datum:
 def broadcast(op: vector.BroadcastOp, machine: Machine) -> Datum:
     source, shape = machine[op.source], shape_of(op.vector.type)
     if not isinstance(source, Grid):
-        return Grid.filled(shape, source)
+        return Grid.filled(shape, as_scalar(source))
     new = len(shape) - len(source.shape)
     return Grid.of(shape, lambda at: source[[i % n for i, n in zip(at[new:], source.shape)]])
 
 
 @RUN.register(vector.SHAPE_CAST)
 def shape_cast(op: vector.ShapeCastOp, machine: Machine) -> Datum:
-    return _result(op, machine[op.source].items)
+    return _result(op, machine.grid(op.source).items)
 
 
 @RUN.register(vector.TRANSPOSE)
 def transpose(op: vector.TransposeOp, machine: Machine) -> Datum:
-    source, order = machine[op.vector], op.permutation.values
+    source, order = machine.grid(op.vector), op.permutation.values
     axes = [order.index(dimension) for dimension in range(len(order))]
     return Grid.of(shape_of(op.result.type), lambda at: source[[at[axis] for axis in axes]])
 
@@ -68,9 +69,11 @@ def bitcast(op: Operation, machine: Machine) -> Datum:
 
     def lane(start: int) -> Scalar:
         parts = source[start // old : (start + new - 1) // old + 1]
-        if any(part is POISON for part in parts):
+        known = [part for part in parts if part is not POISON]
+        if len(known) < len(parts):
+            machine.outcome.uses_poison = True
             return POISON
-        bits = sum([part % (1 << old) << old * number for number, part in enumerate(parts)])
+        bits = sum([part % (1 << old) << old * number for number, part in enumerate(known)])
         return wrapped(bits >> start % old, type)
 
     return _result(op, [lane(start) for start in range(0, len(source) * old, new)])
@@ -78,20 +81,23 @@ def bitcast(op: Operation, machine: Machine) -> Datum:
 
 @RUN.register(vector.SHUFFLE)
 def shuffle(op: vector.ShuffleOp, machine: Machine) -> Datum:
-    items, row = machine[op.v1].items + machine[op.v2].items, prod(machine[op.v1].shape[1:])
+    items, row = (
+        machine.grid(op.v1).items + machine.grid(op.v2).items,
+        prod(machine.grid(op.v1).shape[1:]),
+    )
     rows = [items[i * row : (i + 1) * row] if i >= 0 else [POISON] * row for i in op.mask.values]
     return _result(op, [scalar for scalars in rows for scalar in scalars])
 
 
 @RUN.register(vector.INTERLEAVE)
 def interleave(op: vector.InterleaveOp, machine: Machine) -> Datum:
-    pairs = zip(machine[op.lhs].items, machine[op.rhs].items)
+    pairs = zip(machine.grid(op.lhs).items, machine.grid(op.rhs).items)
     return _result(op, [scalar for pair in pairs for scalar in pair])
 
 
 @RUN.register(vector.DEINTERLEAVE)
-def deinterleave(op: vector.DeinterleaveOp, machine: Machine) -> Datum:
-    return [_result(op, machine[op.source].items[parity::2], parity) for parity in (0, 1)]
+def deinterleave(op: vector.DeinterleaveOp, machine: Machine) -> Results:
+    return [_result(op, machine.grid(op.source).items[parity::2], parity) for parity in (0, 1)]
 
 
 @RUN.register(vector.STEP)
@@ -106,19 +112,19 @@ def vscale(op: vector.VectorScaleOp, machine: Machine) -> Datum:
 
 @RUN.register(vector.FROM_ELEMENTS)
 def from_elements(op: vector.FromElementsOp, machine: Machine) -> Datum:
-    return _result(op, machine.all(op.elements))
+    return _result(op, machine.scalars(op.elements))
 
 
 @RUN.register(vector.TO_ELEMENTS)
-def to_elements(op: vector.ToElementsOp, machine: Machine) -> Datum:
-    return list(machine[op.source].items)
+def to_elements(op: vector.ToElementsOp, machine: Machine) -> Results:
+    return list(machine.grid(op.source).items)
 
 
 def _part(op: vector.ExtractOp | vector.InsertOp, shape: Shape, machine: Machine) -> slice | None:
     """The lanes that a position selects; None if it is poison or out of range."""
     position: list[int] = []
     for given, size in zip(op.position, shape):
-        index = given if isinstance(given, int) else machine[given]
+        index = given if isinstance(given, int) else machine.scalar(given)
         if index is POISON or (settled := settle(index, size)) is None:
             return None
         position.append(settled)
@@ -128,14 +134,14 @@ def _part(op: vector.ExtractOp | vector.InsertOp, shape: Shape, machine: Machine
 
 @RUN.register(vector.EXTRACT)
 def extract(op: vector.ExtractOp, machine: Machine) -> Datum:
-    source = machine[op.source]
+    source = machine.grid(op.source)
     part = _part(op, source.shape, machine)
     return _result(op, source.items[part]) if part else poison_of(op.result.type)
 
 
 @RUN.register(vector.INSERT)
 def insert(op: vector.InsertOp, machine: Machine) -> Datum:
-    result = machine[op.dest].copy()
+    result = machine.grid(op.dest).copy()
     part = _part(op, result.shape, machine)
     if part is None:
         return poison_of(op.result.type)
@@ -150,14 +156,14 @@ def _moved(position: Sequence[int], corner: Sequence[int]) -> list[int]:
 
 @RUN.register(vector.EXTRACT_STRIDED_SLICE)
 def extract_strided_slice(op: vector.ExtractStridedSliceOp, machine: Machine) -> Datum:
-    source, corner = machine[op.source], op.corner
+    source, corner = machine.grid(op.source), op.corner
     return Grid.of(shape_of(op.result.type), lambda at: source[_moved(at, corner)])
 
 
 @RUN.register(vector.INSERT_STRIDED_SLICE)
 def insert_strided_slice(op: vector.InsertStridedSliceOp, machine: Machine) -> Datum:
-    result, corner = machine[op.dest].copy(), op.corner
-    part = machine[op.value_to_store]
+    result, corner = machine.grid(op.dest).copy(), op.corner
+    part = machine.grid(op.value_to_store)
     extents = (1,) * (len(result.shape) - len(part.shape)) + part.shape
     for position, scalar in zip(positions(extents), part.items):
         result[_moved(position, corner)] = scalar
@@ -171,4 +177,4 @@ def run_print(op: vector.PrintOp, machine: Machine) -> None:
         if op.string_literal
         else _PUNCTUATION.get(op.punctuation.keyword, "")
     )
-    machine.record(op, PRINT + text, op.operands)
+    machine.outside.record(op, PRINT + text, op.operands)

@@ -1,0 +1,110 @@
+"""What keeps a pair of functions from being compared, or from being proved equal."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from typing import Final
+
+from pyopt.dialects import affine, memref, scf
+from pyopt.execute.checker.comparison import Comparison
+from pyopt.execute.interpreter.calling import NO_ALIAS_ATTRIBUTE, can_call
+from pyopt.execute.interpreter.program import Program, lane_rules
+from pyopt.execute.interpreter.values import VSCALE
+from pyopt.ir.attributes import DictionaryAttr, format_symbol
+from pyopt.ir.core import Operation
+from pyopt.ir.interfaces import FunctionLike
+from pyopt.ir.types import IntegralType, element_type
+from pyopt.rewrite.context import NO_ALIAS
+
+_INDEX_WIDTH: Final = re.compile(r"\bindex\s*[=,]\s*(\d+)")
+_BIG_ENDIAN: Final = re.compile(r'"dlti.endianness"\s*[=,]\s*"big"|^"E[-"]')
+_PARALLEL: Final = (affine.ParallelOp, scf.ParallelOp, scf.ForallOp)
+
+
+def obstacle_to_comparing(comparison: Comparison) -> str:
+    """Empty if there is none."""
+    before, after = comparison.before, comparison.after
+    if not all(can_call(before.signature, program.function) for program in (before, after)):
+        return "its type has changed"
+    for layout in before.scope.data_layout + after.scope.data_layout:
+        if (width := _INDEX_WIDTH.search(layout)) and width[1] != "64":
+            return f"the data layout gives index {width[1]} bits, and pyopt runs it with 64"
+        if _BIG_ENDIAN.search(layout):
+            return "the data layout is big-endian, and pyopt runs it little-endian"
+    for callee in before.reached:
+        if isinstance(callee, FunctionLike) and callee.is_external:
+            other = after.symbol(callee.sym_name.value)
+            if isinstance(other, FunctionLike) and not _takes_the_same(callee, other):
+                name = format_symbol(callee.sym_name.value)
+                return f"the type of the external function {name} has changed"
+    return ""
+
+
+def _takes_the_same(before: FunctionLike, after: FunctionLike) -> bool:
+    old, new = (str(callee.function_type).replace("index", "i64") for callee in (before, after))
+    return old == new
+
+
+def obstacle_to_proving(comparison: Comparison) -> str:
+    """What the provers do not follow, though runs on numbers do. Empty if there is none."""
+    before, after = comparison.before, comparison.after
+    if comparison.is_scalable:
+        return f"scalable vectors run only with a vscale of {VSCALE}"
+    for name in comparison.variables:
+        if before.scope.variables[name][:3] != after.scope.variables[name][:3]:
+            return f"the initial value of {name} has changed"
+    is_apart = NO_ALIAS in before.assumptions and not (
+        comparison.variables or comparison.calls_outside
+    )
+    for function, _, name, _ in _promises(after) - _promises(before):
+        if not (
+            is_apart and name == NO_ALIAS_ATTRIBUTE and function == after.function.sym_name.value
+        ):
+            return f"AFTER adds '{name}' to {format_symbol(function)}"
+    if _reordered(after) - _reordered(before):
+        return "AFTER leaves the order of a reduction or of atomic updates open"
+    return ""
+
+
+def _promises(program: Program) -> set[tuple[str, object, str, object]]:
+    """Every attribute of the llvm dialect on an argument or a result is taken to be one."""
+    found: set[tuple[str, object, str, object]] = set()
+    for function in program.reached:
+        if isinstance(function, FunctionLike):
+            for kind, lists in enumerate([function.arg_attrs, function.res_attrs]):
+                for position, attrs in enumerate(lists.items if lists else ()):
+                    entries = attrs.entries.items() if isinstance(attrs, DictionaryAttr) else ()
+                    found |= {
+                        (function.sym_name.value, (kind, position), name, value)
+                        for name, value in entries
+                        if name.startswith("llvm.")
+                    }
+    return found
+
+
+def _reordered(program: Program) -> Counter[str]:
+    """The ops whose result may depend on the order of a parallel loop, without any race."""
+    return Counter([op.name for op in program.ops if _depends_on_order(op)])
+
+
+def _depends_on_order(op: Operation) -> bool:
+    if isinstance(op, (memref.AtomicRMWOp, memref.GenericAtomicRMWOp)):
+        return any(isinstance(outer, _PARALLEL) for outer in op.ancestors())
+    if isinstance(op, affine.ParallelOp):
+        are_integers = all(isinstance(element_type(t), IntegralType) for t in op.result_types)
+        return "assign" in op.reduction_kinds or not are_integers
+    if isinstance(op, scf.ParallelOp):
+        return not all(_is_associative(region.entry.ops) for region in op.reduce_op.reductions)
+    return False
+
+
+def _is_associative(ops: list[Operation]) -> bool:
+    """Whether a reduction is one commutative op on its two integers."""
+    combine, *rest = ops
+    rules = lane_rules(combine) if len(rest) == 1 else None
+    if not rules or len(rules) > 1 or rules[0].is_opaque or not rules[0].commutes:
+        return False
+    has_flags = any(getattr(attr, "value", 0) for attr in combine.attrs.values())
+    takes_both = set(combine.operands) == set(combine.block.args)
+    return takes_both and rest[0].operands == combine.results and not has_flags
