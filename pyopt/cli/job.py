@@ -72,7 +72,7 @@ class Job:
 
     def run(self, source: Source) -> str:
         marker: str | None = self.flags["split_input_file"]
-        chunks = _split(source, marker) if marker else [source]
+        chunks = split_source(source, marker) if marker else [source]
         if self.flags["dump_pass_pipeline"]:
             steps = self.pipeline.steps
             anchor = "builtin.module" if self.pipeline.anchor == ANY else self.pipeline.anchor
@@ -132,7 +132,7 @@ def _selector(lists: Sequence[str], takes_all: bool) -> Callable[[Step], bool]:
     return lambda step: takes_all or step.definition.function in chosen
 
 
-def _split(source: Source, marker: str) -> list[Source]:
+def split_source(source: Source, marker: str) -> list[Source]:
     chunks: list[Source] = []
     line = source.first_line
     for index, text in enumerate(source.text.split(marker)):

@@ -3,7 +3,7 @@
 import click
 
 from pyopt.cli.command import Command
-from pyopt.cli.job import _split
+from pyopt.cli.job import split_source
 from pyopt.cli.streams import encode, read_source, write_output
 from pyopt.dialects.common.loading import load
 
@@ -33,6 +33,6 @@ def main(
     from pyopt.translate.export import to_llvm_ir
 
     source = read_source(input)
-    parts = _split(source, _MARKER) if split_input_file else [source]
+    parts = split_source(source, _MARKER) if split_input_file else [source]
     texts = [to_llvm_ir(load(part, allow_unregistered_dialect).op) for part in parts]
     write_output(output, encode("".join(texts)))

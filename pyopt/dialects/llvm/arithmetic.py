@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from pyopt.dialects.common.poison import POISON_BY_SHIFT
 from pyopt.dialects.llvm import constraints as lc
 from pyopt.dialects.llvm import enums
 from pyopt.dialects.llvm.attributes import DEREFERENCEABLE
@@ -70,19 +71,29 @@ class FloatBinaryOp(Operation):
 _BINARY = "$lhs `,` $rhs attr-dict `:` type($result)"
 _OVERFLOWING = f"$lhs `,` $rhs {_OVERFLOW} attr-dict `:` type($result)"
 _EXACT = f"(`exact` $is_exact^)? {_BINARY}"
-_PURE = t.Trait(t.PURE, t.SAME_TYPE)
-_DIVIDES = t.Trait(t.NO_EFFECTS, t.SAME_TYPE)
+_PROMISES = {"isExact", "isDisjoint", "nonNeg", "dereferenceable"}
+
+
+def _promises_nothing(op: Operation) -> bool:
+    flags = [op.attrs.get(key) for key in ("overflowFlags", "fastmathFlags")]
+    return _PROMISES.isdisjoint(op.attrs) and not any(getattr(f, "value", 0) for f in flags)
+
+
+POISON_BY_FLAGS = t.NoPoisonIf(_promises_nothing)
+_PURE = t.Trait(t.PURE, t.SAME_TYPE, POISON_BY_FLAGS)
+_SHIFTS = t.Trait(_PURE, POISON_BY_SHIFT)
+_DIVIDES = t.Trait(t.NO_EFFECTS, t.SAME_TYPE, POISON_BY_FLAGS)
 
 ADD = define("llvm.add", OverflowingOp, _OVERFLOWING, _PURE, t.COMMUTATIVE)
 SUB = define("llvm.sub", OverflowingOp, _OVERFLOWING, _PURE)
 MUL = define("llvm.mul", OverflowingOp, _OVERFLOWING, _PURE, t.COMMUTATIVE)
-SHL = define("llvm.shl", OverflowingOp, _OVERFLOWING, _PURE)
+SHL = define("llvm.shl", OverflowingOp, _OVERFLOWING, _SHIFTS)
 UDIV = define("llvm.udiv", ExactOp, _EXACT, _DIVIDES)
 SDIV = define("llvm.sdiv", ExactOp, _EXACT, _DIVIDES)
 UREM = define("llvm.urem", BinaryOp, _BINARY, _DIVIDES)
 SREM = define("llvm.srem", BinaryOp, _BINARY, _DIVIDES)
-LSHR = define("llvm.lshr", ExactOp, _EXACT, _PURE)
-ASHR = define("llvm.ashr", ExactOp, _EXACT, _PURE)
+LSHR = define("llvm.lshr", ExactOp, _EXACT, _SHIFTS)
+ASHR = define("llvm.ashr", ExactOp, _EXACT, _SHIFTS)
 AND = define("llvm.and", BinaryOp, _BINARY, _PURE)
 OR = define("llvm.or", OrOp, f"(`disjoint` $is_disjoint^)? {_BINARY}", _PURE)
 XOR = define("llvm.xor", BinaryOp, _BINARY, _PURE)
@@ -146,6 +157,7 @@ DIRECTIVES["FCmpPredicate"] = _predicate(enums.FCMP_PREDICATE)
 _COMPARISON = "($predicate) $lhs `,` $rhs attr-dict `:` type($lhs)"
 _COMPARES = t.Trait(
     t.PURE,
+    POISON_BY_FLAGS,
     t.SAME_OPERAND_TYPES,
     t.type_follows(
         "result",
@@ -171,6 +183,7 @@ SELECT = define(
     SelectOp,
     "$condition `,` $true_value `,` $false_value attr-dict `:` type($condition) `,` type($result)",
     t.PURE,
+    POISON_BY_FLAGS,
     t.all_types_match(
         "true_value",
         "false_value",
@@ -214,7 +227,9 @@ def _cast(
     name: str, source: c.Constraint[Type], result: c.Constraint[Type], kind: type[CastOp] = CastOp
 ) -> OpDef[Any]:
     format = f"{_CAST_OPERANDS[kind]} attr-dict `:` type($arg) `to` type($result)"
-    return define(f"llvm.{name}", kind, format, t.PURE, arg=source, result=result)
+    # A float may be too large for an integer.
+    purity = t.PURE if name.startswith("fpto") else t.Trait(t.PURE, POISON_BY_FLAGS)
+    return define(f"llvm.{name}", kind, format, purity, arg=source, result=result)
 
 
 BITCAST = _cast("bitcast", lc.NON_AGGREGATE, lc.NON_AGGREGATE)

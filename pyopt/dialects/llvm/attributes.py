@@ -14,7 +14,6 @@ from pyopt.ir.attributes import (
     DistinctAttr,
     Show,
     StringAttr,
-    SymbolRefAttr,
 )
 from pyopt.ir.enums import Keywords
 from pyopt.ir.numbers import FloatAttr, IntegerAttr, wrap
@@ -32,9 +31,6 @@ _FLAG: Final = optional(r.BOOL, False)
 UNDEF_ATTR: Final = Record("undef").get()
 POISON_ATTR: Final = Record("poison").get()
 ZERO_ATTR: Final = Record("zero").get()
-DSO_LOCAL_EQUIVALENT_ATTR: Final = Record(
-    "dso_local_equivalent", syntax=" $", sym=r.instance(SymbolRefAttr)
-)
 BLOCK_TAG: Final = Record("blocktag", id=r.U32)
 BLOCK_ADDRESS: Final = Record("blockaddress", function=_SYMBOL, tag=stripped("blocktag"))
 

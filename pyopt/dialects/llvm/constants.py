@@ -31,8 +31,8 @@ class NullaryOp(Operation):
 
 _NULLARY = "attr-dict `:` type($result)"
 UNDEF = define("llvm.mlir.undef", UndefOp, _NULLARY, t.CONSTANT)
-POISON = define("llvm.mlir.poison", NullaryOp, _NULLARY, t.PURE)
-ZERO = define("llvm.mlir.zero", NullaryOp, _NULLARY, t.PURE)
+POISON = define("llvm.mlir.poison", NullaryOp, _NULLARY, t.CONSTANT)
+ZERO = define("llvm.mlir.zero", NullaryOp, _NULLARY, t.CONSTANT, t.NO_POISON)
 NONE = define("llvm.mlir.none", NullaryOp, _NULLARY, t.PURE, result=lc.TOKEN)
 
 
@@ -42,13 +42,21 @@ def verify_zero(op: NullaryOp) -> None:
         raise op.error("target extension type does not support zero-initializer")
 
 
+# An array may have undefined elements.
+_WITHOUT_UNDEF = t.NoPoisonIf(lambda op: not isinstance(op.value, ArrayAttr))
+
+
 class ConstantOp(Operation):
     value = Attr(c.ANY_ATTR)
     result = Result(lc.ANY)
 
 
 CONSTANT = define(
-    "llvm.mlir.constant", ConstantOp, "`(` $value `)` attr-dict `:` type($result)", t.CONSTANT
+    "llvm.mlir.constant",
+    ConstantOp,
+    "`(` $value `)` attr-dict `:` type($result)",
+    t.CONSTANT,
+    _WITHOUT_UNDEF,
 )
 
 

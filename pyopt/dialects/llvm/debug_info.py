@@ -104,6 +104,7 @@ _SCOPES: Final = [
     *LOCAL_SCOPES,
     *[f"di_{kind}" for kind in ("file", "compile_unit", "module", "namespace", "common_block")],
     "di_composite_type",
+    "di_derived_type",
 ]
 _VARIABLES: Final = ("di_local_variable", "di_global_variable")
 _OTHER_NODES: Final = [

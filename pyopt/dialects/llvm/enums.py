@@ -18,7 +18,10 @@ OVERFLOW: Final = Enum(
     ", ",
     cpp_name="::mlir::LLVM::IntegerOverflowFlags",
 )
-OVERFLOW_FLAGS: Final = c.IntegerOf(I32, OVERFLOW.summary, lambda bits: 0 <= bits < 4)
+_OVERFLOW_BITS: Final = c.IntegerOf(I32, OVERFLOW.summary, lambda bits: 0 <= bits < 4)
+# MLIR writes an integer, and also reads the enum that it once wrote. Both have the bits as `value`.
+OVERFLOW_FLAGS: Final = c.any_of(_OVERFLOW_BITS, OVERFLOW, summary=OVERFLOW.summary)
+OVERFLOW_FLAGS.convert = _OVERFLOW_BITS.convert
 
 GEP_NUSW: Final = 2
 INBOUNDS: Final = 1 | GEP_NUSW

@@ -265,7 +265,11 @@ class AddressOfOp(Operation):
 
 
 ADDRESS_OF = define(
-    "llvm.mlir.addressof", AddressOfOp, "$global_name attr-dict `:` type($result)", t.PURE
+    "llvm.mlir.addressof",
+    AddressOfOp,
+    "$global_name attr-dict `:` type($result)",
+    t.CONSTANT,
+    t.NO_POISON,
 )
 
 

@@ -239,8 +239,10 @@ STORE = define(
 @LOAD.effects
 @STORE.effects
 def access_effects(op: LoadOp | StoreOp) -> list[Effect]:
-    own = Effect(READ if isinstance(op, LoadOp) else WRITE, op.addr)
-    return [own, Effect(READ), Effect(WRITE)] if op.is_ordered else [own]
+    """An address that is stored at itself escapes, which an effect on it would deny."""
+    if op.is_ordered or op.operands.count(op.addr) > 1:
+        return [Effect(READ), Effect(WRITE)]
+    return [Effect(READ if isinstance(op, LoadOp) else WRITE, op.addr)]
 
 
 def may_be_atomic(type: Type) -> bool:

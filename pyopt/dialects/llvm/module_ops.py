@@ -13,7 +13,7 @@ from pyopt.ir.definition import define
 from pyopt.ir.diagnostics import error
 from pyopt.ir.fields import Attr, Result
 from pyopt.ir.symbols import SymbolTables
-from pyopt.ir.traits import PURE, Trait
+from pyopt.ir.traits import CONSTANT, Trait
 
 
 class StructorsOp(Operation):
@@ -103,7 +103,7 @@ DSO_LOCAL_EQUIVALENT = define(
     "llvm.dso_local_equivalent",
     DSOLocalEquivalentOp,
     "$function_name attr-dict `:` type($result)",
-    PURE,
+    CONSTANT,
 )
 
 
@@ -137,7 +137,7 @@ BLOCK_ADDRESS = define(
     "llvm.blockaddress",
     BlockAddressOp,
     'custom<Stripped>($block_addr, "blockaddress") attr-dict `:` type($result)',
-    PURE,
+    CONSTANT,
 )
 
 

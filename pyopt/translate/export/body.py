@@ -46,8 +46,8 @@ class BodyWriter:
         reached = reverse_post_order(function.body)
         # The address of a block may be taken though no branch leads to it.
         self.tags = {marker.block: marker.tag for marker in function.find(llvm.BlockTagOp)}
-        self.unreached = [block for block in self.tags if block not in set(reached)]
         kept = set(reached)
+        self.unreached = [block for block in self.tags if block not in kept]
         self.blocks = [block for block in function.body.blocks if block in kept]
         self.incoming: dict[Block, list[tuple[str, list[Value]]]] = {b: [] for b in self.blocks}
         self.targets: dict[Operation, list[str]] = {}

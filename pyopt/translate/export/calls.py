@@ -23,6 +23,18 @@ from pyopt.translate.export.writer import Writer
 from pyopt.translate.llvm.types import format_string
 
 _RENAMED: Final = {"vastart": "va_start", "vaend": "va_end", "vacopy": "va_copy"}
+# With the number of their fixed parameters.
+_VARIADIC: Final = {
+    "localescape": 0,
+    "fake.use": 0,
+    "icall.branch.funnel": 0,
+    "coro.suspend.retcon": 0,
+    "experimental.deoptimize": 0,
+    "experimental.guard": 1,
+    "experimental.stackmap": 2,
+    "experimental.patchpoint": 4,
+    "experimental.gc.statepoint": 5,
+}
 
 # The type of an argument, its attributes and its value.
 _Argument = tuple[str, str, str]
@@ -36,7 +48,7 @@ def call(op: Operation, w: Writer) -> str | None:
         return _intrinsic_call(op, w)
     if isinstance(op, llvm.CallIntrinsicOp):
         # LLVM declares an intrinsic at its first call, and completes an overloaded name.
-        callee = f"{_result(op, w)} {symbol(op.intrin.value)}"
+        callee = f"{_type_of_intrinsic(op, w)} {symbol(op.intrin.value)}"
         return _call(op, callee, _arguments(op, op.args, w), w)
     if isinstance(op, llvm.InlineAsmOp):
         return _inline_assembly(op, w)
@@ -45,6 +57,15 @@ def call(op: Operation, w: Writer) -> str | None:
 
 def _result(op: Operation, w: Writer) -> str:
     return w.type(op.results[0].type) if op.results else "void"
+
+
+def _type_of_intrinsic(op: llvm.CallIntrinsicOp, w: Writer) -> str:
+    """A call gives the whole type of a variadic function, and only the result of any other."""
+    for stem, count in _VARIADIC.items():
+        if f"{op.intrin.value}.".startswith(f"llvm.{stem}."):
+            fixed = [w.type(argument.type) for argument in op.args[:count]]
+            return f"{_result(op, w)} ({', '.join([*fixed, '...'])})"
+    return _result(op, w)
 
 
 def _arguments(op: Operation, values: Sequence[Value], w: Writer) -> list[_Argument]:

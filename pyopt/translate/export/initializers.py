@@ -7,12 +7,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Final, TypeAlias
+import re
+from collections.abc import Callable, Sequence
+from typing import Any, Final, TypeAlias
 
 from pyopt.dialects import llvm
+from pyopt.dialects.common.semantics import NoValue, integers
 from pyopt.ir.core import Operation, Region, Value
-from pyopt.ir.types import Type
+from pyopt.ir.definition import OpDef
+from pyopt.ir.types import IntegerType, Type
 from pyopt.translate.export import constants, instructions
 from pyopt.translate.export.types import Untranslatable
 from pyopt.translate.export.writer import Writer, cannot_translate, is_constant
@@ -21,6 +24,27 @@ from pyopt.translate.export.writer import Writer, cannot_translate, is_constant
 _Tree: TypeAlias = "str | list[_Tree]"
 
 _CASTS: Final = (llvm.TRUNC, llvm.PTRTOINT, llvm.INTTOPTR, llvm.BITCAST, llvm.ADDRSPACECAST)
+_INTEGER: Final = re.compile("-?[0-9]+|true|false")
+_BOOLS: Final = {"true": "-1", "false": "0"}
+# A cast takes the widths of its operand and its result, and any other its one width.
+_ARITHMETIC: Final[dict[OpDef[Any], Callable[..., int]]] = {
+    llvm.ADD: integers.add,
+    llvm.SUB: integers.sub,
+    llvm.MUL: integers.mul,
+    llvm.UDIV: integers.div_unsigned,
+    llvm.SDIV: integers.div_signed,
+    llvm.UREM: integers.rem_unsigned,
+    llvm.SREM: integers.rem_signed,
+    llvm.SHL: integers.shift_left,
+    llvm.LSHR: integers.shift_right_unsigned,
+    llvm.ASHR: integers.shift_right_signed,
+    llvm.AND: integers.bit_and,
+    llvm.OR: integers.bit_or,
+    llvm.XOR: integers.bit_xor,
+    llvm.SEXT: integers.cast_signed,
+    llvm.ZEXT: integers.cast_unsigned,
+    llvm.TRUNC: integers.truncate,
+}
 
 
 def initial_value(region: Region, w: Writer) -> str:
@@ -107,7 +131,22 @@ class _Initializer:
             return tree
         for operand in op.operands:
             self._named(operand)
-        return self._expression(op)
+        return self._number(op) or self._expression(op)
+
+    def _number(self, op: Operation) -> str | None:
+        """LLVM has few constant expressions, so arithmetic on integers is done here."""
+        texts, types = [self.w.value(v) for v in op.operands], op.operand_types + op.result_types
+        numbers = [int(_BOOLS.get(text, text)) for text in texts if _INTEGER.fullmatch(text)]
+        widths = [type.width for type in types if isinstance(type, IntegerType)]
+        compute = _ARITHMETIC.get(op.definition)
+        if compute is None or len(numbers) < len(texts) or len(widths) < len(types):
+            return None
+        try:
+            return constants.scalar(
+                compute(*numbers, *widths[len(texts) * 2 - 2 :]), op.result.type
+            )
+        except NoValue:
+            return "poison"
 
     def _expression(self, op: Operation) -> str:
         if isinstance(op, llvm.GEPOp):

@@ -53,8 +53,8 @@ def opcode(op: Operation) -> str:
     if isinstance(op, llvm.LoadOrStoreOp) and op.ordering is not enums.NOT_ATOMIC:
         parts.append("atomic")
     parts += [keyword for key, keyword in _FLAGS.items() if key in attrs]
-    if isinstance(overflow := attrs.get("overflowFlags"), IntegerAttr) and overflow.value:
-        parts.append(enums.OVERFLOW.keywords.to_text(overflow.value).replace(",", ""))
+    if isinstance(op, (llvm.OverflowingOp, llvm.TruncOp)) and op.overflow_flags.value:
+        parts.append(enums.OVERFLOW.keywords.to_text(op.overflow_flags.value).replace(",", ""))
     if isinstance(op, llvm.GEPOp) and op.no_wrap_flags.value:
         parts.append(enums.NO_WRAP.to_text(op.no_wrap_flags.value).replace("|", " "))
     if not isinstance(op, llvm.SelectOp) or holds_floats(op):

@@ -18,11 +18,8 @@ _KEYWORDS: Final = {llvm.UNDEF: "undef", llvm.POISON: "poison", llvm.NONE: "none
 
 def is_constant(op: Operation) -> bool:
     """Whether the op is no instruction in LLVM, but written out at each use."""
-    return op.definition.dialect == "llvm" and bool(op.results) and _is_nullary(op)
-
-
-def _is_nullary(op: Operation) -> bool:
-    return op.definition.has_no_effects and not (op.operands or isinstance(op, llvm.IntrinsicOp))
+    definition = op.definition
+    return definition.dialect == "llvm" and (definition.is_constant or definition is llvm.NONE)
 
 
 def tag_label(tag: llvm.RecordAttr) -> str:
