@@ -87,6 +87,8 @@ def _is_consumed(handle: Value) -> bool:
 class IncludeOp(Operation):
     callee = Attr(c.SYMBOL_REF, "target")
     failure_propagation_mode = Attr(FAILURE_MODE)
+    arg_attrs = OptionalAttr(c.DICTIONARY_ARRAY)
+    res_attrs = OptionalAttr(c.DICTIONARY_ARRAY)
     args = Operands(ANY_HANDLE_OR_PARAM)
     handles = Results(ANY_HANDLE_OR_PARAM)
 

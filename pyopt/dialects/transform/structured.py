@@ -308,5 +308,4 @@ FOLD_SUBSETS_INTO_TRANSFERS = define_pattern_set(
     "tensor.fold_tensor_subset_ops_into_vector_transfers"
 )
 REDUCTION_TO_CONTRACT = define_pattern_set("vector.reduction_to_contract")
-FOLD_EXTENSIONS = define_pattern_set("vector.fold_arith_extension")
 SINK_OPS = define_pattern_set("vector.sink_ops")

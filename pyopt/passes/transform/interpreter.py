@@ -52,6 +52,8 @@ _TOPICS = (
     "restructuring",
     "tiling",
     "lowering",
+    "structured",
+    "vectorization",
 )
 _ACTIONS: dict[OpDef[Any], Callable[..., Any]] = {}
 

@@ -5,7 +5,6 @@ extract_slice (extract_slice %t [1] [8]) [%i] [2]    ->    extract_slice %t [%i 
 
 from __future__ import annotations
 
-from math import prod
 from typing import Final
 
 from pyopt.analysis.bounds import Bounds
@@ -22,6 +21,7 @@ from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.greedy import PatternResult
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.syntax.index_lists import Index, split_indices
+from pyopt.transforms.conversion.expansion.indexing import product
 from pyopt.transforms.structured import slices
 
 MERGE_SLICES: Final = PatternSet()
@@ -92,7 +92,7 @@ def slice_of_expansion(op: tensor.ExtractSliceOp, b: Rewriter) -> PatternResult:
     sizes: list[Index] = []
     for group in expand.groups:
         parts = [op.mixed_sizes[axis] for axis in group]
-        sizes.append(slices.apply(b, lambda *x: prod(x[1:], start=x[0]), [], *parts))
+        sizes.append(product(b, parts))
         offsets.append(
             _linearized(b, [op.mixed_offsets[k] for k in group], [extents[k] for k in group])
         )
@@ -167,12 +167,7 @@ def part_of_empty(op: Operation, b: Rewriter) -> PatternResult:
     type = tensor_type(op.result)
     if isinstance(op, tensor.CollapseShapeOp):
         extents = slices.sizes_of(b, source)
-        sizes = [
-            slices.apply(
-                b, lambda *x: prod(x[1:], start=x[0]), [], *[extents[axis] for axis in group]
-            )
-            for group in op.groups
-        ]
+        sizes = [product(b, [extents[axis] for axis in group]) for group in op.groups]
     else:
         assert isinstance(op, (tensor.ExtractSliceOp, tensor.ExpandShapeOp))
         sizes = op.result_sizes

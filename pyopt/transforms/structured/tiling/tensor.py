@@ -21,21 +21,9 @@ from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.context import NotApplicable
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.syntax.index_lists import Index, split_indices
+from pyopt.transforms.conversion.expansion.result_dims import result_size
 from pyopt.transforms.structured import slices
 from pyopt.transforms.structured.tiling.interface import TILING, Tile, Tileable, unless_empty
-
-
-def padded_sizes(b: Builder, op: tensor.PadOp) -> list[Index]:
-    return [
-        slices.apply(
-            b, lambda *x: x[0] + x[1] + x[2], [], slices.folded_size(b, op.source, axis), low, high
-        )
-        if size == DYNAMIC
-        else size
-        for axis, (size, low, high) in enumerate(
-            zip(tensor_type(op.result).shape, op.mixed_low, op.mixed_high)
-        )
-    ]
 
 
 @TILING.register(tensor.PAD)
@@ -47,7 +35,8 @@ class TileablePad(Tileable):
         return tensor_type(self.op.result).shape
 
     def extents(self, b: Builder) -> list[Index]:
-        return padded_sizes(b, self.op)
+        sizes = [result_size(b, self.op.result, axis) for axis in range(len(self.static_extents))]
+        return [size for size in sizes if size is not None]
 
     def destinations(self, b: Builder) -> list[Value]:
         sizes = [b.index(n) for n, s in zip(self.extents(b), self.static_extents) if s == DYNAMIC]

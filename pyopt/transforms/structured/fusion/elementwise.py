@@ -1,0 +1,167 @@
+"""Fuses a `linalg.generic` into the one that reads its result, element by element.
+
+    %p = linalg.generic ins(%a) outs(%e) { yield exp(a) }
+    %r = linalg.generic ins(%p, %b) outs(%e) { yield p + b }
+->
+    %r = linalg.generic ins(%a, %b) outs(%e) { yield exp(a) + b }
+"""
+
+from __future__ import annotations
+
+from typing import Final, NamedTuple
+
+from pyopt.dialects import affine, linalg, tensor
+from pyopt.dialects.affine.compose import bind, emit
+from pyopt.dialects.linalg.structured import scalar_type, shape_of, shapes_of
+from pyopt.ir.affine_map import AffineMap
+from pyopt.ir.core import Block, Operation, Region, Value, remap
+from pyopt.ir.effects import is_effect_free
+from pyopt.ir.patterns import PatternSet
+from pyopt.ir.types import DYNAMIC
+from pyopt.rewrite.context import Context, NotApplicable
+from pyopt.rewrite.greedy import PatternResult, Strategy, rewrite_greedily
+from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.conversion.expansion.canonical import canonical_patterns
+from pyopt.transforms.conversion.expansion.to_generic import make_generic
+from pyopt.transforms.structured.fusion.operands import (
+    ERASE_UNUSED_OPERANDS,
+    SIMPLIFY_OPERANDS,
+    Slot,
+    gives_all_extents,
+    slots_of,
+)
+from pyopt.transforms.structured.fusion.reshapes import FUSE_RESHAPES
+from pyopt.transforms.structured.order import init_argument
+
+FUSE_ELEMENTWISE: Final = PatternSet()
+
+
+def fuse_elementwise_ops(root: Operation, context: Context) -> None:
+    tidy = canonical_patterns(
+        affine.APPLY, tensor.EXPAND_SHAPE, tensor.COLLAPSE_SHAPE, tensor.CAST, linalg.GENERIC
+    )
+    patterns = FUSE_ELEMENTWISE + SIMPLIFY_OPERANDS + ERASE_UNUSED_OPERANDS + FUSE_RESHAPES + tidy
+    rewrite_greedily(root, context, patterns, Strategy(top_down=True))
+    for op in root.find(linalg.GenericOp) if context.wants_remarks else ():
+        for position, value in enumerate(op.ins):
+            try:
+                if isinstance(value.op, linalg.GenericOp):
+                    _plan(value.op, op, position)
+            except NotApplicable as reason:
+                context.remark(
+                    op.loc, f"the producer of operand #{position} is not fused: {reason}"
+                )
+
+
+@FUSE_ELEMENTWISE.add(linalg.GENERIC)
+def fuse_a_producer(op: linalg.GenericOp, b: Rewriter) -> PatternResult:
+    for position, value in enumerate(op.ins):
+        if not isinstance(value.op, linalg.GenericOp):
+            continue
+        try:
+            plan = _plan(value.op, op, position)
+        except NotApplicable:
+            continue
+        b.context.remark(op.loc, f"the producer of operand #{position} is fused")
+        return _fuse(value.op, op, position, plan, b)
+    return None
+
+
+class _Plan(NamedTuple):
+    """`loops` gives the producer's loops in terms of the consumer's."""
+
+    loops: AffineMap
+    ins: list[Slot]
+    outs: list[Slot]
+
+
+def _plan(producer: linalg.GenericOp, consumer: linalg.GenericOp, position: int) -> _Plan:
+    value, read_at = consumer.operands[position], consumer.maps()[position]
+    written_at = producer.maps()[len(producer.ins) + value.index]
+    if sum(len(result.uses()) for result in producer.results) > 1:
+        raise NotApplicable("it has other uses")
+    if "reduction" in producer.iterators() or not written_at.is_permutation:
+        raise NotApplicable("it does not write each element once")
+    if not is_effect_free(producer):
+        raise NotApplicable("its body has effects, which must not move or repeat")
+    count = producer.num_loops()
+    axes = [written_at.dim_positions().index(loop) for loop in range(count)]
+    loops = read_at.with_results([read_at.results[axis] for axis in axes])
+    theirs = [slot._replace(map=slot.map.compose(loops)) for slot in slots_of(producer)]
+    ours = slots_of(consumer)
+    ins = [*ours[:position], *theirs[: len(producer.ins)], *ours[position + 1 : len(consumer.ins)]]
+    if "reduction" in consumer.iterators() and not gives_all_extents(
+        ins + ours[len(consumer.ins) :], consumer
+    ):
+        raise NotApplicable("only its result says how long a reduction is")
+
+    outs: list[Slot] = []
+    others = [*slots_of(producer), *ours[:position], *ours[position + 1 :]]
+    for output, (old, new) in enumerate(
+        zip(slots_of(producer)[len(producer.ins) :], theirs[len(producer.ins) :])
+    ):
+        rest = [slot for slot in others if slot.argument is not old.argument]
+        if not init_argument(producer, output).users:
+            if gives_all_extents(rest, max(producer, consumer, key=linalg.GenericOp.num_loops)):
+                others = rest
+            else:
+                outs.append(new)
+        elif not old.map.is_permutation:
+            raise NotApplicable("it reads an output that it writes more than once")
+        else:
+            # Where the consumer reads an element again, it must not see the updated init.
+            (outs if loops.is_permutation else ins).append(new)
+    outs += ours[len(consumer.ins) :]
+    if not gives_all_extents(ins + outs, consumer):
+        raise NotApplicable("only its result says how long a loop is")
+    _require_same_extents(producer, consumer, position, theirs)
+    return _Plan(loops, ins, outs)
+
+
+def _require_same_extents(
+    producer: linalg.GenericOp, consumer: linalg.GenericOp, position: int, composed: list[Slot]
+) -> None:
+    """A subscript that is just a loop says that the loop runs over all of that dimension."""
+    extents = [max(sizes) for sizes in consumer.sizes_by_loop(shapes_of(consumer.operands))]
+    for old, new in zip(producer.maps(), composed):
+        for before, after, size in zip(
+            old.dim_positions(), new.map.dim_positions(), shape_of(new.value)
+        ):
+            if after is None:
+                continue
+            is_unknown = DYNAMIC in (size, extents[after])
+            if (before is None and is_unknown) or (not is_unknown and size != extents[after]):
+                raise NotApplicable("a loop would run over only a part of an operand's dimension")
+
+
+def _fuse(
+    producer: linalg.GenericOp, consumer: linalg.GenericOp, position: int, plan: _Plan, b: Rewriter
+) -> list[Value]:
+    slots = plan.ins + plan.outs
+    body = Block([scalar_type(slot.value) for slot in slots], consumer.loc)
+    mapping = {slot.argument: argument for slot, argument in zip(slots, body.args)}
+    ins, outs = ([slot.value for slot in part] for part in (plan.ins, plan.outs))
+    fused = make_generic(
+        b, ins, outs, [slot.map for slot in slots], consumer.iterators(), Region(body)
+    )
+    b.at_end(body)
+    *inner_ops, end = producer.region.entry.ops
+    if any(isinstance(inner, linalg.IndexOp) for inner in inner_ops):
+        point = [b.value(linalg.INDEX, dim=loop) for loop in range(consumer.num_loops())]
+        for index in inner_ops:
+            if isinstance(index, linalg.IndexOp):
+                subscript = plan.loops.with_results([plan.loops.results[index.dim.value]])
+                mapping[index.result] = emit(b, bind(subscript, point))
+    for inner in inner_ops:
+        if not isinstance(inner, linalg.IndexOp):
+            b.clone(inner, mapping)
+    produced = remap(end.operands, mapping)
+    mapping[consumer.region.entry.args[position]] = produced[consumer.operands[position].index]
+    for inner in consumer.region.entry.ops[:-1]:
+        b.clone(inner, mapping)
+    kept = [
+        produced[slot.argument.index - len(producer.ins)]
+        for slot in plan.outs[: -consumer.num_inits or None]
+    ]
+    b.create(linalg.YIELD, kept + remap(consumer.region.entry.terminator.operands, mapping))
+    return fused.results[len(kept) :]

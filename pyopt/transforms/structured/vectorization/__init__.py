@@ -1,0 +1,1 @@
+"""Rewrites ops on tensors and memrefs as ops on vectors, and tidies the result."""
