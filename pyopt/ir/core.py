@@ -270,6 +270,11 @@ class Operation:
         for operand in new:
             operand.users[self] = None
 
+    def add_operands(self, operands: list[Value]) -> None:
+        self.operands = self.operands + operands
+        for operand in operands:
+            operand.users[self] = None
+
     def set_operand(self, position: int, value: Value) -> None:
         self.set_operands([*self.operands[:position], value, *self.operands[position + 1 :]])
 

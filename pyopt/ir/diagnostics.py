@@ -86,6 +86,8 @@ def quoted(types: Iterable[Attribute]) -> str:
 
 def printable(text: str) -> str:
     """`text` with `\\1B` in place of each control character, which a terminal would obey."""
+    # Under an ASCII locale, a file's name holds the bytes of its other characters one by one.
+    text = text.encode("utf-8", "surrogateescape").decode("utf-8", "surrogateescape")
     return _CONTROL.sub(lambda match: quote(match[0])[1:-1], text)
 
 

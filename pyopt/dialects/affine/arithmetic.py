@@ -127,7 +127,7 @@ def verify_symbols(op: ApplyOp) -> None:
 
 
 class MixedRadixOp(Operation):
-    """Converts between one index and its digits. The basis may leave out the outermost size."""
+    """Converts between a linear index and a multi-index. The outermost size may be left out."""
 
     static_basis = Attr(c.DENSE_I64_ARRAY)
 
@@ -137,21 +137,21 @@ class MixedRadixOp(Operation):
         return merge_indices(sizes, self.static_basis)
 
     @property
-    def num_digits(self) -> int:
+    def num_components(self) -> int:
         return len(self.definition.schema.value_group("multi_index").values(self))
 
     @property
     def has_outer_bound(self) -> bool:
-        return self.num_digits == len(self.static_basis.values)
+        return self.num_components == len(self.static_basis.values)
 
     @property
     def radices(self) -> list[Index]:
-        """The size of each digit but the first, which is all that the result depends on."""
+        """The size of each component but the first, which is all that the result depends on."""
         return self.basis[self.has_outer_bound :]
 
     @property
     def padded_basis(self) -> list[Index | None]:
-        """One size for each digit; the first is None if it is not given."""
+        """One size for each component; the first is None if it is not given."""
         return [*self.basis] if self.has_outer_bound else [None, *self.basis]
 
 
@@ -217,7 +217,7 @@ def verify_linearize(op: LinearizeIndexOp) -> None:
 
 def _verify_basis(op: MixedRadixOp, num_dynamic: int, complaint: str) -> None:
     sizes = op.static_basis.values
-    if op.num_digits - len(sizes) not in (0, 1):
+    if op.num_components - len(sizes) not in (0, 1):
         raise op.error(complaint)
     if sizes.count(DYNAMIC) != num_dynamic:
         raise op.error(

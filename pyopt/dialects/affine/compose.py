@@ -181,14 +181,14 @@ def joined(first: ValueMap, second: ValueMap) -> ValueMap:
 def _undo_delinearization(applied: ValueMap, op: DelinearizeIndexOp) -> ValueMap | None:
     """%a, %b = delinearize %x into (20):  %a * 20 + %b -> %x"""
     input_of = dict(zip(applied.operands, inputs_of(applied.map)))
-    if op.dynamic_basis or not all(digit in input_of for digit in op.results):
+    if op.dynamic_basis or not all(component in input_of for component in op.results):
         return None
     terms: list[AffineExpr] = []
     stride = 1
-    for digit, size in zip(reversed(op.results), (*reversed(op.static_basis.values), 1)):
-        terms.append(input_of[digit] * stride)
+    for component, size in zip(reversed(op.results), (*reversed(op.static_basis.values), 1)):
+        terms.append(input_of[component] * stride)
         stride *= size
-    is_dim = all(isinstance(input_of[digit], AffineDim) for digit in op.results)
+    is_dim = all(isinstance(input_of[component], AffineDim) for component in op.results)
     whole = AffineMap.identity(1) if is_dim else AffineMap.get(0, 1, [symbol(0)])
     extended = joined(applied, ValueMap(whole, [op.linear_index]))
     *old, total = extended.map.results

@@ -1,4 +1,4 @@
-"""The folds of the affine ops. Those of the mixed-radix ops are in `digits`."""
+"""The folds of the affine ops. More are in `linearization`."""
 
 from __future__ import annotations
 

@@ -1,7 +1,7 @@
 """The folds and patterns of `affine.delinearize_index` and `affine.linearize_index`.
 
 In the equations `x into (a, b)` is a delinearization and `[i, j] by (a, b)` a linearization. An
-outermost size on the first, and `disjoint` on the second, promise that each digit is in range.
+outermost size on the first, and `disjoint` on the second, promise that each component is in range.
 """
 
 from __future__ import annotations
@@ -32,7 +32,7 @@ from pyopt.rewrite.greedy import PatternResult
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.syntax.index_lists import Index, split_indices
 
-# A size for each digit, as in `padded_basis`.
+# A size for each component, as in `padded_basis`.
 Basis = Sequence[Index | None]
 
 
@@ -43,9 +43,11 @@ def delinearize(builder: Builder, index: Value, basis: Basis) -> list[Value]:
     return op.results
 
 
-def linearize(builder: Builder, digits: Sequence[Value], basis: Basis, disjoint: bool) -> Value:
+def linearize(builder: Builder, components: Sequence[Value], basis: Basis, disjoint: bool) -> Value:
     dynamic, static = split_indices([size for size in basis if size is not None])
-    return builder.value(LINEARIZE_INDEX, digits, dynamic, static_basis=static, disjoint=disjoint)
+    return builder.value(
+        LINEARIZE_INDEX, components, dynamic, static_basis=static, disjoint=disjoint
+    )
 
 
 @DELINEARIZE_INDEX.fold
@@ -66,11 +68,11 @@ def fold_delinearize(op: DelinearizeIndexOp) -> FoldResult:
     rest = constant_int(op.linear_index)
     if rest is None or op.dynamic_basis or not op.results:
         return None
-    digits: list[int] = []
-    for radix in reversed(op.static_basis.values[op.has_outer_bound :]):
-        rest, digit = divmod(rest, radix)
-        digits.append(digit)
-    return [IntegerAttr.get(digit, INDEX) for digit in [rest, *reversed(digits)]]
+    components: list[int] = []
+    for size in reversed(op.static_basis.values[op.has_outer_bound :]):
+        rest, component = divmod(rest, size)
+        components.append(component)
+    return [IntegerAttr.get(component, INDEX) for component in [rest, *reversed(components)]]
 
 
 @LINEARIZE_INDEX.fold
@@ -81,10 +83,10 @@ def fold_linearize(op: LinearizeIndexOp) -> FoldResult:
         return None
     total = 0
     for value, size in zip(op.multi_index, op.padded_basis):
-        digit = constant_int(value)
-        if digit is None:
+        component = constant_int(value)
+        if component is None:
             return None
-        total = (total * size if isinstance(size, int) else 0) + digit
+        total = (total * size if isinstance(size, int) else 0) + component
     return IntegerAttr.get(total, INDEX)
 
 
@@ -93,16 +95,16 @@ def _disjoint_source(op: DelinearizeIndexOp) -> LinearizeIndexOp | None:
     return source if source and source.disjoint and source.basis else None
 
 
-def _leading_digits(
+def _leading_components(
     op: DelinearizeIndexOp, source: LinearizeIndexOp, builder: Builder, ours: int, theirs: int
 ) -> list[Value]:
-    """The same two ops without that many of their last digits."""
+    """The same two ops without that many of their last components."""
     index = linearize(builder, source.multi_index[:-theirs], source.padded_basis[:-theirs], True)
     return delinearize(builder, index, op.padded_basis[:-ours])
 
 
 @DELINEARIZE_INDEX.pattern
-def cancel_last_digits(op: DelinearizeIndexOp, rewriter: Rewriter) -> PatternResult:
+def cancel_last_components(op: DelinearizeIndexOp, rewriter: Rewriter) -> PatternResult:
     """([i, j] by (a, c)) into (b, c) -> ([i] by (a)) into (b), j"""
     source = _disjoint_source(op)
     if source is None:
@@ -111,7 +113,7 @@ def cancel_last_digits(op: DelinearizeIndexOp, rewriter: Rewriter) -> PatternRes
     count = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
     if count == 0:
         return None
-    return _leading_digits(op, source, rewriter, count, count) + source.multi_index[-count:]
+    return _leading_components(op, source, rewriter, count, count) + source.multi_index[-count:]
 
 
 @DELINEARIZE_INDEX.pattern
@@ -121,12 +123,12 @@ def drop_unit_results(op: DelinearizeIndexOp, rewriter: Rewriter) -> PatternResu
     if 1 not in basis:
         return None
     zero = rewriter.constant(0)
-    digits = iter(delinearize(rewriter, op.linear_index, [size for size in basis if size != 1]))
-    return [zero if size == 1 else next(digits) for size in basis]
+    components = iter(delinearize(rewriter, op.linear_index, [size for size in basis if size != 1]))
+    return [zero if size == 1 else next(components) for size in basis]
 
 
 @DELINEARIZE_INDEX.pattern
-def split_last_digit(op: DelinearizeIndexOp, rewriter: Rewriter) -> PatternResult:
+def split_last_component(op: DelinearizeIndexOp, rewriter: Rewriter) -> PatternResult:
     """([i, j] by (a, 64)) into (b, 8, 8) -> ([i] by (a)) into (b), j into (8, 8)"""
     source = _disjoint_source(op)
     if source is None:
@@ -134,13 +136,13 @@ def split_last_digit(op: DelinearizeIndexOp, rewriter: Rewriter) -> PatternResul
     for count in range(2, len(op.basis) + 1):
         sizes = [size for size in op.basis[-count:] if isinstance(size, int)]
         if len(sizes) == count and prod(sizes) == source.basis[-1]:
-            leading = _leading_digits(op, source, rewriter, count, 1)
+            leading = _leading_components(op, source, rewriter, count, 1)
             return leading + delinearize(rewriter, source.multi_index[-1], sizes)
     return None
 
 
 class _Run(NamedTuple):
-    """Digits of a linearization, from `start`, that are results of `source`, from `first`."""
+    """Components of a linearization, from `start`, that are results of `source`, from `first`."""
 
     source: DelinearizeIndexOp
     start: int
@@ -162,18 +164,21 @@ def merge_delinearized_run(op: LinearizeIndexOp, rewriter: Rewriter) -> PatternR
     sizes = op.padded_basis[place]
     size = _product(rewriter.before(op if run.is_whole else run.source), sizes)
     merged = run.source.linear_index if run.is_whole else _merge(run, sizes, size, rewriter)
-    digits, basis = op.multi_index, op.padded_basis  # only now: the merge may replace any of them
-    digits[place], basis[place] = [merged], [size]
-    return linearize(rewriter.before(op), digits, basis, op.disjoint)
+    components, basis = (
+        op.multi_index,
+        op.padded_basis,
+    )  # only now: the merge may replace any of them
+    components[place], basis[place] = [merged], [size]
+    return linearize(rewriter.before(op), components, basis, op.disjoint)
 
 
 def _run_at(op: LinearizeIndexOp, start: int) -> _Run | None:
-    digits, sizes = op.multi_index[start:], op.padded_basis[start:]
-    source, first = digits[0].defined_by(DELINEARIZE_INDEX), digits[0].index
+    components, sizes = op.multi_index[start:], op.padded_basis[start:]
+    source, first = components[0].defined_by(DELINEARIZE_INDEX), components[0].index
     if source is None:
         return None
     source_sizes = source.padded_basis[first:]
-    pairs = zip(zip(digits[1:], sizes[1:]), zip(source.results[first + 1 :], source_sizes[1:]))
+    pairs = zip(zip(components[1:], sizes[1:]), zip(source.results[first + 1 :], source_sizes[1:]))
     length = 1 + len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
     run = _Run(source, start, first, length)
     if sizes[0] != source_sizes[0]:
@@ -196,32 +201,32 @@ def _product(builder: Builder, sizes: Basis) -> Index | None:
 
 
 def _merge(run: _Run, sizes: Basis, size: Index | None, rewriter: Rewriter) -> Value:
-    """Make the run one digit of its source, which is split again for its other users."""
+    """Make the run one component of its source, which is split again for its other users."""
     place, basis = slice(run.first, run.first + run.length), run.source.padded_basis
     basis[place] = [size]
-    digits = delinearize(rewriter, run.source.linear_index, basis)
-    merged = digits[run.first]
+    components = delinearize(rewriter, run.source.linear_index, basis)
+    merged = components[run.first]
     parts = delinearize(rewriter, merged, sizes)
-    rewriter.replace(run.source, digits[: run.first] + parts + digits[run.first + 1 :])
+    rewriter.replace(run.source, components[: run.first] + parts + components[run.first + 1 :])
     return merged
 
 
 @LINEARIZE_INDEX.pattern
 def drop_leading_zero(op: LinearizeIndexOp, rewriter: Rewriter) -> PatternResult:
     """[0, i, j] by (a, b, c) -> [i, j] by (b, c)"""
-    digits = op.multi_index
-    if not digits or constant_int(digits[0]) != 0:
+    components = op.multi_index
+    if not components or constant_int(components[0]) != 0:
         return None
-    return linearize(rewriter, digits[1:], op.radices, op.disjoint)
+    return linearize(rewriter, components[1:], op.radices, op.disjoint)
 
 
 @LINEARIZE_INDEX.pattern
-def drop_unit_digits(op: LinearizeIndexOp, rewriter: Rewriter) -> PatternResult:
+def drop_unit_components(op: LinearizeIndexOp, rewriter: Rewriter) -> PatternResult:
     """[i, 0, j] by (a, 1, b) -> [i, j] by (a, b)"""
     kept = [
-        (digit, size)
-        for digit, size in zip(op.multi_index, op.padded_basis)
-        if size != 1 or not (op.disjoint or constant_int(digit) == 0)
+        (component, size)
+        for component, size in zip(op.multi_index, op.padded_basis)
+        if size != 1 or not (op.disjoint or constant_int(component) == 0)
     ]
     if len(kept) == len(op.multi_index):
         return None

@@ -1,7 +1,7 @@
 """Which values may be the symbols and dimensions of an affine map.
 
-A symbol does not change while its function runs. A dimension may also depend on the counters of
-affine loops.
+A symbol does not change while its function runs. A dimension may also depend on the induction
+variables of affine loops.
 """
 
 from __future__ import annotations
@@ -77,7 +77,7 @@ class Roles:
 
 
 def affine_loop_of(value: Value) -> LoopLike | None:
-    """The `affine.for` or `affine.parallel` of which `value` is a counter."""
+    """The `affine.for` or `affine.parallel` of which `value` is an induction variable."""
     loop = value.block.parent_op if value.op is None else None
     if isinstance(loop, LoopLike) and isinstance(loop, MappedOp):
         return loop if value in loop.induction_vars else None

@@ -37,7 +37,7 @@ class RegionBranch(Operation):
 
 
 class Carrying(RegionBranch):
-    """A loop of one block, whose arguments are a counter and then the values that it carries."""
+    """A loop of one block, whose arguments are its induction variable and then its `iter_args`."""
 
     @property
     def induction_var(self) -> Value:

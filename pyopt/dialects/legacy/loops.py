@@ -185,10 +185,10 @@ PARALLEL.verifier(verify_iteration_space)
 @PARALLEL.parser
 def parse_parallel(p: Parser, state: OpState) -> None:
     """Results without initial values are left for the verifier to refuse."""
-    counters, groups = parse_iteration_space(p)
+    ivs, groups = parse_iteration_space(p)
     inits = p.operands("()") if p.accept("init") else []
     state.types = p.optional_arrow_types()
-    state.regions = (p.body(counters),)
+    state.regions = (p.body(ivs),)
     groups.append(p.resolve_each(inits, state.types, state.at) if inits else [])
     state.operands = [value for group in groups for value in group]
     state.attrs = p.attr_dict() | {OPERAND_SEGMENTS: segment_sizes(groups)}

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from pyopt.analysis.bounds import Bounds
+from pyopt.analysis.bounds.linear import value_of
 from pyopt.dialects import affine, memref, scf, tensor
 from pyopt.dialects.common.shapes import DimLike, shaped_type
+from pyopt.ir.core import Value
 from pyopt.rewrite.greedy import PatternResult, Patterns
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.cleanup.simplify_min_max import simplify_min_max
@@ -15,15 +17,32 @@ def settle_extreme(op: affine.EvaluationOp, rewriter: Rewriter) -> PatternResult
 
 
 def size_of_initial_value(op: DimLike, rewriter: Rewriter) -> PatternResult:
-    """dim(carried value) -> dim(its initial value), if the loop keeps that size"""
-    loop, type = op.source.op or op.source.block.parent_op, shaped_type(op.source)
+    """dim(carried value) -> dim(its initial value), if the loop keeps that size
+
+    In a chain of loops it goes to the first, and so does each equal dim on the way: one at a time,
+    they would take quadratic time.
+    """
+    chain = {op.source: None}
+    while (init := _initial_value(next(reversed(chain)), op, rewriter)) and init not in chain:
+        chain[init] = None
+    *later, first = chain
+    for value in later:
+        for user in list(value.users):
+            is_equal = isinstance(user, DimLike) and user.dimension == op.dimension
+            if is_equal and user.definition is op.definition:
+                rewriter.update(user, source=first)
+    return bool(later)
+
+
+def _initial_value(carried: Value, op: DimLike, rewriter: Rewriter) -> Value | None:
+    """What a loop starts `carried` with, if that has the size which `op` asks for."""
+    loop, type = carried.op or carried.block.parent_op, shaped_type(carried)
     if not isinstance(loop, scf.ForOp) or not type.has_rank:
         return None
-    init = loop.init_args[op.source.index if op.source.op else op.source.index - 1]
-    bounds = Bounds(rewriter.context.assumptions)
+    init = loop.init_args[carried.index if carried.op else carried.index - 1]
+    bounds = Bounds(rewriter.context.assumptions, lambda quantity: value_of(quantity) is init)
     positions = range(type.rank) if op.dimension is None else [op.dimension]
-    is_kept = all(bounds.dim(op.source, k) == bounds.dim(init, k) for k in positions)
-    return is_kept and rewriter.update(op, source=init)
+    return init if all(bounds.dim(carried, k) == bounds.dim(init, k) for k in positions) else None
 
 
 LOOP_PATTERNS: Patterns = {

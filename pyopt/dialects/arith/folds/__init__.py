@@ -1,5 +1,5 @@
 """The folds of arith, by family."""
 
-from pyopt.dialects.arith.folds import casts, choices, floats, integers
+from pyopt.dialects.arith.folds import casts, comparisons, floats, integers
 
-__all__ = ["casts", "choices", "floats", "integers"]
+__all__ = ["casts", "comparisons", "floats", "integers"]

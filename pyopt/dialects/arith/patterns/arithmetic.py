@@ -1,78 +1,16 @@
-"""Patterns that merge constants, cancel negations and narrow extended arithmetic."""
+"""Patterns that merge factors, cancel negations and narrow extended arithmetic."""
 
 from __future__ import annotations
-
-from collections.abc import Callable
-from typing import NamedTuple
 
 from pyopt.dialects import arith
 from pyopt.dialects.arith import AddUIExtendedOp, FloatBinaryOp, MulExtendedOp, WrappingOp
 from pyopt.dialects.common.identities import equals
 from pyopt.dialects.common.lanewise import filled
-from pyopt.dialects.common.semantics.integers import NSW, NUW, fits_signed, fits_unsigned
+from pyopt.dialects.common.semantics.integers import NSW, fits_signed
 from pyopt.ir.constants import constant_int
-from pyopt.ir.core import Operation, Value
-from pyopt.ir.twos_complement import to_signed, to_unsigned
 from pyopt.ir.types import INDEX, bit_width, element_type
 from pyopt.rewrite.greedy import PatternResult
 from pyopt.rewrite.rewriter import Rewriter
-
-_Reading = Callable[[int, int], int]  # the bits of a constant, as signed or as unsigned
-
-
-class _Shift(NamedTuple):
-    """`sign * variable + constant_sign * constant`"""
-
-    sign: int
-    variable: Value
-    constant_sign: int
-    constant: int
-    flags: int
-
-
-def _as_shift(op: Operation | None) -> _Shift | None:
-    """x + c, x - c or c - x"""
-    if not isinstance(op, WrappingOp) or op.definition not in (arith.ADDI, arith.SUBI):
-        return None
-    subtracts = op.definition is arith.SUBI
-    if (constant := constant_int(op.rhs)) is not None:
-        return _Shift(1, op.lhs, -1 if subtracts else 1, constant, op.overflow.value)
-    if subtracts and (constant := constant_int(op.lhs)) is not None:
-        return _Shift(-1, op.rhs, 1, constant, op.overflow.value)
-    return None
-
-
-def _offset(outer: _Shift, inner: _Shift, width: int, read: _Reading) -> int:
-    """The exact constant term of `outer(inner(x))`."""
-    inner_term = outer.sign * inner.constant_sign * read(inner.constant, width)
-    return inner_term + outer.constant_sign * read(outer.constant, width)
-
-
-@arith.ADDI.pattern
-@arith.SUBI.pattern
-def merge_offsets(op: WrappingOp, rewriter: Rewriter) -> PatternResult:
-    """(x + c0) + c1 -> x + (c0 + c1), and likewise with subtractions on either side"""
-    outer = _as_shift(op)
-    inner = _as_shift(outer.variable.op) if outer else None
-    if outer is None or inner is None:
-        return None
-    width = bit_width(op.result.type)
-    negates = outer.sign != inner.sign
-    subtracts = outer.constant_sign == inner.constant_sign == -1  # x - (c0 + c1)
-    signed, unsigned = (
-        _offset(outer, inner, width, read) * (-1 if subtracts else 1)
-        for read in (to_signed, to_unsigned)
-    )
-
-    # A promise survives if the new constant is exact, or if `c - x` broke it for every x anyway.
-    keeps_nuw = fits_unsigned(unsigned, width) or (negates and unsigned < 0)
-    flags = outer.flags & inner.flags & (NSW * fits_signed(signed, width) | NUW * keeps_nuw)
-    if outer.constant_sign == -1 and not (negates or subtracts):
-        flags = 0  # MLIR keeps none for (x + c0) - c1
-
-    operands = [inner.variable, rewriter.constant(signed, op.result.type)]
-    definition = arith.SUBI if negates or subtracts else arith.ADDI
-    return rewriter.value(definition, *(operands[::-1] if negates else operands), overflow=flags)
 
 
 @arith.ADDI.pattern

@@ -105,7 +105,7 @@ def convert_integer_once(op: TruncFOp, rewriter: Rewriter) -> PatternResult:
     inner = op.source.defined_by(arith.SITOFP) or op.source.defined_by(arith.UITOFP)
     if inner is None or op.rounding_mode is not None:
         return None
-    digits = bit_width(inner.source.type) - (inner.definition is arith.SITOFP)
-    if digits > format_of(op.source.type).precision:
+    bits = bit_width(inner.source.type) - (inner.definition is arith.SITOFP)
+    if bits > format_of(op.source.type).precision:
         return None
     return rewriter.value(inner.definition, inner.source, result=op.result.type)

@@ -31,8 +31,8 @@ def _rounding_matters(bound: int, format: FloatFormat, high: int) -> bool:
         return False
     if format.is_infinite(bound):
         return not format.is_finite(format.round(False, high))
-    digits = floats.truncated(bound, format).bit_length()
-    return format.precision < digits <= high.bit_length() + 1
+    bits = floats.truncated(bound, format).bit_length()
+    return format.precision < bits <= high.bit_length() + 1
 
 
 @arith.CMPF.pattern

@@ -18,12 +18,15 @@ from pyopt.dialects.scf.branches import (
 )
 from pyopt.dialects.scf.build import end_with, make_if
 from pyopt.dialects.scf.folds import negated
+from pyopt.dialects.scf.patterns.edges import remove_unused_inputs
 from pyopt.ir.constants import constant_int
 from pyopt.ir.core import Block, Operation, Region, Value
 from pyopt.ir.interfaces import FunctionLike
 from pyopt.ir.numbers import FALSE, TRUE
 from pyopt.rewrite.greedy import PatternResult
 from pyopt.rewrite.rewriter import Rewriter
+
+_MANY_RESULTS = 32
 
 # scf.if
 
@@ -45,7 +48,10 @@ def merge_with_previous(second: IfOp, rewriter: Rewriter) -> PatternResult:
     for region, sequel in zip(first.regions, sequels):
         if sequel.blocks:
             _append(first, region, sequel, rewriter)
+    count = len(first.results)
     rewriter.replace(second, [first.add_result(type) for type in second.result_types])
+    if count > _MANY_RESULTS and count.bit_length() < len(first.results).bit_length():
+        remove_unused_inputs(first, rewriter)  # at each doubling, so a long run stays linear
     rewriter.notify_modified(first)
     return True
 
@@ -55,9 +61,13 @@ def _append(op: IfOp, branch: Region, sequel: Region, rewriter: Rewriter) -> Non
     if not branch.blocks:
         end_with(rewriter, branch.insert(Block()))
     end = branch.entry.terminator
-    for result, value in zip(op.results, end.operands):
-        rewriter.replace_uses(result, value, lambda user: sequel.contains(user.block))
-    rewriter.set_operands(end, end.operands + rewriter.before(end).inline_body(sequel))
+    # Many ops may have been merged into `op`, so this must not look at each of its results.
+    for user in sequel.walk():
+        if any(value.op is op for value in user.operands):
+            operands = [end.operands[v.index] if v.op is op else v for v in user.operands]
+            rewriter.set_operands(user, operands)
+    end.add_operands(rewriter.before(end).inline_body(sequel))
+    rewriter.notify_modified(end)
 
 
 @IF.pattern

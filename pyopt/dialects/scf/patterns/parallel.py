@@ -20,11 +20,11 @@ from pyopt.rewrite.rewriter import Rewriter
 def _drop_unit_dimensions(loop: ParallelOp | ForallOp, rewriter: Rewriter) -> bool:
     """Remove each dimension that has one iteration, in favour of its lower bound."""
     ranges = dict(zip(loop.induction_vars, loop.ranges))
-    units = [counter for counter, range in ranges.items() if constant_trip_count(range) == 1]
+    units = [iv for iv, range in ranges.items() if constant_trip_count(range) == 1]
     if not units:
         return False
-    for counter in units:
-        rewriter.replace_uses(counter, rewriter.index(ranges.pop(counter).lower))
+    for iv in units:
+        rewriter.replace_uses(iv, rewriter.index(ranges.pop(iv).lower))
     loop.body.set_arguments([arg for arg in loop.body.args if arg not in units])
     loop.set_ranges(list(ranges.values()))
     rewriter.notify_modified(loop)
@@ -59,8 +59,8 @@ def merge_nest(outer: ParallelOp, rewriter: Rewriter) -> PatternResult:
     if any((constant_int(step) or 0) <= 0 for step in inner.step) or may_be_poison(*inner.operands):
         return None
     outer.set_ranges(outer.ranges + inner.ranges)
-    counters = [outer.body.add_argument(arg.type, arg.loc) for arg in inner.induction_vars]
-    rewriter.before(inner).inline_body(inner.region, counters)
+    ivs = [outer.body.add_argument(arg.type, arg.loc) for arg in inner.induction_vars]
+    rewriter.before(inner).inline_body(inner.region, ivs)
     rewriter.erase(inner)
     return True
 
@@ -139,11 +139,11 @@ def remove_trivial_threads(loop: ForallOp, rewriter: Rewriter) -> PatternResult:
 
 
 @FORALL.pattern
-def pin_unit_counters(loop: ForallOp, rewriter: Rewriter) -> PatternResult:
-    """The counter of a mapped dimension with one iteration is its lower bound."""
+def pin_unit_induction_vars(loop: ForallOp, rewriter: Rewriter) -> PatternResult:
+    """The induction variable of a mapped dimension with one iteration is its lower bound."""
     changed = False
-    for counter, range in zip(loop.induction_vars, loop.ranges):
-        if counter.users and constant_trip_count(range) == 1:
-            rewriter.replace_uses(counter, rewriter.index(range.lower))
+    for iv, range in zip(loop.induction_vars, loop.ranges):
+        if iv.users and constant_trip_count(range) == 1:
+            rewriter.replace_uses(iv, rewriter.index(range.lower))
             changed = True
     return changed

@@ -125,6 +125,8 @@ def of_inserts_and_transposes(op: ExtractOp) -> FoldResult:
                 return None
             return _take_along(op, insert.value_to_store, axes, len(inserted))
         source = insert.dest
+    else:
+        return None  # left to the pattern for long chains
     return None if source is op.source else _take_along(op, source, axes, 0)
 
 

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
+
+from pyopt.dialects.common.chains import MAX_LOOK_BACK, updates
 from pyopt.dialects.vector.common import rank_of, vector_type
 from pyopt.dialects.vector.known import (
     broadcast_source,
@@ -30,7 +33,7 @@ from pyopt.dialects.vector.positions import (
     part_type,
 )
 from pyopt.dialects.vector.shapes import BROADCAST, SHAPE_CAST, broadcast_obstacle
-from pyopt.ir.core import Value
+from pyopt.ir.core import Operation, Value
 from pyopt.ir.types import VectorType
 from pyopt.rewrite.greedy import PatternResult
 from pyopt.rewrite.rewriter import Rewriter
@@ -88,6 +91,49 @@ def insert_splat_into_splat(
     """insert(broadcast(x), broadcast(x)) -> broadcast(x)"""
     is_splat = rank_of(op.value_to_store.type) and splatted_scalar(op.value_to_store, op.dest)
     return op.dest if is_splat else None
+
+
+@EXTRACT.pattern
+def extracts_from_long_chain(op: ExtractOp, rewriter: Rewriter) -> PatternResult:
+    """insert(y, insert(x, v[p])[q])[p] -> insert(x, v[p])[p], however many inserts miss p
+
+    The fold looks back only so far. This serves all extracts along the chain in one sweep.
+    """
+    chain = _chain_through(op.source) if known_position(op) else []
+    depth = len(chain[0].static_position.values) if chain else 0
+    if len(op.static_position.values) < depth:
+        return None
+    changed = False
+    latest: dict[tuple[int, ...], Value] = {}
+    for insert in chain:
+        latest[insert.static_position.values] = insert.result
+        for user in list(insert.result.users):
+            position = known_position(user) if isinstance(user, ExtractOp) else None
+            if position is not None and len(position) >= depth:
+                source = latest.get(tuple(position[:depth]), chain[0].dest)
+                if source is not insert.result:
+                    changed = rewriter.update(user, source=source)
+    return changed
+
+
+def _chain_through(value: Value) -> list[InsertOp]:
+    """Inserts before and after `value`, at known positions of one depth; none if few are before."""
+    middle = value.defined_by(INSERT)
+    if middle is None or len([*updates(value, INSERT, lambda op: op.dest)]) < MAX_LOOK_BACK:
+        return []
+
+    def follow(step: Callable[[InsertOp], Iterable[Operation | None]]) -> list[InsertOp]:
+        found, depth = [middle], len(middle.static_position.values)
+        for insert in found:
+            links = [op for op in step(insert) if isinstance(op, InsertOp)]
+            found += [op for op in links if len(known_position(op) or ()) == depth][:1]
+        return found
+
+    if not known_position(middle):
+        return []
+    before = follow(lambda op: [op.dest.op])
+    after = follow(lambda op: [u for u in op.result.users if u.operands[1:2] == [op.result]])
+    return before[::-1] + after[1:]
 
 
 @INSERT.pattern
