@@ -52,8 +52,10 @@ def read_expectations(source: Source) -> list[Expectation]:
     return expectations
 
 
-def mismatches(source: Source, diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
-    """An error for each diagnostic that was not expected, and each that did not come."""
+def mismatches(
+    source: Source, diagnostics: Iterable[Diagnostic], is_strict: bool = True
+) -> list[Diagnostic]:
+    """An error for each diagnostic that did not come and, if strict, each that was not expected."""
     expectations = read_expectations(source)
     errors: list[Diagnostic] = []
     for diagnostic in [each for first in diagnostics for each in [first, *first.notes]]:
@@ -65,6 +67,8 @@ def mismatches(source: Source, diagnostics: Iterable[Diagnostic]) -> list[Diagno
         exact = [e for e in similar if e.severity == diagnostic.severity]
         if exact:
             min(exact, key=lambda e: e.is_met).is_met = True
+        elif not is_strict:
+            continue
         elif similar:
             message = f"'{diagnostic.severity}' diagnostic emitted when expecting a "
             message += f"'{similar[0].severity}'"

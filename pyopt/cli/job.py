@@ -15,7 +15,7 @@ from pyopt.passes.pipeline import ANY, Observer, Pipeline, Runner, Step
 from pyopt.passes.registry import find_pass
 from pyopt.rewrite.context import Context
 from pyopt.syntax.lexer import Source
-from pyopt.syntax.output import Style, print_op
+from pyopt.syntax.output import Style, print_in_context, print_op
 
 
 class Job:
@@ -27,6 +27,11 @@ class Job:
             flags["mlir_print_debuginfo"],
             flags["mlir_print_local_scope"],
             flags["keep_names"],
+            names_from_locations=flags["mlir_use_nameloc_as_prefix"],
+            value_users=flags["mlir_print_value_users"],
+            pretty_locations=flags["mlir_pretty_debuginfo"],
+            most_elements=flags["mlir_elide_elementsattrs_if_larger"],
+            longest_resource=flags["mlir_elide_resource_strings_if_larger"],
         )
         self.succeeded = True
         self.held: list[Diagnostic] = []  # until they are compared with the expected ones
@@ -48,7 +53,9 @@ class Job:
                 only_changes and not flags["mlir_print_ir_after"]
             )
             after = _selector(flags["mlir_print_ir_after"], after_all)
-            observers.append(Dumps(self.style, before, after, only_changes))
+            observers.append(
+                Dumps(self.style, before, after, only_changes, flags["mlir_print_ir_after_failure"])
+            )
         if flags["diff"]:
             from pyopt.cli.diff import show_diff
 
@@ -67,7 +74,7 @@ class Job:
         if flags["validate"] is not None:
             from pyopt.passes.validation import Validator
 
-            observers.insert(0, Validator(self.context, flags["validate"]))
+            observers.insert(0, Validator(self.context, flags["validate"], flags["require"]))
         return observers
 
     def run(self, source: Source) -> str:
@@ -77,7 +84,8 @@ class Job:
             steps = self.pipeline.steps
             anchor = "builtin.module" if self.pipeline.anchor == ANY else self.pipeline.anchor
             log(f"Pass Manager with {len(steps)} passes:\n{Pipeline(anchor, steps)}")
-        text = f"{marker}\n".join([self._run_chunk(chunk) for chunk in chunks])
+        separator: str = self.flags["output_split_marker"] + "\n"
+        text = separator.join([self._run_chunk(chunk) for chunk in chunks])
         for show in self.reports:
             show()
         return text
@@ -93,7 +101,7 @@ class Job:
             from pyopt.cli.expectations import mismatches
 
             held, self.held = self.held, []
-            for mismatch in mismatches(chunk, held):
+            for mismatch in mismatches(chunk, held, self.flags["verify_diagnostics"] == "all"):
                 self._report(mismatch)
         return text
 
@@ -121,6 +129,10 @@ class Job:
             self._report(diagnostic)
 
     def _report(self, diagnostic: Diagnostic) -> None:
+        if diagnostic.op is not None and self.flags["mlir_print_op_on_diagnostic"]:
+            text = print_in_context(diagnostic.op)
+            message = "see current operation: " + ("\n" if "\n" in text else "") + text
+            diagnostic.notes.append(Diagnostic("note", diagnostic.loc, message))
         report(diagnostic)
         if diagnostic.severity == "error":
             self.succeeded = False

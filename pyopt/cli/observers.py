@@ -9,7 +9,10 @@ from contextlib import contextmanager
 
 from pyopt.cli.streams import log
 from pyopt.ir.core import Operation
+from pyopt.ir.diagnostics import DiagnosticError
+from pyopt.ir.verifier import verify
 from pyopt.passes.pipeline import Step
+from pyopt.passes.upstream import upstream_names
 from pyopt.syntax.output import Style, print_op
 
 
@@ -22,22 +25,45 @@ class Dumps:
         before: Callable[[Step], bool],
         after: Callable[[Step], bool],
         only_changes: bool,
+        after_failure: bool,
     ) -> None:
         self.style = style
         self.before = before
         self.after = after
         self.only_changes = only_changes
+        self.after_failure = after_failure
 
     @contextmanager
     def __call__(self, step: Step, op: Operation) -> Iterator[None]:
         before = print_op(op, self.style) if self.before(step) or self.only_changes else ""
         if self.before(step):
-            log(f"// -----// IR Dump Before {step.name} //----- //\n{before}")
-        yield
+            _dump("Before {}", step, op, before)
+        try:
+            yield
+        except DiagnosticError:
+            if self.after_failure or self.after(step):
+                style = self.style._replace(generic=self.style.generic or not _is_valid(op))
+                _dump("After {} Failed", step, op, print_op(op, style))
+            raise
         if self.after(step):
             after = print_op(op, self.style)
             if not self.only_changes or after != before:
-                log(f"// -----// IR Dump After {step.name} //----- //\n{after}")
+                _dump("After {}", step, op, after)
+
+
+def _dump(when: str, step: Step, op: Operation, text: str) -> None:
+    """mlir-opt gives a pass the name of its C++ class, which a pass of pyopt's own imitates."""
+    title = upstream_names("pass").get(step.name) or step.name.title().replace("-", "")
+    end = "" if op.parent else "\n"
+    log(f"// -----// IR Dump {when.format(title)} ({step.name}) //----- //\n{text}{end}")
+
+
+def _is_valid(op: Operation) -> bool:
+    try:
+        verify(op)
+    except DiagnosticError:
+        return False
+    return True
 
 
 class Statistics:

@@ -46,6 +46,17 @@ def switch(name: str, help: str) -> Callable[[F], F]:
     return click.option(name, is_flag=True, help=help)
 
 
+def _read_strictness(ctx: click.Context, option: click.Parameter, given: str | None) -> str:
+    """Empty if diagnostics are not verified."""
+    if given in (None, "all", "only-expected"):
+        return given or ""
+    return "all" if given == "" or click.BOOL.convert(given, option, ctx) else ""
+
+
+def limit(name: str, help: str) -> Callable[[F], F]:
+    return click.option(name, type=click.IntRange(0), metavar="N", help=help)
+
+
 @click.command("pyopt", cls=OptCommand, add_help_option=False)
 @click.argument("file", default="-", type=click.Path(allow_dash=True))
 @click.option("-o", "output", default="-", metavar="FILE", help="Where to write the result.")
@@ -65,6 +76,11 @@ def switch(name: str, help: str) -> Callable[[F], F]:
     metavar="[=SECONDS]",
     help="Check each pass's output against its input, for up to 3 seconds a pass.",
 )
+@click.option(
+    "--require",
+    type=click.Choice(["proved", "bounded", "sampled"]),
+    help="With --validate, fail the run on any weaker verdict.",
+)
 @switch("--remarks", "Say what was done to each loop, or why not.")
 @switch("--allow-unregistered-dialect", "Pass unknown ops in generic form through.")
 @switch("--no-implicit-module", "Do not wrap the input's one op in a module.")
@@ -75,12 +91,32 @@ def switch(name: str, help: str) -> Callable[[F], F]:
     metavar="[=MARKER]",
     help=f"Treat the parts between '{SPLIT_MARKER}' lines as files of their own.",
 )
-@switch("--verify-diagnostics", "Hold diagnostics to the input's expected-* comments.")
+@click.option(
+    "--output-split-marker",
+    default=SPLIT_MARKER,
+    metavar="MARKER",
+    help="What stands between the parts in the output.",
+)
+@click.option(
+    "--verify-diagnostics",
+    is_flag=False,
+    flag_value="all",
+    callback=_read_strictness,
+    metavar="[=only-expected]",
+    help="Hold diagnostics to the input's expected-* comments; others too, unless only-expected.",
+)
 @click.option("--verify-each/--no-verify-each", default=True, help="Verify after each pass.")
 @switch("--verify-roundtrip", "Check that the input reads back the same once printed.")
 @switch("--mlir-print-op-generic", "Print the generic form.")
 @switch("--mlir-print-debuginfo", "Print locations.")
 @switch("--mlir-print-local-scope", "Print no aliases.")
+@switch("--mlir-pretty-debuginfo", "Print locations in a shorter form, which cannot be read back.")
+@switch("--mlir-print-value-users", "Name the users of each value in a comment.")
+@switch("--mlir-use-nameloc-as-prefix", "Name values after the names in their locations.")
+@limit("--mlir-elide-elementsattrs-if-larger", "Leave out constants of more than N elements.")
+@limit("--mlir-elide-resource-strings-if-larger", "Leave out resources of more than N characters.")
+@switch("--mlir-print-op-on-diagnostic", "Show the op that an error is about.")
+@click.option("--color/--no-color", default=None, help="By default, only on a terminal.")
 @switch("--emit-bytecode", "Write bytecode instead of text.")
 @click.option(
     "--emit-bytecode-version",
@@ -95,6 +131,7 @@ def switch(name: str, help: str) -> Callable[[F], F]:
 @switch("--mlir-print-ir-before-all", "Dump the IR before each pass.")
 @switch("--mlir-print-ir-after-all", "Dump the IR after each pass.")
 @switch("--mlir-print-ir-after-change", "Dump the IR after a pass only if it changed.")
+@switch("--mlir-print-ir-after-failure", "Dump the IR after a pass that fails.")
 @switch("--mlir-pass-statistics", "Count the ops that each pass added and removed.")
 @switch("--mlir-timing", "Show where the time went.")
 @switch("--dump-pass-pipeline", "Show the pipeline before running it.")
@@ -105,8 +142,11 @@ def switch(name: str, help: str) -> Callable[[F], F]:
 @click.option("-h", "--help", is_flag=True, help="Show this message and exit.")
 def main(file: str, output: str, passes: tuple[str, ...], **flags: Any) -> int:
     """Read MLIR from FILE or standard input, run the passes named by flags, and print it."""
+    click.get_current_context().color = flags["color"]
     if flags["emit_bytecode_version"] is not None and not flags["emit_bytecode"]:
         raise click.UsageError("'--emit-bytecode-version' needs '--emit-bytecode'")
+    if flags["require"] and flags["validate"] is None:
+        raise click.UsageError("'--require' needs '--validate'")
     try:
         for plugin in flags["load_pass_plugin"]:
             registry.load_plugin(plugin)
@@ -144,6 +184,10 @@ def _pipeline(passes: tuple[str, ...], text: str | None) -> Pipeline:
 def _step(flag: str) -> Step:
     name, _, options = flag.partition("=")
     if not registry.has_pass(name):
+        from pyopt.passes.upstream import what_is_lacking
+
+        if lack := what_is_lacking(name):
+            raise PipelineError(lack)
         flags = [option for param in main.params for option in param.opts]
         known = flags + [f"--{name}" for name in registry.pass_names()]
         raise PipelineError(f"unknown flag '--{name}'{registry.suggestion(f'--{name}', known)}")

@@ -21,6 +21,9 @@ SOURCES: dict[str, str] = {}
 
 def wants_color() -> bool:
     """For what goes to standard error."""
+    context = click.get_current_context(silent=True)
+    if context is not None and context.color is not None:
+        return context.color
     return sys.stderr.isatty() and not os.environ.get("NO_COLOR")
 
 

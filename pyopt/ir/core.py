@@ -190,7 +190,9 @@ class Operation:
 
     def error(self, message: str) -> DiagnosticError:
         """An error that starts `'dialect.name' op `. Without that, use `diagnostics.error`."""
-        return error(self.loc, f"'{self.name}' op {message}")
+        failure = error(self.loc, f"'{self.name}' op {message}")
+        failure.diagnostics[0].op = self
+        return failure
 
     def __repr__(self) -> str:
         return f"<{self.name} at {self.loc}>"

@@ -92,7 +92,7 @@ class OpDef(Generic[O]):
         self.name_results: Callable[[Any], Sequence[str]] | None = None
         self.name_arguments: Callable[[Any, Region], Sequence[str]] | None = None
         self.infer_types: Callable[[Any], Sequence[Type]] | None = None
-        self.list_effects: Callable[[Any], Iterable[Effect]] | None = None
+        self.list_effects: Callable[[Any], Iterable[Effect] | None] | None = None
         self.may_speculate: Callable[[Any], bool] | None = None
         self.has_loaded_rules = False
         self.folds: list[Callable[[Any], Any]] = []
@@ -151,7 +151,8 @@ class OpDef(Generic[O]):
         return infer
 
     def effects(self, list_effects: F) -> F:
-        """`(op) -> Iterable[Effect]`, where the effects on the op's fields do not say it."""
+        """`(op) -> Iterable[Effect]`, where the effects on the op's fields do not say it.
+        None if they are unknown."""
         self.list_effects = list_effects
         return list_effects
 

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from pyopt.ir.attributes import Attribute, quote
 from pyopt.ir.locations import CallSiteLocation, Location
+
+if TYPE_CHECKING:
+    from pyopt.ir.core import Operation
 
 _LONGEST_LINE: Final = 240  # of source that is quoted whole
 _MOST_CALLERS: Final = 10
@@ -22,6 +25,7 @@ class Diagnostic:
         self.loc = loc
         self.message = message
         self.notes: list[Diagnostic] = []
+        self.op: Operation | None = None  # what it is about, where that is known
 
     def render(self, sources: Mapping[str, str] | None = None, color: bool = False) -> str:
         """`file:line:col: error: ...`, with the line and a caret if `sources` has the file."""

@@ -23,7 +23,8 @@ def own_effects(op: Operation) -> list[Effect] | None:
     if definition.has_no_effects:
         return []
     if definition.list_effects is not None:
-        return list(definition.list_effects(op))
+        listed = definition.list_effects(op)
+        return None if listed is None else list(listed)
     declared = definition.schema.effects
     if not declared and not definition.has_recursive_effects:
         return None

@@ -31,6 +31,14 @@ class Location(Attribute):
         """What stands inside `loc(...)`."""
         return "unknown"
 
+    def format_pretty(self, show: Show) -> str:
+        """Shorter, but no parser reads it."""
+        return "[unknown]"
+
+    def first_name(self) -> str:
+        """That of the first `NameLocation` in it."""
+        return ""
+
     def to_text(self, show: Show) -> str:
         return f"loc({self.format_inner(show)})"
 
@@ -59,7 +67,13 @@ class FileLocation(Location):
         return self
 
     def format_inner(self, show: Show) -> str:
-        start = f"{quote(self.file)}:{self.line}:{self.column}"
+        return f"{quote(self.file)}:{self._range()}"
+
+    def format_pretty(self, show: Show) -> str:
+        return f"{quote(self.file)[1:-1]}:{self._range()}"
+
+    def _range(self) -> str:
+        start = f"{self.line}:{self.column}"
         if self.end_line != self.line:
             return f"{start} to {self.end_line}:{self.end_column}"
         return start if self.end_column == self.column else f"{start} to :{self.end_column}"
@@ -84,6 +98,12 @@ class NameLocation(Location):
             return quote(self.name)
         return f"{quote(self.name)}({_nested(self.child, show)})"
 
+    def format_pretty(self, show: Show) -> str:
+        return self.format_inner(show)
+
+    def first_name(self) -> str:
+        return self.name
+
 
 class CallSiteLocation(Location):
     __slots__ = ("callee", "caller")
@@ -101,6 +121,13 @@ class CallSiteLocation(Location):
 
     def format_inner(self, show: Show) -> str:
         return f"callsite({_nested(self.callee, show)} at {_nested(self.caller, show)})"
+
+    def format_pretty(self, show: Show) -> str:
+        is_short = isinstance(self.callee, NameLocation) and isinstance(self.caller, FileLocation)
+        return show(self.callee) + ("" if is_short else "\n") + f" at {show(self.caller)}"
+
+    def first_name(self) -> str:
+        return self.callee.first_name() or self.caller.first_name()
 
 
 class FusedLocation(Location):
@@ -134,6 +161,12 @@ class FusedLocation(Location):
     def format_inner(self, show: Show) -> str:
         metadata = f"<{show(self.metadata)}>" if self.metadata else ""
         return f"fused{metadata}[{', '.join([_nested(part, show) for part in self.parts])}]"
+
+    def format_pretty(self, show: Show) -> str:
+        return self.format_inner(show).removeprefix("fused")
+
+    def first_name(self) -> str:
+        return next(filter(None, [part.first_name() for part in self.parts]), "")
 
 
 def _nested(location: Location, show: Show) -> str:

@@ -146,8 +146,11 @@ def has_pass(name: str) -> bool:
 
 def find_pass(name: str) -> Pass:
     if not has_pass(name):
+        from pyopt.passes.upstream import what_is_lacking
+
         raise PipelineError(
-            f"'{name}' does not refer to a registered pass{suggestion(name, pass_names())}"
+            what_is_lacking(name)
+            or f"'{name}' does not refer to a registered pass{suggestion(name, pass_names())}"
         )
     if name in _plugins:
         return Pass(name, _plugins[name])

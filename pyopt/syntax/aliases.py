@@ -3,15 +3,25 @@
 from __future__ import annotations
 
 from pyopt.ir.attributes import Attribute, DistinctAttr
-from pyopt.ir.elements import DenseResourceAttr, Resource
+from pyopt.ir.elements import (
+    DenseElementsAttr,
+    DenseResourceAttr,
+    DenseStringsAttr,
+    ElementsAttr,
+    Resource,
+    SparseElementsAttr,
+)
+from pyopt.ir.locations import Location
 from pyopt.ir.types import Type
+from pyopt.syntax.style import PLAIN, Style
 
 
 class Formatter:
     """Formats attributes under a fixed set of aliases, each attribute once."""
 
-    def __init__(self, aliases: dict[Attribute, str]) -> None:
+    def __init__(self, aliases: dict[Attribute, str], style: Style = PLAIN) -> None:
         self.aliases = aliases
+        self.style = style
         self.texts: dict[Attribute, str] = {}
         self.distinct: dict[Attribute, int] = {}
         self.resources: dict[Resource, None] = {}
@@ -32,6 +42,11 @@ class Formatter:
 
     def format_in_full(self, attr: Attribute) -> str:
         """The attribute itself, with aliases only for what is inside it."""
+        most = self.style.most_elements
+        if most is not None and isinstance(attr, ElementsAttr) and _has_more_elements(attr, most):
+            return f"dense_resource<__elided__> : {self.show_nested(attr.type)}"
+        if self.style.pretty_locations and isinstance(attr, Location):
+            return attr.format_pretty(self.show_nested)
         if isinstance(attr, DenseResourceAttr):
             self.resources[attr.resource] = None
         if isinstance(attr, DistinctAttr):
@@ -50,14 +65,14 @@ class AliasCollector(Formatter):
     so nearly always these names stand and one pass prints the file; `is_final` tells.
     """
 
-    def __init__(self) -> None:
-        super().__init__({})
+    def __init__(self, style: Style = PLAIN) -> None:
+        super().__init__({}, style)
         self._visited: dict[Attribute, str] = {}
         self._depths: dict[Attribute, int] = {}
         self._children: dict[Attribute, list[Attribute]] = {}
         self._siblings: list[Attribute] = []
         self._counts: dict[str, int] = {}
-        self._incidental = Formatter({})
+        self._incidental = Formatter({}, style)
 
     def show(self, attr: Attribute) -> str:
         text = self.texts.get(attr)
@@ -110,6 +125,13 @@ class AliasCollector(Formatter):
                 needed.add(attr)
                 pending += self._children[attr]
         return needed
+
+
+def _has_more_elements(attr: ElementsAttr, most: int) -> bool:
+    if isinstance(attr, SparseElementsAttr):
+        return _has_more_elements(attr.indices, most) or _has_more_elements(attr.values, most)
+    is_listed = isinstance(attr, (DenseElementsAttr, DenseStringsAttr)) and not attr.is_splat
+    return is_listed and attr.type.size > most
 
 
 def _numbered(attr: Attribute, stem: str, counts: dict[str, int]) -> str:

@@ -8,6 +8,7 @@ from typing import Final
 
 from pyopt.ir.core import Block, Operation, Region, Value
 from pyopt.ir.definition import NUMBERED
+from pyopt.syntax.style import PLAIN, Style
 
 _UNFIT: Final = re.compile(r"[^\w$.-]", re.ASCII)
 
@@ -19,7 +20,10 @@ class Names:
     unique. With `keep`, values keep the names that they had in the input.
     """
 
-    def __init__(self, root: Operation, generic: bool, keep: bool) -> None:
+    def __init__(self, root: Operation, generic: bool, keep: bool, style: Style = PLAIN) -> None:
+        self.from_locations = style.names_from_locations
+        self.numbers_ops = style.value_users
+        self.op_numbers: dict[Operation, str] = {}  # by which comments name ops without results
         self.generic = generic
         self.keep = keep
         self.values: dict[Value, str] = {}
@@ -54,7 +58,8 @@ class Names:
                 region.entry.args, owner.definition.name_arguments(owner, region)
             ):
                 if hint:
-                    self.values[argument] = self._unique(_sanitized(hint))
+                    given = argument.loc.first_name() if self.from_locations else ""
+                    self.values[argument] = self._name(given or hint)
         nested: list[Region] = []
         for position, block in enumerate(region.blocks):
             self.blocks[block] = f"^bb{position}"
@@ -65,6 +70,8 @@ class Names:
             while op is not None:
                 if op.results:
                     self._name_results(op)
+                elif self.numbers_ops:
+                    self.op_numbers[op] = self._number()
                 if op.regions:
                     nested += op.regions
                 op = op.next
@@ -73,14 +80,17 @@ class Names:
     def _argument_name(self, argument: Value, is_entry: bool) -> str:
         if self.keep and _kept(argument):
             return self._unique(_kept(argument))
+        hint = argument.loc.first_name() if self.from_locations else ""
         if not is_entry:
-            return self._number()
+            return self._name(hint)
         self._next_argument += 1
-        return self._unique(f"arg{self._next_argument - 1}")
+        return self._name(hint or f"arg{self._next_argument - 1}")
 
     def _name_results(self, op: Operation) -> None:
         results = op.results
         hints = self._hints(op)
+        if self.from_locations and (given := op.loc.first_name()):
+            hints = [hint and given for hint in hints] or [given]
         if len(results) == 1:
             self.values[results[0]] = self._name(hints[0]) if hints else self._number()
             return

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from pyopt.ir.attributes import Attribute, format_name
 from pyopt.ir.core import Operation
@@ -11,30 +10,24 @@ from pyopt.syntax.aliases import AliasCollector, Formatter
 from pyopt.syntax.names import Names
 from pyopt.syntax.printer import Printer
 from pyopt.syntax.resources import Metadata
-
-
-class Style(NamedTuple):
-    generic: bool = False
-    debug_info: bool = False
-    local_scope: bool = False  # no aliases and no resources
-    keep_names: bool = False
+from pyopt.syntax.style import Style as Style
 
 
 def print_op(op: Operation, style: Style | None = None, metadata: Metadata | None = None) -> str:
     """The text of `op` as a file of its own."""
     style = style or Style()
-    names = Names(op, style.generic, style.keep_names)
+    names = Names(op, style.generic, style.keep_names, style)
 
     def print_with(formatter: Formatter) -> str:
         return Printer(names, formatter, style.debug_info).operation(op)
 
     if style.local_scope:
-        return print_with(Formatter({}))
+        return print_with(Formatter({}, style))
 
-    collector = AliasCollector()
+    collector = AliasCollector(style)
     body = print_with(collector)
     aliases, first = collector.final_aliases(), collector.needed_first()
-    formatter = Formatter(aliases)
+    formatter = Formatter(aliases, style)
     head = _definitions([attr for attr in aliases if attr in first], formatter)
     if collector.is_final():
         formatter.resources.update(collector.resources)
@@ -42,6 +35,12 @@ def print_op(op: Operation, style: Style | None = None, metadata: Metadata | Non
         body = print_with(formatter)
     tail = _definitions([attr for attr in aliases if attr not in first], formatter)
     return f"{head}{body}\n{tail}{_resources(formatter, metadata or {})}"
+
+
+def print_in_context(op: Operation) -> str:
+    """The generic form, which even an invalid op has, with the names that its function gives."""
+    scope = next((outer for outer in [op, *op.ancestors()] if outer.definition.is_isolated), op)
+    return Printer(Names(scope, generic=True, keep=False), Formatter({}), False).operation(op)
 
 
 def _definitions(attrs: Iterable[Attribute], formatter: Formatter) -> str:
@@ -62,9 +61,15 @@ def _resources(formatter: Formatter, metadata: Metadata) -> str:
     def group(name: str, entries: dict[str, str]) -> str:
         return braced(name, [f"      {key}: {text}" for key, text in entries.items()], "    ")
 
-    texts = [
-        braced(section, [group(name, entries) for name, entries in groups.items()], "  ")
-        for section, groups in sections.items()
-        if groups
-    ]
-    return "\n{-#\n" + ",\n".join(texts) + "\n#-}\n" if texts else ""
+    longest = formatter.style.longest_resource
+    texts = []
+    for section, groups in sections.items():
+        shown = {
+            name: {
+                k: text for k, text in entries.items() if longest is None or len(text) <= longest
+            }
+            for name, entries in groups.items()
+        }
+        if lines := [group(name, entries) for name, entries in shown.items() if entries]:
+            texts.append(braced(section, lines, "  "))
+    return "\n{-#\n" + ",\n".join(texts) + "\n#-}\n" if any(sections.values()) else ""

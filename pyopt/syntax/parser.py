@@ -16,7 +16,6 @@ from pyopt.ir.field_checks import check_inputs
 from pyopt.ir.locations import Location
 from pyopt.ir.types import FunctionType
 from pyopt.syntax.cursor import is_word
-from pyopt.syntax.foreign import UPSTREAM_DIALECT
 from pyopt.syntax.format import compile_format
 from pyopt.syntax.lexer import Source, TokenLocation
 from pyopt.syntax.op_state import OpState
@@ -224,17 +223,23 @@ class Parser(ValueParser):
         return definition
 
     def _unknown_op(self, written: str, name: str) -> DiagnosticError:
-        tried = f" (tried '{name}' as well)" if name != written else ""
-        way_out = (
-            "pyopt reads an unknown op only in generic form, "
-            "which `mlir-opt --mlir-print-op-generic` writes"
-        )
-        dialect, known = name.partition(".")[0], dialects.COMPLETE | dialects.PARTIAL
-        if tried or dialect in known or UPSTREAM_DIALECT.fullmatch(dialect):
-            return self.syntax_error(f"custom op '{written}' is unknown{tried}; {way_out}")
+        """The generic form is a way out only for an op that may exist in another tool."""
+        dialect = name.partition(".")[0]
+        if name != written:
+            return self.syntax_error(f"custom op '{written}' is unknown (tried '{name}' as well)")
+        unknown = f"custom op '{name}' is unknown"
+        if dialect in dialects.COMPLETE:
+            return self.syntax_error(unknown)
+        if dialect in dialects.UPSTREAM or dialect in dialects.PARTIAL:
+            return self.syntax_error(
+                f"{unknown}: {_what_is_lacking(dialect)}; its ops pass through in generic form: "
+                "mlir-opt --mlir-print-op-generic ... | pyopt --allow-unregistered-dialect"
+            )
+        known = ", ".join(sorted(dialects.COMPLETE | dialects.PARTIAL))
         return self.syntax_error(
-            f"Dialect `{dialect}' not found for custom op '{written}' ({way_out})"
-        ).note(self.loc(), f"Available dialects: {', '.join(sorted(known))}")
+            f"Dialect `{dialect}' not found for custom op '{name}' "
+            "(pyopt reads an unknown op only in generic form)"
+        ).note(self.loc(), f"Available dialects: {known}")
 
     def _custom_operation(self, definition: OpDef[Any], state: OpState) -> Operation:
         assert definition.parse is not None
@@ -323,6 +328,12 @@ class Parser(ValueParser):
                 "that does not allow unknown operations",
                 at,
             )
+        if not self.allow_unregistered and dialect in dialects.UPSTREAM:
+            raise self.syntax_error(
+                f"unregistered operation '{name}': {_what_is_lacking(dialect)}; "
+                "-allow-unregistered-dialect passes it through",
+                at,
+            )
         if not self.allow_unregistered and dialect != "test":
             raise self.syntax_error(
                 "operation being parsed with an unregistered dialect. "
@@ -330,3 +341,8 @@ class Parser(ValueParser):
                 "with the MLIR tool used"
             )
         return dialects.unregistered_op(name)
+
+
+def _what_is_lacking(dialect: str) -> str:
+    part = "part of " if dialect in dialects.PARTIAL else ""
+    return f"pyopt lacks {part}mlir-opt's '{dialect}' dialect"

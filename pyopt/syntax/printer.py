@@ -19,6 +19,7 @@ from pyopt.ir.types import Type, format_results, format_types
 from pyopt.syntax.aliases import Formatter
 from pyopt.syntax.format import compile_format
 from pyopt.syntax.names import Names
+from pyopt.syntax.users import argument_comment, op_comment
 
 _UNKNOWN: Final = "<<UNKNOWN SSA VALUE>>"
 
@@ -126,6 +127,8 @@ class Printer:
             is_entry = block is region.blocks[0]
             if not is_entry or (args and block.args) or (empty_block and block.first is None):
                 lines.append(outer_newline + self._block_header(block))
+            if self.naming.numbers_ops:
+                lines += [self.newline + argument_comment(arg, self.naming) for arg in block.args]
             op = block.first
             while op is not None:
                 is_implicit = is_entry and not terminator and op.definition.is_terminator
@@ -153,8 +156,12 @@ class Printer:
     def operation(self, op: Operation) -> str:
         location = self.formatter.show_deferred(op.loc.resolve()) if self.debug_info else ""
         text = self.unnamed_operation(op)
-        if location:
+        if location and self.formatter.style.pretty_locations:
+            text += " " + self.formatter.format_in_full(op.loc.resolve())
+        elif location:
             text += f" loc({location})" if location[0] == "#" else f" {location}"
+        if self.naming.numbers_ops:
+            text += op_comment(op, self.naming)
         results = op.results
         if not results:
             return text

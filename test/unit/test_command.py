@@ -164,7 +164,7 @@ def test_an_installed_plugin_is_found_only_for_an_unknown_flag(tmp_path):
 
 def test_help_lists_passes_with_their_options_and_plugins_too():
     shown = pyopt("--help", f"--load-pass-plugin={ROOT}/docs/examples/probe.py").stdout
-    for part in ("--peel-loops, --scf-for-loop-peeling", "skip-partial=true", "label=loop"):
+    for part in ("--coalesce-loops, --affine-loop-coalescing", "skip-partial=true", "label=loop"):
         assert part in shown
     assert "--canonicalize " in pyopt("--list-passes").stdout
     assert ",scf," in pyopt("--show-dialects").stdout
@@ -185,11 +185,11 @@ def test_the_shell_completes_passes_and_options():
 @pytest.mark.parametrize(
     ("flag", "dumps"),
     [
-        ("--mlir-print-ir-before=cse", ["Before cse"]),
-        ("--mlir-print-ir-after=scf-for-loop-peeling", ["After peel-loops"]),
-        ("--mlir-print-ir-before-all", ["Before cse", "Before peel-loops"]),
-        ("--mlir-print-ir-after-all", ["After cse", "After peel-loops"]),
-        ("--mlir-print-ir-after-change", ["After peel-loops"]),
+        ("--mlir-print-ir-before=cse", ["Before CSE (cse)"]),
+        ("--mlir-print-ir-after=peel-loops", ["After PeelLoops (peel-loops)"]),
+        ("--mlir-print-ir-before-all", ["Before CSE (cse)", "Before PeelLoops (peel-loops)"]),
+        ("--mlir-print-ir-after-all", ["After CSE (cse)", "After PeelLoops (peel-loops)"]),
+        ("--mlir-print-ir-after-change", ["After PeelLoops (peel-loops)"]),
     ],
 )
 def test_dumps(flag, dumps):

@@ -1,7 +1,8 @@
 """The folds and patterns of `affine.delinearize_index` and `affine.linearize_index`.
 
 In the equations `x into (a, b)` is a delinearization and `[i, j] by (a, b)` a linearization. An
-outermost size on the first, and `disjoint` on the second, promise that each component is in range.
+outermost size on the first, and `disjoint` on the second, promise that each component is in range,
+except that the first may be negative.
 """
 
 from __future__ import annotations
@@ -111,6 +112,10 @@ def cancel_last_components(op: DelinearizeIndexOp, rewriter: Rewriter) -> Patter
         return None
     pairs = zip(reversed(source.basis), reversed(op.basis))
     count = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+    if len(source.multi_index) != len(op.results):
+        count = min(
+            count, len(source.multi_index) - 1, len(op.results) - 1
+        )  # a first may be negative
     if count == 0:
         return None
     return _leading_components(op, source, rewriter, count, count) + source.multi_index[-count:]
@@ -133,7 +138,7 @@ def split_last_component(op: DelinearizeIndexOp, rewriter: Rewriter) -> PatternR
     source = _disjoint_source(op)
     if source is None:
         return None
-    for count in range(2, len(op.basis) + 1):
+    for count in range(2, len(op.results)):  # never the first result, which may be negative
         sizes = [size for size in op.basis[-count:] if isinstance(size, int)]
         if len(sizes) == count and prod(sizes) == source.basis[-1]:
             leading = _leading_components(op, source, rewriter, count, 1)
@@ -225,8 +230,8 @@ def drop_unit_components(op: LinearizeIndexOp, rewriter: Rewriter) -> PatternRes
     """[i, 0, j] by (a, 1, b) -> [i, j] by (a, b)"""
     kept = [
         (component, size)
-        for component, size in zip(op.multi_index, op.padded_basis)
-        if size != 1 or not (op.disjoint or constant_int(component) == 0)
+        for position, (component, size) in enumerate(zip(op.multi_index, op.padded_basis))
+        if size != 1 or not ((op.disjoint and position) or constant_int(component) == 0)
     ]
     if len(kept) == len(op.multi_index):
         return None
