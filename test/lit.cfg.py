@@ -25,7 +25,7 @@ config.substitutions.append((r"\bFileCheck\b", "filecheck"))
 config.substitutions.append(("%python", shutil.which("python", path=path) or sys.executable))
 
 REFERENCE_TOOLS = """mlir-opt-22 mlir-runner-22 mlir-opt-13 clang-15 llvm-as-15 llvm-dis-15 lli-15
-    opt-15 llvm-spirv-15 spirv-val dot"""
+    opt-15 llvm-spirv-15 spirv-val dot llvm-as-22"""
 for tool in REFERENCE_TOOLS.split():
     if shutil.which(tool, path=path):
         config.available_features.add(tool)

@@ -6,7 +6,7 @@ from pyopt.dialects.llvm import constraints as lc
 from pyopt.dialects.llvm.types import is_compatible, is_vector, member_type
 from pyopt.ir import constraints as c
 from pyopt.ir import traits as t
-from pyopt.ir.core import Operation
+from pyopt.ir.core import Operation, Value
 from pyopt.ir.definition import define
 from pyopt.ir.elements import DenseArrayAttr
 from pyopt.ir.fields import Attr, Operand, Result
@@ -78,6 +78,23 @@ def _member(op: ExtractValueOp | InsertValueOp) -> Type:
 
 
 EXTRACT_VALUE.result_types(lambda op: [_member(op)])
+
+
+def origin_of(op: ExtractValueOp) -> tuple[Value, tuple[int, ...]]:
+    """Where the member comes from, past the insertions before it: a value and a position in it."""
+    container, position, seen = op.container, op.position.values, set()
+    while position and (insertion := container.defined_by(INSERT_VALUE)):
+        if insertion in seen:  # in unreachable code, a value may depend on itself
+            return op.container, op.position.values
+        seen.add(insertion)
+        written = insertion.position.values
+        if position[: len(written)] == written:
+            container, position = insertion.value, position[len(written) :]
+        elif written[: len(position)] == position:
+            break
+        else:
+            container = insertion.container
+    return container, position
 
 
 @EXTRACT_VALUE.type_verifier

@@ -115,7 +115,10 @@ def _print_lines(lines: list[str], p: Printer) -> str:
 def print_switch(op: SwitchOp, p: Printer) -> str:
     width = bit_width(op.flag.type)
     default = p.successor(op.default_destination, op.default_operands)
-    cases = [f"{to_signed(value, width)}: {p.successor(*edge)}" for value, *edge in op.cases]
+    cases = [
+        f"{to_signed(value, width)}: {p.successor(dest, passed)}"
+        for value, dest, passed in op.cases
+    ]
     elided = (OPERAND_SEGMENTS, "case_values", "case_operand_segments")
     return (
         f" {p.typed_names([op.flag])}, {default} {_print_lines(cases, p)}"

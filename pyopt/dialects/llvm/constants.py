@@ -64,7 +64,8 @@ def innermost(type: Type) -> tuple[Type, int]:
     """The scalars in nested arrays and vectors: their type and their number."""
     count = 1
     while isinstance(type, (ArrayType, VectorType)):
-        type, count = type.element, count * type.size
+        count *= type.size
+        type = type.element
     return type, count
 
 

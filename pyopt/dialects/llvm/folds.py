@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from pyopt.dialects import llvm
+from pyopt.dialects.llvm.aggregates import origin_of
 from pyopt.dialects.llvm.attributes import POISON_ATTR, UNDEF_ATTR, ZERO_ATTR
 from pyopt.ir.attributes import ArrayAttr, Attribute
 from pyopt.ir.constants import constant_of, uniform
 from pyopt.ir.core import Operation, Value
-from pyopt.ir.definition import assign
+from pyopt.ir.definition import OpDef, assign
 from pyopt.ir.dialects import MATERIALIZERS
 from pyopt.ir.elements import DenseElementsAttr, ElementsAttr
 from pyopt.ir.locations import Location
@@ -15,14 +18,19 @@ from pyopt.ir.numbers import FloatAttr, IntegerAttr, bool_attr
 from pyopt.ir.types import I1, IntegerType, Type, VectorType
 from pyopt.rewrite.folding import FoldResult
 
-_NULLARY = {UNDEF_ATTR: llvm.UNDEF, POISON_ATTR: llvm.POISON, ZERO_ATTR: llvm.ZERO}
+_NULLARY: dict[Attribute, OpDef[Any]] = {
+    UNDEF_ATTR: llvm.UNDEF,
+    POISON_ATTR: llvm.POISON,
+    ZERO_ATTR: llvm.ZERO,
+}
 _ATTRS = {definition: attr for attr, definition in _NULLARY.items()}
 _INLINE_INDICES = range(-(2**28), 2**28)  # those that MLIR keeps in the op
 
 
 def materialize(attr: Attribute, type: Type, loc: Location) -> Operation | None:
-    if isinstance(attr, llvm.RecordAttr) and attr in _NULLARY:
-        return _NULLARY[attr].build(loc, result=type)
+    if attr in _NULLARY:
+        op: Operation = _NULLARY[attr].build(loc, result=type)
+        return op
     if isinstance(attr, (IntegerAttr, FloatAttr, ElementsAttr)) and attr.type is type:
         return llvm.CONSTANT.build(loc, value=attr, result=type)
     return None
@@ -144,18 +152,9 @@ def extract_from_constant(op: llvm.ExtractValueOp) -> FoldResult:
 @llvm.EXTRACT_VALUE.fold
 def look_through_insertions(op: llvm.ExtractValueOp) -> FoldResult:
     """(insert v, x[a])[a, b] -> v[b], and (insert v, x[a])[b] -> x[b]"""
-    container, position, seen = op.container, op.position.values, set()
-    while (insertion := container.defined_by(llvm.INSERT_VALUE)) and insertion not in seen:
-        seen.add(insertion)  # in unreachable code, a value may depend on itself
-        written = insertion.position.values
-        if position == written:
-            return insertion.value
-        if position[: len(written)] == written:
-            container, position = insertion.value, position[len(written) :]
-        elif written[: len(position)] == position:
-            break
-        else:
-            container = insertion.container
+    container, position = origin_of(op)
+    if not position:
+        return container
     if container is op.container:
         return None
     assign(op, container=container, position=position)

@@ -24,7 +24,7 @@ from pyopt.syntax.printer import Printer
 
 
 class FuncOp(FunctionLike, symbols.GlobalValue):
-    function_type = Attr(lc.FUNCTION_TYPE_ATTR)  # type: ignore[arg-type]
+    function_type = Attr(lc.FUNCTION_TYPE_ATTR)  # type: ignore[assignment]
     sym_visibility = OptionalAttr(c.STRING_ATTR)
     cconv = Attr(enums.CALLING_CONVENTION, "CConv", enums.C_CONVENTION)
     comdat = OptionalAttr(c.SYMBOL_REF)

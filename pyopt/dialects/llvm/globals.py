@@ -227,7 +227,7 @@ class IFuncOp(symbols.GlobalValue):
     resolver = Attr(c.FLAT_SYMBOL_REF)
     resolver_type = Attr(c.TYPE_ATTR)
     address_space = Attr(_ADDRESS_SPACE, default=IntegerAttr.get(0, I32))
-    unnamed_addr = Attr(enums.UNNAMED_ADDR, default=enums.UNNAMED_ADDR.get(0))  # type: ignore[assignment]
+    unnamed_addr = Attr(enums.UNNAMED_ADDR, default=enums.UNNAMED_ADDR.get(0))
 
 
 DIRECTIVES["Linkage"] = Directive(

@@ -20,7 +20,7 @@ from pyopt.ir.interfaces import BranchLike
 from pyopt.translate.export.calls import call
 from pyopt.translate.export.constants import scalar
 from pyopt.translate.export.instructions import instruction
-from pyopt.translate.export.loops import loop_node
+from pyopt.translate.export.loops import ARRAY, index_group, loop_node
 from pyopt.translate.export.metadata import string
 from pyopt.translate.export.types import Untranslatable
 from pyopt.translate.export.writer import Writer, cannot_translate, is_constant, tag_label
@@ -43,6 +43,8 @@ class BodyWriter:
         self.function = function
         self.w = writer
         self.scope = subprogram_in(function.loc)
+        arguments = function.body.entry.args
+        self.names_arrays = any(ARRAY in function.attrs_of_argument(a.index) for a in arguments)
         reached = reverse_post_order(function.body)
         # The address of a block may be taken though no branch leads to it.
         self.tags = {marker.block: marker.tag for marker in function.find(llvm.BlockTagOp)}
@@ -127,6 +129,8 @@ class BodyWriter:
         attachments = w.metadata.of_access(op) if op.attrs else {}
         if self.scope and (location := w.debug.location(op.loc, self.scope)):
             attachments["dbg"] = location
+        if self.names_arrays and isinstance(op, llvm.GEPOp) and (group := index_group(op, w)):
+            attachments["llvm.index.group"] = group
         if op.successors and (loop := loop_node(op, w)):
             attachments["llvm.loop"] = loop
         if isinstance(weights := op.attrs.get("branch_weights"), DenseArrayAttr) and weights.values:
