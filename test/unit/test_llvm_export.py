@@ -37,6 +37,9 @@ def lines_of(text):
     numbered = dict(re.findall(r"^(?:attributes )?([!#]\d+) = (.*)", text, re.MULTILINE))
     lines = [line.partition(";")[0] for line in text.splitlines()]
     text = "\n".join([line for line in lines if not re.match(r"![0-9]|!llvm.module|attrib", line)])
+    text = re.sub(
+        r"\[ %.*\]$", lambda phi: str(sorted(phi[0].split())), text.replace(",", ""), flags=re.M
+    )
     for _ in range(3):
         text = re.sub(r"[!#]\d+", lambda name: numbered[name[0]], text)
     return sorted(filter(None, map(str.strip, re.sub(r"[!#]\d+", "", text).splitlines())))

@@ -43,7 +43,7 @@ def is_small(type):
 
 
 def needs_context(op):
-    return op.definition.symbol_checks or op.definition is linalg.INDEX
+    return op.successors or op.definition.symbol_checks or op.definition is linalg.INDEX
 
 
 def alone(op):

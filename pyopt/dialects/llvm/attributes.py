@@ -63,6 +63,7 @@ def _verify_scope(scope: RecordAttr) -> str | None:
 
 
 TBAA_ROOT: Final = Record("tbaa_root", has_alias=True, id=optional(r.STRING_ATTR))
+TBAA_ROOT.may_be_bare = True
 Record("tbaa_member", syntax="<$, $>", type=r.one_of("tbaa_root", "tbaa_type_desc"), offset=r.I64)
 TBAA_TYPE: Final = Record(
     "tbaa_type_desc", has_alias=True, id=r.STRING, members=listed(stripped("tbaa_member"), "{}")
@@ -97,14 +98,14 @@ MEMORY_EFFECTS: Final = Record(
     False,
     **dict.fromkeys(
         ["other", "argMem", "inaccessibleMem", "errnoMem", "targetMem0", "targetMem1"],
-        r.keyword(MOD_REF, "::mlir::LLVM::ModRefInfo"),
+        r.keyword(MOD_REF, "LLVM ModRefInfo"),
     ),
 )
 FRAME_POINTER_KINDS: Final = Keywords("none non-leaf all reserved non-leaf-no-reserve")
 FRAME_POINTER: Final = Record(
     "framePointerKind",
     syntax="<$>",
-    kind=r.keyword(FRAME_POINTER_KINDS, "::mlir::LLVM::framePointerKind::FramePointerKind"),
+    kind=r.keyword(FRAME_POINTER_KINDS, "LLVM FramePointerKind"),
 )
 VSCALE_RANGE: Final = Record("vscale_range", minRange=r.INTEGER_ATTR, maxRange=r.INTEGER_ATTR)
 VEC_TYPE_HINT: Final = Record(
@@ -166,7 +167,7 @@ PROFILE_FORMATS: Final = Keywords("SampleProfile InstrProf CSInstrProf")
 Record("profile_summary_detailed", cut_off=r.U32, min_count=r.U64, num_counts=r.U32)
 PROFILE_SUMMARY: Final = Record(
     "profile_summary",
-    format=r.keyword(PROFILE_FORMATS, "::mlir::LLVM::ProfileSummaryFormatKind"),
+    format=r.keyword(PROFILE_FORMATS, "LLVM ProfileSummary format kinds"),
     total_count=r.U64,
     max_count=r.U64,
     max_internal_count=r.U64,
@@ -183,7 +184,7 @@ _BEHAVIORS: Final = Keywords(
 MODULE_FLAG: Final = Record(
     "mlir.module_flag",
     syntax="<$, $, $>",
-    behavior=r.keyword(_BEHAVIORS, "::mlir::LLVM::ModFlagBehavior"),
+    behavior=r.keyword(_BEHAVIORS, "LLVM Module Flag Behavior"),
     key=r.STRING,
     value=r.ANY_ATTR,
 )

@@ -125,7 +125,7 @@ _ID: Final = r.instance(DistinctAttr)
 _TAG: Final = optional(_dwarf("TAG", "tag"))
 _ENCODING: Final = optional(_dwarf("ATE", "encoding"))
 _EXPRESSION: Final = optional(stripped("di_expression"))
-_FLAGS: Final = optional(r.keyword(FLAGS, "::mlir::LLVM::DIFlags"), 0)
+_FLAGS: Final = optional(r.keyword(FLAGS, "LLVM DI flags"), 0)
 _BOUND: Final = optional(r.ANY_ATTR)
 
 
@@ -200,8 +200,8 @@ _node(
     file=stripped("di_file"),
     producer=_NAME,
     isOptimized=r.BOOL,
-    emissionKind=r.keyword(EMISSION_KINDS, "::mlir::LLVM::DIEmissionKind"),
-    nameTableKind=optional(r.keyword(NAME_TABLE_KINDS, "::mlir::LLVM::DINameTableKind"), 0),
+    emissionKind=r.keyword(EMISSION_KINDS, "LLVM debug emission kind"),
+    nameTableKind=optional(r.keyword(NAME_TABLE_KINDS, "LLVM debug name table kind"), 0),
     splitDebugFilename=_NAME,
 )
 SUBPROGRAM: Final = _node(
@@ -216,7 +216,7 @@ SUBPROGRAM: Final = _node(
     file=_FILE,
     line=_SMALL,
     scopeLine=_SMALL,
-    subprogramFlags=optional(r.keyword(SUBPROGRAM_FLAGS, "::mlir::LLVM::DISubprogramFlags"), 0),
+    subprogramFlags=optional(r.keyword(SUBPROGRAM_FLAGS, "LLVM DISubprogram flags"), 0),
     type=optional(stripped("di_subroutine_type")),
     retainedNodes=_NODES,
     annotations=_NODES,

@@ -25,6 +25,7 @@ from pyopt.syntax.printer import Printer
 
 class FuncOp(FunctionLike, symbols.GlobalValue):
     function_type = Attr(lc.FUNCTION_TYPE_ATTR)  # type: ignore[assignment]
+    linkage = Attr(enums.LINKAGE, default=enums.EXTERNAL)
     sym_visibility = OptionalAttr(c.STRING_ATTR)
     cconv = Attr(enums.CALLING_CONVENTION, "CConv", enums.C_CONVENTION)
     comdat = OptionalAttr(c.SYMBOL_REF)

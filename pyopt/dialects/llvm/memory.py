@@ -8,6 +8,7 @@ from typing import Any, Final
 from pyopt.dialects.llvm import attributes, enums
 from pyopt.dialects.llvm import constraints as lc
 from pyopt.dialects.llvm.arithmetic import DEREFERENCEABLE_FORMAT
+from pyopt.dialects.llvm.records import keyword
 from pyopt.dialects.llvm.types import (
     ArrayType,
     StructType,
@@ -36,6 +37,7 @@ from pyopt.ir.fields import (
 )
 from pyopt.ir.numbers import IntegerAttr
 from pyopt.ir.types import I32, FunctionType, IntegerType, Type, VectorType
+from pyopt.syntax.cursor import is_word
 from pyopt.syntax.format_elements import DIRECTIVES, Directive
 from pyopt.syntax.op_state import OpState
 from pyopt.syntax.parser import Parser
@@ -130,24 +132,15 @@ def _parse_indices(p: Parser) -> tuple[list[int], DenseArrayAttr]:
     return refs, DenseArrayAttr.get(p.comma_separated(index), I32)
 
 
-def _parse_no_wrap(p: Parser) -> IntegerAttr:
-    flags = 0
-    while True:
-        if p.peek() not in enums.NO_WRAP.numbers:
-            raise p.error(f"expected one of: {', '.join(enums.NO_WRAP.numbers)}")
-        flags |= enums.NO_WRAP.numbers[p.take()]
-        if not p.accept("|"):
-            return IntegerAttr.get(flags, I32)
-
-
+_NO_WRAP = keyword(enums.NO_WRAP, enums.NO_WRAP_FLAGS.summary)
 DIRECTIVES["GEPIndices"] = Directive(
     _parse_indices,
     lambda op, p, *_: ", ".join(p.name(i) if isinstance(i, Value) else str(i) for i in op.indices),
 )
 DIRECTIVES["NoWrap"] = Directive(
-    _parse_no_wrap,
+    lambda p: IntegerAttr.get(_NO_WRAP.parse(p), I32),
     lambda op, p, flags: enums.NO_WRAP.to_text(flags.value),
-    lambda p: not p.at_operand(),
+    lambda p: is_word(p.peek()),
 )
 GEP = define(
     "llvm.getelementptr",

@@ -78,6 +78,7 @@ class Record(Constraint[RecordAttr]):
         self.syntax = syntax
         self.has_alias = has_alias
         self.parameters = {name.removesuffix("_"): kind for name, kind in parameters.items()}
+        self.may_be_bare = not parameters  # whether `<>` is left out
         self.find_fault: Callable[[RecordAttr], str | None] = lambda attr: None
         RECORDS[mnemonic] = self
         DIALECT_PARSERS[f"#llvm.{mnemonic}"] = self.parse_body
@@ -124,7 +125,7 @@ class Record(Constraint[RecordAttr]):
                 raise p.syntax_error(f"duplicate or unknown struct parameter name: {name}")
             given[name] = self.parameters[name].parse(p)
 
-        if self.parameters and p.peek() == "<":
+        if not self.may_be_bare or (self.parameters and p.peek() == "<"):
             p.delimited("<>", entry)
         for name, kind in self.parameters.items():
             if kind.default is REQUIRED and name not in given:
@@ -139,8 +140,7 @@ class Record(Constraint[RecordAttr]):
             f"{name} = {self.parameters[name].print(value, show)}"
             for name, value in attr.given().items()
         ]
-        is_bare = not self.parameters or (not entries and self.mnemonic == "tbaa_root")
-        return "" if is_bare else f"<{', '.join(entries)}>"
+        return "" if self.may_be_bare and not entries else f"<{', '.join(entries)}>"
 
 
 def optional(parameter: Parameter, default: Any = None) -> Parameter:
@@ -188,7 +188,7 @@ def listed(item: Parameter, brackets: str = "") -> Parameter:
     return Parameter(parse, print)
 
 
-def keyword(keywords: Keywords, cpp_name: str) -> Parameter:
+def keyword(keywords: Keywords, summary: str) -> Parameter:
     """The number of a keyword, or of a union of them."""
 
     def parse(p: Parser) -> int:
@@ -198,9 +198,8 @@ def keyword(keywords: Keywords, cpp_name: str) -> Parameter:
             text += keywords.separator + p.word_or_string()
         for word in [word.strip() for word in text.split("|")]:
             if word not in keywords.numbers:
-                raise p.syntax_error(
-                    f"expected {cpp_name} to be one of: {', '.join(keywords.numbers)}", at
-                )
+                known = ", ".join(keywords.numbers)
+                raise p.syntax_error(f"expected one of [{known}] for {summary}, got: {word}", at)
             value |= keywords.numbers[word]
         return value
 

@@ -17,7 +17,7 @@ from pyopt.syntax.parser import Parser
 
 class GlobalValue(Operation):
     sym_name = Attr(c.SYMBOL_NAME)
-    linkage = Attr(enums.LINKAGE, default=enums.EXTERNAL)
+    linkage = Attr(enums.LINKAGE)
     dso_local = Flag()
     unnamed_addr = OptionalAttr(enums.UNNAMED_ADDR)
     visibility = Attr(enums.VISIBILITY, "visibility_", enums.VISIBILITY.get(0))

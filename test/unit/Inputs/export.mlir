@@ -11,7 +11,7 @@ llvm.mlir.global @bits(dense<[true, false]> : vector<2xi1>) : vector<2xi1>
 llvm.mlir.global @blob(dense_resource<blob> : tensor<2xi32>) : !llvm.array<2 x i32>
 llvm.mlir.global @brain(1.5 : bf16) : bf16
 llvm.mlir.global @extended(-1.5 : f80) : f80
-llvm.mlir.global @quad(0.1 : f128) : f128
+llvm.mlir.global @quad(0x3FFB999999999999999999999999999A : f128) : f128
 llvm.mlir.global linkonce_odr thread_local unnamed_addr @"odd name"(3 : index) comdat(@table::@once) {section = "s"} : i64
 llvm.mlir.global external @elsewhere() {addr_space = 2 : i32} : !llvm.struct<"node", packed (i8, ptr)>
 llvm.mlir.global internal @unset() : i32
