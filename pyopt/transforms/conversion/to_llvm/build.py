@@ -12,6 +12,7 @@ from pyopt.ir.core import Operation, Value, types_of
 from pyopt.ir.diagnostics import error
 from pyopt.ir.elements import DenseElementsAttr
 from pyopt.ir.enums import EnumAttr
+from pyopt.ir.interfaces import FunctionLike
 from pyopt.ir.numbers import FloatAttr, IntegerAttr
 from pyopt.ir.symbols import SYMBOL_TABLE, symbol_name
 from pyopt.ir.types import (
@@ -87,9 +88,9 @@ def gep(b: Builder, base: Value, element: Type, *indices: Index, flags: int = 0)
     return b.value(llvm.GEP, base, elem_type=element, no_wrap_flags=flags, result=type, **fields)
 
 
-def size_of(b: Builder, element: Type, elements: Index = 1, pointer: Type = llvm.PTR) -> Value:
+def size_of(b: Builder, element: Type, elements: Index = 1) -> Value:
     """In bytes, whatever the target's data layout."""
-    end = gep(b, b.value(llvm.ZERO, result=pointer), element, elements)
+    end = gep(b, b.value(llvm.ZERO, result=llvm.PTR), element, elements)
     return b.value(llvm.PTRTOINT, end, result=llvm_types(b).index)
 
 
@@ -204,14 +205,23 @@ def call(b: Builder, callee: str, arguments: Sequence[Value], result: Type) -> O
 
 
 def declare(b: Builder, name: str, inputs: Sequence[Type], result: Type = llvm.VOID) -> None:
-    """Make sure that the module has this function of the C or MLIR runtime as an `llvm.func`."""
+    """Make sure that the module has this function of the C or MLIR runtime."""
     table, type = symbol_table(b), llvm.LLVMFunctionType.get(result, inputs)
     found = find_member(table, name)
     if found is None:
         with b.insertion_guard():
             b.at_start(table.regions[0].entry).create(llvm.FUNC, sym_name=name, function_type=type)
-    elif not (isinstance(found, llvm.FuncOp) and found.signature is type):
-        raise error(found.loc, f"the lowering needs '{name}' to be an 'llvm.func' of type '{type}'")
+    elif _signature_of(found, b) is not type:
+        raise error(found.loc, f"the lowering needs '{name}' to be a function of type '{type}'")
+
+
+def _signature_of(op: Operation, b: Builder) -> Type | None:
+    """A function of another dialect may be about to be converted."""
+    if not isinstance(op, FunctionLike):
+        return None
+    type = op.function_type
+    result = llvm_types(b).returned_as(type.results, is_bare=False)
+    return llvm.LLVMFunctionType.get(result, b.types.convert_all(type.inputs))
 
 
 def call_runtime(b: Builder, name: str, *arguments: Value, result: Type = llvm.VOID) -> Operation:

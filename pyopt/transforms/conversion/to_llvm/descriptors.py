@@ -39,7 +39,8 @@ def field_positions(type: MemRefType) -> list[tuple[int, ...]]:
 def pack(b: Builder, type: MemRefType, fields: Sequence[Index]) -> Value:
     """The descriptor with these scalars."""
     descriptor = build.poison(b, b.types.convert(type))
-    for position, field in zip(field_positions(type), fields, strict=True):
+    placed = zip(field_positions(type), fields, strict=True)
+    for position, field in sorted(placed, key=lambda pair: pair[0][1:]):  # by dimension, as in MLIR
         descriptor = build.insert(b, descriptor, build.index(b, field), *position)
     return descriptor
 
@@ -48,28 +49,9 @@ def unpack(b: Builder, type: MemRefType, descriptor: Value) -> list[Value]:
     return [build.extract(b, descriptor, *position) for position in field_positions(type)]
 
 
-def describe(
-    b: Builder,
-    type: MemRefType,
-    pointers: Sequence[Value],
-    offset: Index,
-    sizes: Sequence[Index],
-    strides: Sequence[Index],
-) -> Value:
-    """Like `pack`, dimension by dimension, as MLIR builds the descriptor of a view."""
-    descriptor = build.poison(b, b.types.convert(type))
-    fields: list[tuple[tuple[int, ...], Index]]
-    fields = [((ALLOCATED,), pointers[0]), ((ALIGNED,), pointers[1]), ((OFFSET,), offset)]
-    for dim, (size, stride) in enumerate(zip(sizes, strides)):
-        fields += [((SIZES, dim), size), ((STRIDES, dim), stride)]
-    for position, field in fields:
-        descriptor = build.insert(b, descriptor, build.index(b, field), *position)
-    return descriptor
-
-
 def of_bare_pointer(b: Builder, type: MemRefType, pointer: Value) -> Value:
     strides, offset = layout_of(type)
-    return describe(b, type, [pointer, pointer], offset, type.shape, strides)
+    return pack(b, type, [pointer, pointer, offset, *type.shape, *strides])
 
 
 class MemRef:
@@ -144,10 +126,8 @@ class MemRef:
         """As an unranked descriptor, which points into the stack."""
         if not self.type.has_rank:
             return self.descriptor
-        address, type = (
-            build.spill(self.b, self.descriptor),
-            MemRefType.get(None, self.type.element),
-        )
+        address = build.spill(self.b, self.descriptor)
+        type = MemRefType.get(None, self.type.element)
         return pack(self.b, type, [self.rank(), address])
 
 

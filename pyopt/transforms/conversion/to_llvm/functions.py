@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from pyopt.dialects import func, llvm
-from pyopt.dialects.llvm.attributes import MEMORY_EFFECTS
+from pyopt.dialects.llvm.attributes import MEMORY_EFFECTS, MOD_REF
 from pyopt.ir.attributes import ArrayAttr, Attribute, DictionaryAttr, SymbolRefAttr
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.enums import EnumAttr
@@ -80,7 +80,7 @@ def lower_function(op: func.FuncOp, b: Builder) -> bool:
 
 
 def _no_memory_effects() -> Attribute:
-    return MEMORY_EFFECTS.get(**dict.fromkeys(MEMORY_EFFECTS.parameters, "none"))
+    return MEMORY_EFFECTS.get(**dict.fromkeys(MEMORY_EFFECTS.parameters, MOD_REF.numbers["none"]))
 
 
 def _argument_attrs(op: func.FuncOp, parts: list[list[Type]], b: Builder) -> ArrayAttr | None:

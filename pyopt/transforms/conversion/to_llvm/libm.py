@@ -19,6 +19,7 @@ from pyopt.ir.interfaces import FunctionLike
 from pyopt.ir.patterns import PatternSet
 from pyopt.ir.types import BF16, F16, F32, F64, FunctionType, Type, VectorType, element_type
 from pyopt.rewrite.context import NotApplicable
+from pyopt.transforms.conversion.expansion.small_floats import require_constants
 from pyopt.transforms.conversion.to_llvm.build import Builder, find_member, symbol_table
 
 # By op, the name of the function for doubles. That for floats ends in `f`.
@@ -40,6 +41,21 @@ def libm_patterns(definitions: Iterable[OpDef[Any]] = FUNCTIONS) -> PatternSet:
     patterns = PatternSet()
     patterns.add(*definitions)(call_libm)
     return patterns
+
+
+# C has no `rsqrt`, though MLIR calls one.
+EXPAND_FOR_LIBM: Final = PatternSet()
+
+
+@EXPAND_FOR_LIBM.add(math.FLOAT_UNARY["rsqrt"])
+def expand_rsqrt(op: Operation, b: Builder) -> Value:
+    one = b.constant(1, require_constants(op.result.type))
+    return b.value(arith.DIVF, one, b.value(math.FLOAT_UNARY["sqrt"], *op.operands))
+
+
+@EXPAND_FOR_LIBM.add(math.SINCOS)
+def expand_sincos(op: Operation, b: Builder) -> list[Value]:
+    return [b.value(math.FLOAT_UNARY[name], *op.operands) for name in ("sin", "cos")]
 
 
 def call_libm(op: Operation, b: Builder) -> Value:

@@ -64,7 +64,7 @@ class _Buffer:
                 self.count = build.index(b, known)
 
     def bytes(self) -> Value:
-        return build.size_of(self.b, self.element, self.count, self.pointer)
+        return build.size_of(self.b, self.element, self.count)
 
     def at(self, allocated: Value, aligned: Value) -> Value:
         fields: list[build.Index] = [allocated, aligned, 0, *self.sizes, *self.strides]

@@ -17,7 +17,7 @@ from pyopt.ir.types import IntegerType, MemRefType, VectorType
 from pyopt.rewrite.context import NotApplicable
 from pyopt.transforms.conversion.to_llvm import build
 from pyopt.transforms.conversion.to_llvm.build import Builder
-from pyopt.transforms.conversion.to_llvm.descriptors import ALLOCATED, MemRef, describe, layout_of
+from pyopt.transforms.conversion.to_llvm.descriptors import ALLOCATED, MemRef, layout_of, pack
 from pyopt.transforms.conversion.to_llvm.types import llvm_types, natural_alignment
 from pyopt.transforms.conversion.to_llvm.vectors import row_type
 
@@ -141,4 +141,4 @@ def lower_type_cast(op: vector.TypeCastOp, b: Builder) -> Value:
         if is_packed or (is_padded and source.type.size > row.size):
             raise NotApplicable(f"LLVM does not lay '{row}' out as the memref's rows are")
     pointers = [source.pointer(ALLOCATED), source.first_element()]
-    return describe(b, type, pointers, 0, type.shape, layout_of(type)[0])
+    return pack(b, type, [*pointers, 0, *type.shape, *layout_of(type)[0]])

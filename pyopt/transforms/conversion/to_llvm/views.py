@@ -12,9 +12,10 @@ from typing import Final
 
 from pyopt.dialects import llvm, memref
 from pyopt.ir.attributes import ArrayAttr, StringAttr
-from pyopt.ir.constants import constant_int
+from pyopt.ir.constants import constant_of
 from pyopt.ir.core import Block, Operation, Value
 from pyopt.ir.definition import segment_sizes
+from pyopt.ir.numbers import IntegerAttr
 from pyopt.ir.patterns import PatternSet
 from pyopt.ir.types import DYNAMIC, I1, I8, MemRefType
 from pyopt.rewrite.context import NotApplicable
@@ -26,7 +27,7 @@ from pyopt.transforms.conversion.to_llvm.descriptors import (
     SIZES,
     STRIDES,
     MemRef,
-    describe,
+    pack,
 )
 from pyopt.transforms.conversion.to_llvm.types import llvm_types
 
@@ -51,10 +52,10 @@ def lower_rank(op: memref.RankOp, b: Builder) -> Value:
 @VIEWS.add(memref.DIM)
 def lower_dim(op: memref.DimOp, b: Builder) -> Value:
     source, type = MemRef(b, op.source), llvm_types(b).index
-    dim = constant_int(op.index)
-    if dim is not None and 0 <= dim < source.type.rank:
-        return source.size(dim)
     position = b.converted(op.index)
+    known = constant_of(op.index) or constant_of(position)
+    if isinstance(known, IntegerAttr) and 0 <= known.value < source.type.rank:
+        return source.size(known.value)
     if not source.type.has_rank:
         after_offset = b.value(llvm.ADD, build.index(b, 1), position)
         address = build.gep(b, descriptors.numbers_of(b, source.field(1)), type, after_offset)
@@ -75,7 +76,7 @@ def lower_aligned_pointer(op: memref.ExtractAlignedPointerAsIndexOp, b: Builder)
 @VIEWS.add(memref.EXTRACT_STRIDED_METADATA)
 def lower_metadata(op: memref.ExtractStridedMetadataOp, b: Builder) -> list[Value]:
     source = MemRef(b, op.source)
-    base = describe(b, _result_type(op), source.pointers(), 0, (), ())
+    base = pack(b, _result_type(op), [*source.pointers(), 0])
     return [base, *[source.field(*at) for at in descriptors.field_positions(source.type)[2:]]]
 
 
@@ -96,12 +97,12 @@ def lower_memory_space_cast(op: memref.MemorySpaceCastOp, b: Builder) -> Value:
     if type.has_rank:
         fields = descriptors.unpack(b, source.type, source.descriptor)
         fields[:2] = [build.in_space(b, field, pointer) for field in fields[:2]]
-        return descriptors.pack(b, type, fields)
+        return pack(b, type, fields)
     size = descriptors.ranked_size(b, source.descriptor)
     copy = build.alloca(b, I8, size)
     build.intrinsic_op(b, "memcpy", copy, source.field(1), size, is_volatile=0)
     _store_pointers(b, copy, [build.in_space(b, old, pointer) for old in source.pointers()])
-    return descriptors.pack(b, type, [source.rank(), copy])
+    return pack(b, type, [source.rank(), copy])
 
 
 def _store_pointers(b: Builder, ranked: Value, pointers: list[Value]) -> None:
@@ -116,7 +117,7 @@ def lower_reinterpret_cast(op: memref.ReinterpretCastOp, b: Builder) -> Value:
 
     source = MemRef(b, op.source)
     [offset], sizes, strides = map(converted, (op.mixed_offsets, op.mixed_sizes, op.mixed_strides))
-    return describe(b, _result_type(op), source.pointers(), offset, sizes, strides)
+    return pack(b, _result_type(op), [*source.pointers(), offset, *sizes, *strides])
 
 
 @VIEWS.add(memref.TRANSPOSE)
@@ -124,7 +125,7 @@ def lower_transpose(op: memref.TransposeOp, b: Builder) -> Value:
     source = MemRef(b, op.source)
     pointers, offset = source.pointers(), source.offset()
     sizes, strides = [[source.field(at, d) for d in op.source_dims] for at in (SIZES, STRIDES)]
-    return describe(b, _result_type(op), pointers, offset, sizes, strides)
+    return pack(b, _result_type(op), [*pointers, offset, *sizes, *strides])
 
 
 def _row_major(b: Builder, type: MemRefType, sizes: list[Index]) -> list[Index]:
@@ -142,7 +143,7 @@ def lower_view(op: memref.ViewOp, b: Builder) -> Value:
     allocated = source.pointer(ALLOCATED)
     aligned = build.gep(b, source.pointer(ALIGNED), I8, b.converted(op.byte_shift))
     sizes: list[Index] = [next(given) if size == DYNAMIC else size for size in type.shape]
-    return describe(b, type, [allocated, aligned], 0, sizes, _row_major(b, type, sizes))
+    return pack(b, type, [allocated, aligned, 0, *sizes, *_row_major(b, type, sizes)])
 
 
 @VIEWS.add(memref.RESHAPE)
@@ -155,9 +156,9 @@ def lower_reshape(op: memref.ReshapeOp, b: Builder) -> Value:
 
     if type.has_rank:
         sizes: list[Index] = [size(d) if n == DYNAMIC else n for d, n in enumerate(type.shape)]
-        return describe(b, type, source.pointers(), 0, sizes, _row_major(b, type, sizes))
+        return pack(b, type, [*source.pointers(), 0, *sizes, *_row_major(b, type, sizes)])
     rank, one = shape.size(0), build.index(b, 1)
-    unranked = descriptors.pack(b, type, [rank, build.poison(b, llvm.PTR)])
+    unranked = pack(b, type, [rank, build.poison(b, llvm.PTR)])
     ranked = build.alloca(b, I8, descriptors.ranked_size(b, unranked))
     _store_pointers(b, ranked, source.pointers())
     numbers = descriptors.numbers_of(b, ranked)
