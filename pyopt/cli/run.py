@@ -10,7 +10,6 @@ from click.core import ParameterSource
 
 from pyopt.cli.command import Command, assume_option
 from pyopt.cli.streams import encode, log, read_source, write_output
-from pyopt.dialects.common.loading import load
 from pyopt.execute.interpreter import printing
 from pyopt.execute.interpreter.inputs import Inputs, execute
 from pyopt.execute.interpreter.machine import Budget
@@ -19,8 +18,13 @@ from pyopt.execute.interpreter.program import Program
 from pyopt.execute.interpreter.reading import read_inputs
 from pyopt.execute.interpreter.scopes import find_entry
 from pyopt.execute.interpreter.stops import InputError
+from pyopt.execute.payload import load_payload
+from pyopt.ir.diagnostics import DiagnosticError
 from pyopt.ir.interfaces import FunctionLike
+from pyopt.ir.types import FunctionType
 from pyopt.rewrite.context import Context
+from pyopt.syntax.lexer import Source
+from pyopt.syntax.parser import Parser
 
 if TYPE_CHECKING:
     from pyopt.execute.native.library import Options
@@ -38,6 +42,21 @@ class RunCommand(Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """A leading space keeps a negative number from being read as a flag."""
         return super().parse_args(ctx, [f" {a}" if re.match(r"-\d", a) else a for a in args])
+
+
+def _read_signature(
+    ctx: click.Context, option: click.Parameter, text: str | None
+) -> FunctionType | None:
+    if text is None:
+        return None
+    try:
+        p = Parser(Source(text), allow_unregistered=True)
+        type = p.type()
+    except DiagnosticError as problem:
+        raise click.BadParameter(problem.diagnostics[0].message) from None
+    if p.peek() or not isinstance(type, FunctionType):
+        raise click.BadParameter("expected a function type, such as '(memref<?xf32>) -> f32'")
+    return type
 
 
 @click.command(
@@ -71,6 +90,12 @@ class RunCommand(Command):
     is_flag=True,
     help="Run as the checker runs a pass's output: affine expressions wrap on overflow.",
 )
+@click.option(
+    "--signature",
+    metavar="TYPE",
+    callback=_read_signature,
+    help="The function's type before it was bufferized or lowered to the llvm dialect.",
+)
 @click.option("--native", is_flag=True, help="Compile the function, and run it as machine code.")
 @click.option("--time", is_flag=True, help="Report the time of the native call over repeated runs.")
 @click.option("-O", "level", type=click.IntRange(0, 3), help="LLVM's level, -O0 to -O3 (default).")
@@ -98,6 +123,7 @@ def main(
     seed: int,
     max_steps: int,
     rewritten: bool,
+    signature: FunctionType | None,
     native: bool,
     time: bool,
     level: int | None,
@@ -123,9 +149,11 @@ def main(
     has_runner_flag = bool(runner_entry or entry_point_result or shared_libs or level is not None)
     if file is None and not has_runner_flag:
         raise click.UsageError("Missing argument 'FILE'.")
-    module = load(read_source(file or "-"), allow_unregistered=True).op
+    module = load_payload(read_source(file or "-"))
     try:
-        program = Program(find_entry(module, entry or runner_entry), assume, rewritten)
+        program = Program(
+            find_entry(module, entry or runner_entry), assume, rewritten, None, signature
+        )
         if not native:
             inputs = read_inputs(program, arguments, buffers, seed)
             return _show(execute(program, inputs, Budget(max_steps)))

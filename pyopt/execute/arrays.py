@@ -10,7 +10,7 @@ from numbers import Number
 from operator import mul
 from typing import Any, Final
 
-from pyopt.execute.interpreter.inputs import static_layout
+from pyopt.execute.interpreter.layouts import static_layout
 from pyopt.execute.interpreter.stops import InputError
 from pyopt.execute.interpreter.values import Shape, positions, row_major, shape_of, wrapped
 from pyopt.ir.types import (
@@ -37,6 +37,7 @@ _FORMATS |= {"complex64": "ff", "complex128": "dd"}
 # The kind of number behind each format of the buffer protocol.
 _KINDS = dict.fromkeys("bhilqn", "int") | dict.fromkeys("BHILQNc", "uint")
 _KINDS |= dict.fromkeys("efd", "float") | dict.fromkeys(["Zf", "Zd"], "complex")
+_WORDS: Final = {1: "B", 2: "H", 4: "I", 8: "Q"}
 _STRIDED_READ: Final = 0x18  # PyBUF_STRIDES
 
 
@@ -122,6 +123,21 @@ def encode(raw: int, type: Type) -> bytes:
 
 def decode(data: bytes, type: Type) -> int:
     return wrapped(int.from_bytes(data, "little"), type)
+
+
+def encode_all(raws: Sequence[int], type: Type) -> bytes:
+    size, modulus = storage_size(type), 1 << bit_width(type)
+    if size not in _WORDS:
+        return b"".join([encode(raw, type) for raw in raws])
+    return struct.pack(f"{len(raws)}{_WORDS[size]}", *[raw % modulus for raw in raws])
+
+
+def decode_all(data: bytes, type: Type) -> list[int]:
+    size = storage_size(type)
+    if size not in _WORDS or bit_width(type) != 8 * size:
+        return [decode(data[start : start + size], type) for start in range(0, len(data), size)]
+    word = _WORDS[size] if isinstance(type, FloatType) else _WORDS[size].lower()
+    return list(struct.unpack(f"{len(data) // size}{word}", data))
 
 
 def read_scalar(address: int, type: Type) -> int:

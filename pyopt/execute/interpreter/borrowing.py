@@ -7,10 +7,10 @@ from math import prod
 
 from pyopt.execute import arrays
 from pyopt.execute.arrays import Array
-from pyopt.execute.interpreter.inputs import Window, lay_out, own_buffer, static_layout
+from pyopt.execute.interpreter.inputs import Window, lay_out, own_buffer
+from pyopt.execute.interpreter.layouts import static_layout
 from pyopt.execute.interpreter.memory import Store, lanes_of
 from pyopt.execute.interpreter.stops import InputError
-from pyopt.execute.interpreter.values import POISON
 from pyopt.ir.types import MemRefType, Type
 
 
@@ -40,7 +40,7 @@ class Borrowed:
             before, after = self.stores[window.buffer], memory[window.buffer]
             for cell, address in self._places(position):
                 scalar = after.load(cell)
-                if scalar is not POISON and scalar != before.load(cell):
+                if isinstance(scalar, int) and scalar != before.load(cell):
                     if not self._is_writable(address):
                         raise InputError(f"argument #{position} is written, but is read-only")
                     changes.append((address, scalar, after.element))

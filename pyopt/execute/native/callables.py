@@ -13,10 +13,11 @@ from pyopt.analysis.written import is_written
 from pyopt.execute import arrays
 from pyopt.execute.arrays import Array
 from pyopt.execute.interpreter.api import grid_of, to_python
-from pyopt.execute.interpreter.inputs import Window, static_layout
+from pyopt.execute.interpreter.inputs import Window
+from pyopt.execute.interpreter.layouts import static_layout
 from pyopt.execute.interpreter.scopes import functions_in
 from pyopt.execute.interpreter.stops import InputError, Unsupported
-from pyopt.execute.interpreter.values import Grid, row_major, wrapped
+from pyopt.execute.interpreter.values import Grid, Scalar, as_int, row_major, wrapped
 from pyopt.execute.native.descriptors import Descriptor, free
 from pyopt.execute.native.library import Library, Options
 from pyopt.execute.native.runtime import Runtime
@@ -123,7 +124,9 @@ class CompiledFunction:
         if not isinstance(type, ShapedType):
             return to_python(wrapped(next(scalars), type), type)
         if isinstance(type, VectorType):
-            lanes = [wrapped(lane, type.element) for lane in islice(scalars, type.size)]
+            lanes: list[Scalar] = [
+                wrapped(lane, type.element) for lane in islice(scalars, type.size)
+            ]
             return to_python(Grid(type.shape, lanes), type.element)
         descriptor = Descriptor.returned(scalars, type)
         if descriptor.allocated not in owners:
@@ -175,7 +178,7 @@ def _describe(array: Array, type: ShapedType, is_written: bool) -> Descriptor:
 
 def _scalars(given: Any, type: Type) -> Sequence[int]:
     if isinstance(type, VectorType) and not type.is_scalable:
-        return grid_of(given, type).items
+        return [as_int(lane) for lane in grid_of(given, type).items]
     try:
         if isinstance(type, ComplexType) and not isinstance(given, str):
             number = complex(given)

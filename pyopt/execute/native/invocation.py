@@ -6,17 +6,17 @@ import ctypes
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from math import prod
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from pyopt.execute.arrays import read_scalar
-from pyopt.execute.interpreter.inputs import Window, static_layout
-from pyopt.execute.interpreter.memory import Store
-from pyopt.execute.interpreter.values import Datum, Grid, row_major, scalars_of, shape_of, wrapped
+from pyopt.execute.arrays import decode_all, encode_all
+from pyopt.execute.interpreter.inputs import Argument, Window
+from pyopt.execute.interpreter.layouts import static_layout
+from pyopt.execute.interpreter.program import Program
+from pyopt.execute.interpreter.values import Grid, row_major, shape_of, wrapped
 from pyopt.execute.native.descriptors import Descriptor
 from pyopt.execute.native.library import Library
-from pyopt.execute.native.stores import element_size, guarded_copy, read_bytes, to_bytes
+from pyopt.execute.native.stores import element_size, guarded_copy, read_bytes
 from pyopt.execute.native.timing import Timer
-from pyopt.ir.interfaces import FunctionLike
 from pyopt.ir.types import DYNAMIC, MemRefType, ShapedType, TensorType, Type, VectorType
 
 
@@ -28,7 +28,7 @@ class Returned(NamedTuple):
 
 
 class Report(NamedTuple):
-    results: list[Datum]
+    results: list[int | Grid | Returned]
     memory: dict[str, bytes]  # of the buffers that have changed or are new
     freed: set[int]
     times: list[float]
@@ -40,13 +40,13 @@ class Invocation:
     def __init__(
         self,
         library: Library,
-        function: FunctionLike,
-        arguments: Sequence[Datum],
+        program: Program,
+        arguments: Sequence[Argument],
         buffers: Mapping[str, bytes],
         globals: Mapping[str, range],
     ) -> None:
         self.library = library
-        self.function = function
+        self.program = program
         self.arguments = arguments
         self.buffers = buffers
         self.places = dict(globals)
@@ -62,9 +62,9 @@ class Invocation:
                 ctypes.memmove(self.places[name].start, data, len(data))
             else:
                 self.places[name] = self._copy(data)
-        type = self.function.function_type
+        type = self.program.signature
         scalars = [s for k, t in enumerate(type.inputs) for s in self._passed(k, t)]
-        call = self.library.prepare_call(self.function.sym_name.value, scalars)
+        call = self.library.prepare_call(self.program.function.sym_name.value, scalars)
         self.library.construct()
         timer = Timer([*self.inputs, *self.library.mutable_memory()]) if is_timed else None
         call()
@@ -82,20 +82,24 @@ class Invocation:
 
     def _passed(self, position: int, type: Type) -> list[int]:
         datum = self.arguments[position]
-        if isinstance(type, TensorType):
-            store = Store(type.element, datum.shape, dict(enumerate(datum.items)))
-            start = self._copy(to_bytes(store)).start
-            strides: Any = tuple(row_major(datum.shape))
+        if isinstance(datum, int):
+            return [datum]
+        assert isinstance(type, ShapedType)
+        if isinstance(datum, Grid):
+            scalars = [item if isinstance(item, int) else 0 for item in datum.items]
+            if isinstance(type, VectorType):
+                return scalars
+            start = self._copy(encode_all(scalars, type.element)).start
+            strides = tuple(row_major(datum.shape))
             return Descriptor(0, start, 0, datum.shape, strides).passed(type, self.kept)
-        if not isinstance(type, MemRefType):
-            return scalars_of(datum)
+        assert isinstance(type, MemRefType)
         stated = static_layout(type, len(datum.sizes))[1]
         offset = datum.offset if stated == DYNAMIC else stated
         aligned = self.places[datum.buffer].start + (datum.offset - offset) * element_size(type)
         flag = ctypes.addressof(self.flags) + 2 * position + 1
         return Descriptor(flag, aligned, offset, datum.sizes, datum.strides).passed(type, self.kept)
 
-    def _returned(self, scalars: Iterator[int], type: Type) -> Datum:
+    def _returned(self, scalars: Iterator[int], type: Type) -> int | Grid | Returned:
         if not isinstance(type, ShapedType):
             return wrapped(next(scalars), type)
         if isinstance(type, VectorType):
@@ -104,8 +108,10 @@ class Invocation:
         _, aligned, offset, sizes, strides = Descriptor.returned(scalars, type)
         window, size = Window("", offset, sizes, strides), element_size(type)
         if isinstance(type, TensorType):
-            addresses = [aligned + address * size for address in window.addresses()]
-            return Grid(sizes, [read_scalar(address, type.element) for address in addresses])
+            held = decode_all(read_bytes(range(aligned, aligned + window.end * size)), type.element)
+            return Grid(
+                sizes, [*held] if window.is_whole else [held[at] for at in window.addresses()]
+            )
         for name, place in self.places.items():
             if aligned in place or aligned == place.start:
                 return Returned(window._replace(buffer=name), aligned - place.start)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Final, NamedTuple
 
-from pyopt.execute.interpreter.stops import InputError
+from pyopt.execute.interpreter.stops import InputError, Unsupported
 from pyopt.execute.native import codegen, support
 from pyopt.execute.native.preparation import Prepared
 from pyopt.execute.native.process import LIBC, Crash, Exit, in_child
@@ -82,6 +82,8 @@ class Library:
 
     def prepare_call(self, function: str, scalars: Sequence[int]) -> Call:
         name = self._prepared.linked_name(function)
+        if len(scalars) != len(self._code.signatures[name].arguments):
+            raise Unsupported("a function whose arguments are not those of its signature")
         wrapper = _WRAPPER(self._addresses[wrapper_name(name)])
         return Call(wrapper, self._code.signatures[name], scalars)
 

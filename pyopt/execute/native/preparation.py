@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable
 from typing import Final
 
 from pyopt.dialects import builtin, llvm
+from pyopt.execute.interpreter.values import VSCALE
 from pyopt.ir.attributes import StringAttr, SymbolRefAttr
 from pyopt.ir.constraints import integers_in
 from pyopt.ir.core import Block, Operation, Region
@@ -16,6 +17,7 @@ from pyopt.rewrite.context import Context
 from pyopt.transforms.cleanup.symbol_dce import erase_dead_symbols
 from pyopt.transforms.conversion.to_llvm.c_interface import EMIT_C_INTERFACE
 from pyopt.transforms.conversion.to_llvm.everything import lower_to_llvm
+from pyopt.transforms.conversion.to_llvm.fixed_vectors import fix_vector_lengths
 
 # The program's own `exp` or `free` must not take the place of C's, which its lowering may call.
 _PREFIX: Final = "pyopt.own."
@@ -37,6 +39,8 @@ class Prepared:
         if transform is not None:
             transform(module)
         self._renamed = _rename_definitions(module)
+        if not any(op.definition.dialect == "llvm" for op in module.children()):
+            fix_vector_lengths(module, VSCALE)
         lower_to_llvm(module, context)
         self.constructors = _structors(module, "ctors")
         self.destructors = _structors(module, "dtors")[::-1]

@@ -19,6 +19,7 @@ from pyopt.execute.interpreter.stops import OutOfBudget, Stop, UndefinedBehavior
 T = TypeVar("T")
 
 LIBC: Final = ctypes.CDLL(None)
+_ANSWER: Final[list[int]] = []  # in a child, the pipe to its parent
 
 
 class Crash(UndefinedBehavior):
@@ -36,7 +37,7 @@ class Exit(Stop):
 
 
 def in_child(work: Callable[[], T], seconds: float = inf, output: IO[bytes] | None = None) -> T:
-    """What `work` returns or raises. What it prints goes to `output`, if that is given."""
+    """What `work` returns or raises, within `seconds` of CPU time. It prints to any `output`."""
     flush()
     answers, answer = os.pipe()
     orphaned, lifeline = os.pipe()
@@ -81,26 +82,35 @@ def _serve(
     try:
         faulthandler.disable()
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        for number in (signal.SIGINT, signal.SIGPIPE, signal.SIGALRM):
+        for number in (signal.SIGINT, signal.SIGPIPE, signal.SIGPROF):
             signal.signal(number, signal.SIG_DFL)  # Python's handlers wait for the call to return
         threading.Thread(target=_exit_with_parent, args=[orphaned], daemon=True).start()
         if output is not None:
             redirect_output(output)
             sys.stdout = open(1, "w", encoding="utf-8", errors="surrogateescape")  # noqa: SIM115
         if seconds < inf:
-            signal.setitimer(signal.ITIMER_REAL, max(seconds, 1e-6))
-        reply: tuple[object, Exception | None]
+            signal.setitimer(signal.ITIMER_PROF, max(seconds, 1e-6))
+        _ANSWER[:] = [answer]
         try:
-            reply = work(), None
+            _reply(work(), None)
         except Exception as failure:
-            reply = None, failure
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        flush()
-        with open(answer, "wb") as stream:
-            pickle.dump(reply, stream)
-        os._exit(0)
+            leave_child(failure)
     finally:
         os._exit(1)
+
+
+def leave_child(failure: Exception) -> NoReturn:
+    """Make `in_child` raise this. A callback cannot raise it through the native code."""
+    _reply(None, failure)
+
+
+def _reply(result: object, failure: Exception | None) -> NoReturn:
+    signal.setitimer(signal.ITIMER_PROF, 0)
+    flush()
+    data = pickle.dumps((result, failure))
+    with open(_ANSWER[0], "wb") as stream:
+        stream.write(data)
+    os._exit(0)
 
 
 def _exit_with_parent(orphaned: int) -> None:
@@ -111,7 +121,7 @@ def _exit_with_parent(orphaned: int) -> None:
 def _failure(status: int, seconds: float) -> Exception:
     if status >= 0:
         return Exit(status)
-    if -status == signal.SIGALRM and seconds < inf:
+    if -status == signal.SIGPROF and seconds < inf:
         return OutOfBudget("the time is up")
     if -status == signal.SIGPIPE:
         return BrokenPipeError()

@@ -8,28 +8,31 @@ Native code has no poison, and most undefined behaviour goes unnoticed in it.
 
 from __future__ import annotations
 
+import ctypes
 from contextlib import nullcontext
 from math import inf
 from tempfile import TemporaryFile
 
+from pyopt.dialects import cf
 from pyopt.execute.arrays import storage_size
 from pyopt.execute.interpreter.inputs import Inputs, Window
 from pyopt.execute.interpreter.memory import OUTSIDE, Allocation, Lifetime, Store, View, blank_store
 from pyopt.execute.interpreter.outcomes import PRINT, Event, Outcome, Typed
 from pyopt.execute.interpreter.program import Program
-from pyopt.execute.interpreter.stops import Stop, Unsupported
-from pyopt.execute.interpreter.values import POISON, Datum, scalar_range
+from pyopt.execute.interpreter.stops import Abort, Stop, Unsupported
+from pyopt.execute.interpreter.values import POISON, Datum, Grid, scalar_range
 from pyopt.execute.native import support
 from pyopt.execute.native.invocation import Invocation, Report, Returned
 from pyopt.execute.native.library import Library, Options
-from pyopt.execute.native.process import in_child
+from pyopt.execute.native.process import in_child, leave_child
 from pyopt.execute.native.runtime import Runtime
 from pyopt.execute.native.stores import NativeStore, element_size, to_bytes
-from pyopt.ir.attributes import format_symbol
+from pyopt.ir.attributes import format_symbol, quote
+from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import DiagnosticError
 from pyopt.ir.interfaces import FunctionLike
 from pyopt.ir.symbols import symbol_name
-from pyopt.ir.types import MemRefType, OpaqueType, ShapedType, Type, VectorType
+from pyopt.ir.types import MemRefType, OpaqueType, ShapedType, Type
 
 
 class NativeProgram:
@@ -47,9 +50,11 @@ class NativeProgram:
         function = program.function
         try:
             self._check()
-            free = {"free": support.address_of(support.NOTING_FREE)} if self._may_free() else {}
             runtime = Runtime(shows_nan_signs=False)
-            self.library = Library(program.reached, [function], options or Options(), runtime, free)
+            overrides = self._overrides(runtime)
+            self.library = Library(
+                program.reached, [function], options or Options(), runtime, overrides
+            )
         except Unsupported as stop:
             if self.is_observed:
                 raise stop.at(function) from None
@@ -66,7 +71,7 @@ class NativeProgram:
         self.globals = {n: place for n, place in places.items() if place is not None and n in known}
 
     def _check(self) -> None:
-        type = self.program.function.function_type
+        type = self.program.signature
         for passed in [*type.inputs, *type.results]:
             _check_passed(passed)
         for op in self.program.reached:
@@ -75,19 +80,29 @@ class NativeProgram:
         for variable in self.program.scope.variables.values():
             element_size(variable.type)
 
-    def _may_free(self) -> bool:
-        """Whether the function has an argument that it could free."""
-        return any(isinstance(t, MemRefType) for t in self.program.function.function_type.inputs)
+    def _overrides(self, runtime: Runtime) -> dict[str, int]:
+        """Those that let the outcome say which arguments are freed, and which assertion fails."""
+        overrides: dict[str, int] = {}
+        if any(isinstance(type, MemRefType) for type in self.program.signature.inputs):
+            overrides["free"] = support.address_of(support.NOTING_FREE)
+        if not any(symbol_name(op) in ("puts", "printf") for op in self.program.reached):
+            overrides["puts"] = runtime.callback(_fail_assertion, None, ctypes.c_char_p)
+        return overrides
+
+    def _blamed(self, stop: Stop) -> Operation:
+        assertions = [op for op in self.program.ops if isinstance(op, cf.AssertOp)]
+        failed = [op for op in assertions if _failure_of(op.msg.value) == str(stop)]
+        return failed[0] if failed else self.program.function
 
     def run(self, inputs: Inputs, seconds: float = inf, is_timed: bool = False) -> Outcome:
-        """A `process.Crash` or `OutOfBudget` is the outcome's `stop`."""
+        """`seconds` limits the CPU time. A `process.Crash` is the outcome's `stop`."""
         function, scope = self.program.function, self.program.scope
         stores = dict(inputs.buffers)
         stores |= {n: scope.initial_store(n) for n in scope.variables if n not in stores}
         stores = {name: _without_poison(store, name) for name, store in stores.items()}
         used = {a.buffer for a in inputs.arguments if isinstance(a, Window)}.union(self.globals)
         before = {name: to_bytes(store) for name, store in stores.items() if name in used}
-        invocation = Invocation(self.library, function, inputs.arguments, before, self.globals)
+        invocation = Invocation(self.library, self.program, inputs.arguments, before, self.globals)
         outcome = Outcome(dict(stores))
         outcome.initial = stores
         with TemporaryFile() if self.is_observed else nullcontext() as output:
@@ -96,7 +111,7 @@ class NativeProgram:
                     in_child(lambda: invocation.run(is_timed), seconds, output), before, outcome
                 )
             except Stop as stop:
-                outcome.stop = stop.at(function)
+                outcome.stop = stop.at(self._blamed(stop))
             if output is not None:
                 output.seek(0)
                 text = output.read().decode("utf-8", "surrogateescape")
@@ -109,10 +124,12 @@ class NativeProgram:
             outcome.memory[name] = NativeStore(
                 outcome.initial[name], data, report.memory.get(name, data)
             )
-        for datum, type in zip(report.results, self.program.function.function_type.results):
+        for datum, type in zip(report.results, self.program.signature.results):
             outcome.results.append(Typed(self._datum(datum, type, report, outcome), type))
 
-    def _datum(self, datum: Datum, type: Type, report: Report, outcome: Outcome) -> Datum:
+    def _datum(
+        self, datum: int | Grid | Returned, type: Type, report: Report, outcome: Outcome
+    ) -> Datum:
         if not isinstance(datum, Returned):
             return datum
         assert isinstance(type, MemRefType)
@@ -132,8 +149,17 @@ class NativeProgram:
         return View(allocation, type.element, window.offset, window.sizes, window.strides)
 
 
+def _failure_of(message: str) -> str:
+    return f"the assertion {quote(message)} fails"
+
+
+def _fail_assertion(message: bytes) -> None:
+    """The lowering of `cf.assert` prints its message with `puts`, and then aborts."""
+    leave_child(Abort(_failure_of(message.decode("utf-8", "surrogateescape"))))
+
+
 def _check_passed(type: Type) -> None:
-    if isinstance(type, OpaqueType) or (isinstance(type, VectorType) and type.is_scalable):
+    if isinstance(type, OpaqueType):
         raise Unsupported(f"values of type '{type}' natively")
     if isinstance(type, ShapedType):
         element_size(type)

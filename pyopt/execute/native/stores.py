@@ -9,12 +9,12 @@ from functools import cached_property
 from math import prod
 from typing import Final
 
-from pyopt.execute.arrays import decode, encode, lane_shape, storage_size
+from pyopt.execute.arrays import decode, encode, encode_all, lane_shape, storage_size
 from pyopt.execute.interpreter import noise
 from pyopt.execute.interpreter.memory import Store
 from pyopt.execute.interpreter.stops import Unsupported
 from pyopt.execute.interpreter.terms import Int
-from pyopt.execute.interpreter.values import POISON, Scalar, differs
+from pyopt.execute.interpreter.values import Scalar, differs
 from pyopt.execute.native import support
 from pyopt.execute.native.process import LIBC
 from pyopt.ir.types import FloatType, IntegralType, ShapedType, Type, bit_width, element_type
@@ -48,18 +48,16 @@ def to_bytes(store: Store) -> bytes:
 
 
 def _encoded(scalar: Scalar, type: Type) -> bytes:
-    return encode(0 if scalar is POISON else scalar, type)
+    return encode(scalar if isinstance(scalar, int) else 0, type)
 
 
 def _noise(store: Store) -> bytearray:
     type, seed, size = store.element, store.seed, storage_size(store.element)
     start = noise.start_of(seed)
     if store.size <= _MOST_NOISE_IN_PYTHON or start + store.size >= 2**64:
-        return bytearray().join(
-            [encode(noise.noise(seed, k, type), type) for k in range(store.size)]
-        )
+        return bytearray(encode_all([noise.noise(seed, k, type) for k in range(store.size)], type))
     choices = noise.choices(type, noise.is_wild(seed))
-    table = b"".join([encode(choice, type) for choice in choices])
+    table = encode_all(choices, type)
     data = bytearray(store.size * size)
     word, pointer = ctypes.c_uint64, ctypes.c_char_p
     signature = ctypes.CFUNCTYPE(None, pointer, word, word, word, word, pointer, word, word)
@@ -105,7 +103,8 @@ class NativeStore(Store):
         changed = self._unequal(self._before)
         return self._origin.cells | {address: self.load(address) for address in changed}
 
-    def load(self, address: Scalar) -> Scalar:
+    def load(self, address: Int) -> Scalar:
+        assert isinstance(address, int)
         return decode(self._data[address * self._size : (address + 1) * self._size], self.element)
 
     def differences(self, after: Store) -> Iterator[tuple[Int, Int]]:

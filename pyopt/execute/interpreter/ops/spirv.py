@@ -6,10 +6,10 @@ Integer arithmetic needs nothing here, since the dialect gives its lane function
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, Final
 
-from pyopt.dialects import arith, math, spirv
-from pyopt.dialects.spirv import casts, meanings, products
+from pyopt.dialects import arith, spirv
+from pyopt.dialects.spirv import meanings, products
+from pyopt.dialects.spirv.counterparts import FLOAT_PREDICATES, SAME_AS
 from pyopt.execute.interpreter.machine import Machine
 from pyopt.execute.interpreter.ops import cf, func, ub
 from pyopt.execute.interpreter.ops.arith import run_constant, run_select
@@ -28,7 +28,6 @@ from pyopt.execute.interpreter.values import (
 )
 from pyopt.ir.constraints import integers_in
 from pyopt.ir.core import Operation
-from pyopt.ir.definition import OpDef
 from pyopt.ir.types import VectorType, bit_width, element_type
 
 RUN.register(spirv.CONSTANT)(run_constant)
@@ -42,58 +41,15 @@ SUCCESSOR.register(spirv.UNCONDITIONAL_BRANCH)(cf.branch)
 SUCCESSOR.register(spirv.BRANCH_CONDITIONAL)(cf.conditional_branch)
 SUCCESSOR.register(spirv.SWITCH)(cf.switch)
 
-# The functions of the extended sets whose names are not math's in another case.
-_EXTENDED: Final[dict[str, OpDef[Any]]] = {
-    "fabs": math.FLOAT_UNARY["absf"],
-    "inversesqrt": math.FLOAT_UNARY["rsqrt"],
-    "rint": math.FLOAT_UNARY["roundeven"],
-    "pow": math.FLOAT_BINARY["powf"],
-    "fma": math.FMA,
-    "sabs": math.ABSI,
-    "fmax": arith.MAXNUMF,
-    "fmin": arith.MINNUMF,
-    "smax": arith.MAXSI,
-    "smin": arith.MINSI,
-    "umax": arith.MAXUI,
-    "umin": arith.MINUI,
-    **math.FLOAT_UNARY,
-    **math.FLOAT_BINARY,
-}
-_SAME_AS: Final[dict[OpDef[Any], OpDef[Any]]] = {
-    spirv.F_NEGATE: arith.NEGF,
-    spirv.F_ADD: arith.ADDF,
-    spirv.F_SUB: arith.SUBF,
-    spirv.F_MUL: arith.MULF,
-    spirv.F_DIV: arith.DIVF,
-    spirv.F_REM: arith.REMF,
-    spirv.BIT_COUNT: math.CTPOP,
-    spirv.IS_FINITE: math.ISFINITE,
-    spirv.IS_INF: math.ISINF,
-    spirv.IS_NAN: math.ISNAN,
-    casts.CONVERT_F_TO_S: arith.FPTOSI,
-    casts.CONVERT_F_TO_U: arith.FPTOUI,
-    casts.CONVERT_S_TO_F: arith.SITOFP,
-    casts.CONVERT_U_TO_F: arith.UITOFP,
-    casts.F_CONVERT: arith.EXTF,  # these three narrow as well
-    casts.S_CONVERT: arith.EXTSI,
-    casts.U_CONVERT: arith.EXTUI,
-    **{
-        definition: _EXTENDED[key]
-        for name, definition in spirv.EXTENDED.items()
-        if (key := name.partition(".")[2].lower().replace("_", "")) in _EXTENDED
-    },
-}
-_PREDICATES: Final = {definition: name for name, definition in spirv.FLOAT_COMPARISONS.items()}
 
-
-@ELEMENTWISE.register(*_SAME_AS)
+@ELEMENTWISE.register(*SAME_AS)
 def same_as(op: Operation) -> Rule:
-    return rule_like(_SAME_AS[op.definition], *op.operand_types, op.result.type)
+    return rule_like(SAME_AS[op.definition], *op.operand_types, op.result.type)
 
 
-@ELEMENTWISE.register(*_PREDICATES)
+@ELEMENTWISE.register(*FLOAT_PREDICATES)
 def compare_floats(op: Operation) -> Rule:
-    predicate = arith.FLOAT_PREDICATE.get(_PREDICATES[op.definition])
+    predicate = arith.FLOAT_PREDICATE.get(FLOAT_PREDICATES[op.definition])
     return rule_like(arith.CMPF, *op.operand_types, op.result.type, predicate=predicate)
 
 

@@ -14,6 +14,7 @@ from pyopt.ir.elements import DenseElementsAttr
 from pyopt.ir.enums import EnumAttr
 from pyopt.ir.interfaces import FunctionLike
 from pyopt.ir.numbers import FloatAttr, IntegerAttr
+from pyopt.ir.patterns import PatternSet
 from pyopt.ir.symbols import SYMBOL_TABLE, symbol_name
 from pyopt.ir.types import (
     I1,
@@ -180,6 +181,23 @@ def by_rows(op: Operation, b: Builder, lower: Row) -> list[Value]:
         made = row(rows, [llvm.member_type(type, at) for type in types])
         results = [insert(b, result, part, *at) for result, part in zip(results, made)]
     return results
+
+
+def lower_through(
+    op: Operation, b: Builder, expand: Callable[[Any, Builder], Value], patterns: PatternSet
+) -> bool:
+    """Expand `op` into ops of other dialects, and convert those alone with `patterns`."""
+    previous, result = op.prev, expand(op, b)
+    expansion: list[Operation] = []
+    new = op.prev
+    while new is not None and new is not previous:
+        expansion.append(new)
+        new = new.prev
+    b.replace(op, result)
+    for new in reversed(expansion):
+        for pattern in patterns.get(new.definition, ())[:1]:
+            b.apply(pattern, new)
+    return True
 
 
 # Symbols

@@ -7,7 +7,9 @@ from importlib import import_module
 from typing import Final
 
 from pyopt.ir.core import Operation
+from pyopt.ir.numbers import IntegerAttr
 from pyopt.ir.patterns import PatternSet
+from pyopt.ir.types import INDEX
 from pyopt.rewrite.context import Context
 from pyopt.rewrite.conversion import apply_conversion
 from pyopt.transforms.conversion.to_llvm.types import LLVMTypes, Options
@@ -38,9 +40,21 @@ def convert_to_llvm(
     must_convert: bool = False,
 ) -> None:
     """An op that cannot be converted is an error if it `must_convert`, and else has a remark."""
+    if not options.index_bitwidth:
+        options = options._replace(index_bitwidth=_stated_index_width(root))
     patterns = PatternSet()
     for dialect in dialects:
         for place in DIALECTS[dialect]:
             module, name = place.split(".")
             patterns |= getattr(import_module(f"{__package__}.{module}"), name)
     apply_conversion(root, context, patterns, LLVMTypes(options), lambda op: must_convert)
+
+
+def _stated_index_width(root: Operation) -> int:
+    """By the data layout of the modules around; 0 if there is none."""
+    if not any("dlti.dl_spec" in op.attrs for op in [root, *root.ancestors()]):
+        return 0
+    from pyopt.dialects.dlti import data_layout
+
+    width = data_layout(root).get(INDEX)
+    return width.value if isinstance(width, IntegerAttr) else 0

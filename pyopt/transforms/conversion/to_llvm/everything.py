@@ -53,6 +53,12 @@ def _is_code(op: Operation) -> bool:
     return op.definition is not builtin.MODULE and op.definition.dialect != "transform"
 
 
+def _spirv(root: Operation, context: Context) -> None:
+    from pyopt.transforms.conversion.spirv_to_standard import convert_spirv_to_standard
+
+    convert_spirv_to_standard(root, context)
+
+
 def _linalg(root: Operation, context: Context) -> None:
     from pyopt.transforms.conversion.expansion.linalg_loops import convert_linalg_to_loops
 
@@ -101,6 +107,7 @@ def _loops(root: Operation, context: Context) -> None:
 
 # In order: how the names of the ops start for which a step is needed, and the step.
 _STEPS: Final[list[tuple[tuple[str, ...], _Step]]] = [
+    (("spirv.",), _spirv),
     (("linalg.",), _linalg),
     (("affine.vector_",), _affine),
     (("math.",), _math),

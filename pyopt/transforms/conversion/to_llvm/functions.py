@@ -131,8 +131,9 @@ def lower_return(op: func.ReturnOp, b: Builder) -> Operation:
 def lower_call(op: CallLike, b: Builder) -> list[Value]:
     target, types = op.target, llvm_types(b)
     callee = target if isinstance(target, SymbolRefAttr) else None
-    has_memrefs = any(isinstance(t, MemRefType) for t in [*op.operand_types, *op.result_types])
-    is_bare = has_memrefs and _is_bare(callee and find_symbol(op, callee.value), b)
+    is_bare = False
+    if any(isinstance(type, MemRefType) for type in [*op.operand_types, *op.result_types]):
+        is_bare = _is_bare(find_symbol(op, callee.value) if callee else None, b)
     for argument in op.arguments:
         types.passed_as(argument.type, is_bare)
     result = types.returned_as(op.result_types, is_bare)

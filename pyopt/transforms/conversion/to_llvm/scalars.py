@@ -18,6 +18,7 @@ from pyopt.rewrite.context import NotApplicable
 from pyopt.transforms.conversion.expansion import arith_ops
 from pyopt.transforms.conversion.to_llvm import build
 from pyopt.transforms.conversion.to_llvm.build import Builder, by_rows
+from pyopt.transforms.conversion.to_llvm.rounding import truncate
 from pyopt.transforms.conversion.to_llvm.types import llvm_types
 
 ARITH: Final = PatternSet() + arith_ops.EXPAND_DIVISIONS
@@ -68,13 +69,6 @@ _FROM_ARITH: Final[dict[OpDef[Any], OpDef[Any]]] = {
     arith.CMPI: llvm.ICMP,
     arith.CMPF: llvm.FCMP,
 }
-_ROUNDING_MODES: Final = {
-    "to_nearest_even": "tonearest",
-    "downward": "downward",
-    "upward": "upward",
-    "toward_zero": "towardzero",
-    "to_nearest_away": "tonearestaway",
-}
 
 
 def one_to_one(op: Operation, b: Builder, target: OpDef[Any], **fields: Any) -> list[Value]:
@@ -124,11 +118,10 @@ def lower_bitcast(op: arith.CastOp, b: Builder) -> list[Value]:
 @ARITH.add(arith.TRUNCF)
 def lower_truncf(op: arith.TruncFOp, b: Builder) -> list[Value]:
     build.require_llvm_floats(op)
-    if op.rounding_mode is None:
+    if op.rounding_mode is None or op.rounding_mode.value == 0:
         return one_to_one(op, b, llvm.FPTRUNC)
-    mode = _ROUNDING_MODES[arith.ROUNDING_MODE.keyword(op.rounding_mode)]
-    target = llvm.intrinsic("experimental.constrained.fptrunc")
-    return one_to_one(op, b, target, roundingmode=mode, exceptions="ignore")
+    mode = arith.ROUNDING_MODE.keyword(op.rounding_mode)
+    return by_rows(op, b, lambda values, types: truncate(b, values[0], types[0], mode))
 
 
 @ARITH.add(arith.INDEX_CAST, arith.INDEX_CASTUI)
@@ -201,15 +194,7 @@ _DIVISIONS: Final[dict[OpDef[Any], Callable[[Any, Builder], Value]]] = {
 @INDEX.add(*_DIVISIONS)
 def lower_rounding_division(op: Operation, b: Builder) -> bool:
     """As arith's is expanded. MLIR negates the dividend, which the most negative index breaks."""
-    expansion: list[Operation] = []
-    previous, result = op.prev, _DIVISIONS[op.definition](op, b)
-    while (new := expansion[-1].prev if expansion else op.prev) not in (previous, None):
-        assert new is not None
-        expansion.append(new)
-    b.replace(op, result)
-    for new in reversed(expansion):
-        b.apply(ARITH[new.definition][0], new)
-    return True
+    return build.lower_through(op, b, _DIVISIONS[op.definition], ARITH)
 
 
 # ub
