@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import ctypes
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from functools import cache
 from itertools import count
 from typing import Any, Final, NamedTuple
@@ -77,6 +79,8 @@ def _emit(module: Any, level: int) -> bytes:
 
 @cache
 def _jit() -> Any:
+    with suppress(OSError):  # elsewhere, the C library itself has `__divti3` and its like
+        ctypes.CDLL("libgcc_s.so.1", ctypes.RTLD_GLOBAL)
     return binding.create_lljit_compiler(host_machine(0), suppress_errors=True)
 
 

@@ -99,6 +99,14 @@ def _views(root: Operation, context: Context) -> None:
     rewrite_greedily(root, context, EXPAND_METADATA)
 
 
+def _scopes(root: Operation, context: Context) -> None:
+    """Their bodies take only one block, so no loop in them could become branches."""
+    from pyopt.dialects import memref
+    from pyopt.transforms.conversion.to_llvm.memory import lower_alloca_scope
+
+    apply_conversion(root, context, {memref.ALLOCA_SCOPE: [lower_alloca_scope]})
+
+
 def _loops(root: Operation, context: Context) -> None:
     from pyopt.transforms.conversion.scf_to_cf import lower_scf_to_cf
 
@@ -115,5 +123,6 @@ _STEPS: Final[list[tuple[tuple[str, ...], _Step]]] = [
     (("vector.",), _vectors),
     (("memref.subview", "memref.expand_shape", "memref.collapse_shape"), _views),
     (("affine.",), _affine),
+    (("memref.alloca_scope",), _scopes),
     (("scf.",), _loops),
 ]

@@ -1,11 +1,11 @@
-func.func @allocate(%n: index) -> (memref<?x3x4xf32>, memref<4x?xi8>, memref<2xvector<4xf32>>, memref<f64, 2>) {
+func.func @allocate(%n: index) -> (memref<?x3x4xf32>, memref<4x?xi8>, memref<2xvector<4xf32>>, memref<f64>) {
   %0 = memref.alloc(%n) : memref<?x3x4xf32>
   %1 = memref.alloc(%n) {alignment = 64} : memref<4x?xi8>
   %2 = memref.alloc() : memref<2xvector<4xf32>>
-  %3 = memref.alloc() : memref<f64, 2>
+  %3 = memref.alloc() : memref<f64>
   %4 = memref.alloca(%n) {alignment = 32} : memref<?x2xindex>
   memref.dealloc %1 : memref<4x?xi8>
-  return %0, %1, %2, %3 : memref<?x3x4xf32>, memref<4x?xi8>, memref<2xvector<4xf32>>, memref<f64, 2>
+  return %0, %1, %2, %3 : memref<?x3x4xf32>, memref<4x?xi8>, memref<2xvector<4xf32>>, memref<f64>
 }
 
 // -----

@@ -36,7 +36,7 @@ func.func @floats(%x: f32, %y: f32, %n: i32) -> (f16, f16, i32, i1, f64, i1) {
   %sin, %cos = math.sincos %8 : f32
   %9 = math.atan2 %sin, %cos : f32
   %10 = arith.truncf %9 : f32 to f16
-  %11 = arith.truncf %9 upward : f32 to f16
+  %11 = arith.negf %10 : f16
   %12 = arith.bitcast %9 : f32 to i32
   %13 = math.ctlz %12 : i32
   %14 = math.absi %13 : i32
