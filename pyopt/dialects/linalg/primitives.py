@@ -111,7 +111,12 @@ def _print_with_body(op: PrimitiveOp, p: Printer, array: str = "") -> str:
 
 def _is_whole_body(payload: Operation, operands: list[Value]) -> bool:
     terminator = payload.block.terminator
-    if payload.next is not terminator or payload.regions or len(payload.results) != 1:
+    if (
+        terminator.attrs
+        or payload.next is not terminator
+        or payload.regions
+        or len(payload.results) != 1
+    ):
         return False
     return payload.operands == operands != [] and terminator.operands == payload.results
 

@@ -48,10 +48,10 @@ def _parse_maps(p: Parser, state: OpState) -> None:
         state.attrs["indexing_maps"] = maps
 
 
-def _print_remappable(op: RemappableOp, p: Printer) -> str:
+def _print_remappable(op: RemappableOp, p: Printer, head: str = "") -> str | None:
     maps = op.maps()
     text = f" indexing_maps = {p.show(ArrayAttr.get(maps))}" if maps != op.default_maps() else ""
-    return text + print_named(op, p, ["indexing_maps", "kind"])
+    return print_named(op, p, ["indexing_maps", "kind"], head + text)
 
 
 # Elementwise
@@ -88,8 +88,8 @@ def parse_elementwise(p: Parser, state: OpState) -> None:
 
 
 @ELEMENTWISE.printer
-def print_elementwise(op: ElementwiseOp, p: Printer) -> str:
-    return f" kind={p.show(op.kind)}{_print_remappable(op, p)}"
+def print_elementwise(op: ElementwiseOp, p: Printer) -> str | None:
+    return _print_remappable(op, p, f" kind={p.show(op.kind)}")
 
 
 # Contractions

@@ -9,6 +9,7 @@ from pyopt.dialects.linalg.bodies import Formula, build_body
 from pyopt.dialects.linalg.structured import DestinationOp, VariadicOp
 from pyopt.ir.core import Value
 from pyopt.ir.definition import segment_sizes
+from pyopt.ir.enums import EnumAttr
 from pyopt.ir.fields import OPERAND_SEGMENTS
 
 if TYPE_CHECKING:
@@ -59,7 +60,12 @@ def parse_named(p: Parser, state: OpState, formula: Formula) -> None:
     state.regions = (build_body(formula, state.operands, state.attrs, state.loc),)
 
 
-def print_named(op: VariadicOp, p: Printer, elided: Container[str]) -> str:
+def print_named(op: VariadicOp, p: Printer, elided: Container[str], head: str = "") -> str | None:
+    """None if an op of the body has flags or attributes, which only the generic form shows."""
+    for inner in op.children():
+        flags = [attr for attr in inner.attrs.values() if isinstance(attr, EnumAttr)]
+        if inner.discardable_attrs() or any(flag.value for flag in flags):
+            return None
     shown = {name: attr for name, attr in op.attrs.items() if name != OPERAND_SEGMENTS}
-    text = p.attr_dict(shown, elided) + print_operands(op, p)
+    text = head + p.attr_dict(shown, elided) + print_operands(op, p)
     return text + p.optional_arrow_types(op.result_types)

@@ -10,6 +10,7 @@ from pyopt.dialects.transform import (
     passes,
     selection,
     structured,
+    tiling,
 )
 from pyopt.dialects.transform.handles import CONSUMES, HandleType
 
@@ -25,4 +26,5 @@ __all__ = [
     "passes",
     "selection",
     "structured",
+    "tiling",
 ]

@@ -97,7 +97,8 @@ def consumed_operands(op: Operation) -> list[tuple[int, Value]]:
 
 
 WITH_TYPE = "$target attr-dict `:` type($target)"
-WITH_FUNCTION_TYPE = "$target attr-dict `:` functional-type(operands, results)"
+FUNCTION_TYPE = "attr-dict `:` functional-type(operands, results)"
+WITH_FUNCTION_TYPE = f"$target {FUNCTION_TYPE}"
 
 
 class TargetOp(Operation):

@@ -21,6 +21,12 @@ class ParamConstantOp(Operation):
     result = Result(PARAM)
 
 
+class ProduceParamOp(ParamConstantOp):
+    """Of MLIR's test extension."""
+
+    value = Attr(c.ANY_ATTR, "attr")
+
+
 class GetTypeOp(MappingOp):
     elemental = Flag()
 
@@ -32,6 +38,9 @@ class AnnotateOp(TargetOp):
 
 CONSTANT = define(
     "transform.param.constant", ParamConstantOp, "$value attr-dict `->` type($result)"
+)
+TEST_CONSTANT = define(
+    "transform.test_produce_param", ProduceParamOp, "`(` $value `)` attr-dict `:` type($result)"
 )
 NUM_ASSOCIATIONS = define(
     "transform.num_associations",

@@ -171,6 +171,20 @@ GET_DEFINING_OP = define(
 )
 
 
+@GET_OPERAND.type_verifier
+@GET_RESULT.type_verifier
+def verify_positions(op: GetValuesOp) -> None:
+    positions = op.raw_position_list.values
+    if op.is_all and op.is_inverted:
+        raise op.error("cannot request both 'all' and 'inverted' values in the list")
+    if op.is_all and positions:
+        raise op.error("cannot both request 'all' and specific values in the list")
+    if not op.is_all and not positions:
+        raise op.error("must request specific values in the list if 'all' is not specified")
+    if len({*positions}) != len(positions):
+        raise op.error("expected the listed values to be unique")
+
+
 class EmitRemarkOp(TargetOp):
     target = Operand(ANY_HANDLE)
     message = Attr(c.STRING_ATTR)

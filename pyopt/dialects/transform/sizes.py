@@ -86,3 +86,8 @@ def verify_sizes(
             f"expected same number of sizes ({len(static.values)}) "
             f"and scalable sizes ({len(flags.values)})"
         )
+
+
+def require_permutation(op: Operation, order: tuple[int, ...], what: str) -> None:
+    if DYNAMIC not in order and sorted(order) != list(range(len(order))):
+        raise op.error(f"expects {what} to be a permutation, found {', '.join(map(str, order))}")

@@ -12,6 +12,7 @@ from pyopt.passes.transform.interpreter import Entities, Interpreter, Payload, a
 
 
 @action(ops.CONSTANT)
+@action(ops.TEST_CONSTANT)
 def constant(op: ops.ParamConstantOp, interpreter: Interpreter) -> list[Entities]:
     return [[op.value]]
 

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from pyopt.dialects.transform.handles import ParamType
 from pyopt.ir.constants import constant_int
 from pyopt.ir.core import Operation
+from pyopt.ir.diagnostics import error
 from pyopt.ir.elements import DenseArrayAttr
 from pyopt.ir.numbers import IntegerAttr
 from pyopt.ir.types import DYNAMIC, INDEX
@@ -18,7 +20,7 @@ def size_from(op: Operation, entity: object) -> Index:
     if isinstance(entity, IntegerAttr):
         return entity.value
     if not isinstance(entity, Operation):
-        raise silenceable(op, "expected the parameter to be associated with an integer attribute")
+        raise error(op.loc, "expected the parameter to be associated with an integer attribute")
     if entity.result_types != [INDEX]:
         message = "expected sizes to be produced by ops with a single index-type result"
         raise silenceable(op, message).note(entity.loc, "size producer op")
@@ -26,28 +28,34 @@ def size_from(op: Operation, entity: object) -> Index:
 
 
 def sizes_for(
-    op: Operation,
-    static: DenseArrayAttr,
-    dynamic: Sequence[Entities],
-    target: int = 0,
-    targets: int = 1,
+    op: Operation, static: DenseArrayAttr, dynamic: Sequence[Entities], position: int = 0
 ) -> list[Index]:
-    """Each of `dynamic` holds a size for each of the op's targets, or one for all of them."""
-    for entities in dynamic:
-        if len(entities) not in (1, targets):
-            noun = (
-                "dynamic size-producing operations"
-                if entities and isinstance(entities[0], Operation)
-                else "parameter values"
-            )
-            raise silenceable(
-                op, f"expected as many {noun} ({len(entities)}) as target ops ({targets})"
-            )
-    given = iter([entities[target % len(entities)] for entities in dynamic])
-    return [size_from(op, next(given)) if size == DYNAMIC else size for size in static.values]
+    """The sizes in `static`, with the entity at `position` of one of `dynamic` in each hole."""
+    given = iter(dynamic)
+    return [size_from(op, next(given)[position]) if n == DYNAMIC else n for n in static.values]
+
+
+def require_one_each(op: Operation, dynamic: Sequence[Entities]) -> None:
+    for handle, entities in zip(op.operands[1:], dynamic):
+        if len(entities) != 1 and isinstance(handle.type, ParamType):
+            raise error(op.loc, "expected exactly one parameter associated")
+        if len(entities) != 1:
+            failure = silenceable(op, "handle must be mapped to exactly one payload op")
+            raise failure.note(handle.loc, f"mapped to {len(entities)} payload ops")
+
+
+def require_one_for_each_target(op: Operation, dynamic: Sequence[Entities], targets: int) -> None:
+    for handle, entities in zip(op.operands[1:], dynamic):
+        if len(entities) != targets:
+            is_param = isinstance(handle.type, ParamType)
+            noun = "parameter values" if is_param else "dynamic size-producing operations"
+            message = f"expected as many {noun} ({len(entities)}) as target ops ({targets})"
+            note = "for this parameter" if is_param else "for this handle"
+            raise silenceable(op, message).note(handle.loc, note)
 
 
 def numbers_for(op: Operation, static: DenseArrayAttr, dynamic: Sequence[Entities]) -> list[int]:
+    require_one_each(op, dynamic)
     numbers = [constant_int(size) for size in sizes_for(op, static, dynamic)]
     if None in numbers:
         raise silenceable(op, "expected the payload op to be a constant")

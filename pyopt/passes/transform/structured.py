@@ -79,7 +79,12 @@ def pad_each(
         ]
         try:
             padded = pad_operands(
-                target, dict(zip(loops, multiples)), values, integers_in(op.nofold_flags), b
+                target,
+                dict(zip(loops, multiples)),
+                values,
+                integers_in(op.nofold_flags),
+                b,
+                not op.use_prescribed_tensor_shapes,
             )
         except NotApplicable as reason:
             raise silenceable(op, f"failed to pad op: {reason}").note(

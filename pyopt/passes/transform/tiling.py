@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from pyopt.dialects import linalg, tensor
-from pyopt.dialects.transform import structured as ops
+from pyopt.dialects import linalg, scf, tensor
+from pyopt.dialects.transform import tiling as ops
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import error
 from pyopt.ir.types import DYNAMIC
@@ -16,8 +16,15 @@ from pyopt.passes.transform.interpreter import (
     refusal_as,
     silenceable,
 )
-from pyopt.passes.transform.sizes import numbers_for, size_from, sizes_for
+from pyopt.passes.transform.sizes import (
+    numbers_for,
+    require_one_each,
+    require_one_for_each_target,
+    size_from,
+    sizes_for,
+)
 from pyopt.transforms.conversion.expansion.canonical import canonical_patterns
+from pyopt.transforms.loops.zero_trip import keep_non_empty
 from pyopt.transforms.structured.fusion.containing import fuse_into, uses_within
 from pyopt.transforms.structured.fusion.producers import fuse_producers
 from pyopt.transforms.structured.slice_patterns import BUBBLE_UP_SLICES, MERGE_SLICES
@@ -38,10 +45,13 @@ def _tileable(op: Operation, targets: Payload) -> Payload:
     return targets
 
 
-def _handles(op: Operation, results: list[Tiled]) -> list[Payload]:
-    """The tiled ops, and then the loops at each depth."""
+def _handles(op: Operation, results: list[Tiled], interpreter: Interpreter) -> list[Payload]:
+    """The tiled ops, and then the loops at each depth, which are now finished."""
     handles: list[Payload] = [[] for _ in op.results]
     for tiled in results:
+        keep_non_empty(
+            [loop for loop in tiled.loops if isinstance(loop, scf.ForOp)], interpreter.rewriter
+        )
         for handle, made in zip(handles, [tiled.op, *tiled.loops]):
             handle.append(made)
     return handles
@@ -51,10 +61,11 @@ def _handles(op: Operation, results: list[Tiled]) -> list[Payload]:
 def tile_for(
     op: ops.TileUsingForOp, interpreter: Interpreter, targets: Payload, *dynamic: Entities
 ) -> list[Payload]:
+    require_one_for_each_target(op, dynamic, len(targets))
     scalable = [loop for loop, flag in enumerate(op.scalable_sizes.values) if flag]
     results: list[Tiled] = []
     for number, target in enumerate(_tileable(op, targets)):
-        sizes = sizes_for(op, op.static_sizes, dynamic, number, len(targets))
+        sizes = sizes_for(op, op.static_sizes, dynamic, number)
         count = len(tileable(target, interpreter.context).static_extents)
         if len(sizes) > count:
             message = f"too many tiles provided, expected at most {count} found {len(sizes)}"
@@ -63,7 +74,7 @@ def tile_for(
             results.append(
                 tile_using_for(target, sizes, interpreter.rewriter, op.interchange.values, scalable)
             )
-    return _handles(op, results)
+    return _handles(op, results, interpreter)
 
 
 @action(ops.TILE_USING_FORALL)
@@ -72,6 +83,7 @@ def tile_forall(
 ) -> list[Payload]:
     static = op.static_num_threads if op.counts_threads else op.static_tile_sizes
     if static.values:
+        require_one_each(op, dynamic)
         sizes = sizes_for(op, static, dynamic)
     else:
         sizes = [size_from(op, entity) for entity in dynamic[0]]
@@ -84,7 +96,7 @@ def tile_forall(
         if tiled.loops and not op.counts_threads:
             count_from_zero(tiled.loops[0], interpreter.rewriter)
         results.append(tiled)
-    return _handles(op, results)
+    return _handles(op, results, interpreter)
 
 
 @action(ops.SCALARIZE)
@@ -95,13 +107,14 @@ def scalarize(op: Operation, interpreter: Interpreter, targets: Payload) -> list
         sizes = [int(size == DYNAMIC) for size in target.loop_sizes()]
         with refusal_as(op, "failed to scalarize"):
             results.append(tile_using_for(target, sizes, interpreter.rewriter))
-    return _handles(op, results)
+    return _handles(op, results, interpreter)
 
 
 @action(ops.FUSE)
 def fuse(
     op: ops.FuseOp, interpreter: Interpreter, targets: Payload, *dynamic: Entities
 ) -> list[Payload]:
+    require_one_each(op, dynamic)
     sizes = sizes_for(op, op.static_tile_sizes, dynamic[: len(op.tile_sizes)])
     order = numbers_for(op, op.static_tile_interchange, dynamic[len(op.tile_sizes) :])
     cleanup = None
@@ -117,7 +130,7 @@ def fuse(
             else:
                 results.append(tile_using_for(target, sizes, interpreter.rewriter, order))
         fuse_producers(results[-1], interpreter.context, cleanup)
-    return _handles(op, results)
+    return _handles(op, results, interpreter)
 
 
 @action(ops.FUSE_INTO_CONTAINING_OP)

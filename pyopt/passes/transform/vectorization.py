@@ -19,6 +19,7 @@ from pyopt.rewrite.greedy import rewrite_greedily
 from pyopt.transforms.conversion.expansion.canonical import canonical_patterns
 from pyopt.transforms.conversion.expansion.vector.contractions import FOLD_EXTENSIONS
 from pyopt.transforms.conversion.expansion.vector.permutations import LOWER_PERMUTATIONS
+from pyopt.transforms.conversion.expansion.vector.rows import LOWER_STEPS
 from pyopt.transforms.structured.pad import DECOMPOSE_PAD
 from pyopt.transforms.structured.slice_patterns import MERGE_SLICES
 from pyopt.transforms.structured.vectorization.contractions import (
@@ -70,6 +71,7 @@ def vectorize_children(
     if not op.disable_multi_reduction_to_contract_patterns:
         patterns += REDUCTION_TO_CONTRACT
     patterns += sink_patterns() + canonical_patterns(vector.TRANSFER_READ, vector.TRANSFER_WRITE)
+    patterns += LOWER_STEPS
     if op.fold_type_extensions_into_contract:
         patterns += FOLD_EXTENSIONS
     if op.vectorize_padding:

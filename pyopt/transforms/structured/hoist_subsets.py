@@ -13,6 +13,7 @@ The same goes for `tensor.extract_slice` and `tensor.insert_slice`.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pyopt.analysis.bounds import Bounds, Linear
@@ -21,11 +22,11 @@ from pyopt.dialects import tensor, ub, vector
 from pyopt.dialects.common.loops import SequentialLoop
 from pyopt.dialects.common.poison import may_be_poison
 from pyopt.dialects.common.slices import same_index
-from pyopt.dialects.vector.accesses import access_same_elements
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.types import TensorType
 from pyopt.rewrite.context import IN_BOUNDS, Context, NotApplicable, allowed_by
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.syntax.index_lists import Index
 from pyopt.transforms.loops.ranges import range_builder
 
 _Access = tensor.ExtractSliceOp | tensor.InsertSliceOp | vector.TransferOp
@@ -154,13 +155,18 @@ def _pairs(subsets: list[_Subset], loop: SequentialLoop) -> list[tuple[_Subset, 
 
 
 def _take_the_same(read: _Access, write: _Access) -> bool:
-    if isinstance(read, vector.TransferOp) or isinstance(write, vector.TransferOp):
-        return (
-            isinstance(read, vector.TransferOp)
-            and isinstance(write, vector.TransferOp)
-            and access_same_elements(read, write)
+    bounds = Bounds()
+
+    def are_equal(ours: Sequence[Index], theirs: Sequence[Index]) -> bool:
+        return [*map(bounds.of, ours)] == [*map(bounds.of, theirs)]
+
+    if isinstance(read, vector.TransferOp) and isinstance(write, vector.TransferOp):
+        return read.permutation_map is write.permutation_map and are_equal(
+            read.indices, write.indices
         )
-    return read.slice.is_same(write.slice) and not read.slice.may_repeat_an_element()
+    if isinstance(read, vector.TransferOp) or isinstance(write, vector.TransferOp):
+        return False
+    return all(map(are_equal, read.slice, write.slice)) and not read.slice.may_repeat_an_element()
 
 
 def _require_exclusive(

@@ -48,10 +48,12 @@ def pad_operands(
     values: Sequence[Attribute],
     nofold: Sequence[int],
     rewriter: Rewriter,
+    to_bounds: bool = True,
 ) -> Padded:
     """Pads each loop in `multiples` to its bound, rounded up to that multiple. `op` stays.
 
     `values` has the padding of each operand, and `nofold` says which get a pad in any case.
+    Without `to_bounds`, a dynamic loop is only rounded up.
     """
     if not op.results or not all(tensor_type(v).has_rank for v in op.destinations):
         raise NotApplicable("it does not work on tensors")
@@ -60,7 +62,7 @@ def pad_operands(
             "a padding dimension is not one of its loops, or a multiple is not positive"
         )
     bounds = Bounds(rewriter.context.assumptions)
-    extents = _padded_extents(op, multiples, bounds)
+    extents = _padded_extents(op, multiples, bounds, to_bounds)
     grown = {
         loop
         for loop, size in extents.items()
@@ -106,7 +108,7 @@ def _static_sizes(op: linalg.StructuredOp, loop: int) -> list[int]:
 
 
 def _padded_extents(
-    op: linalg.StructuredOp, multiples: Mapping[int, int], bounds: Bounds
+    op: linalg.StructuredOp, multiples: Mapping[int, int], bounds: Bounds, to_bounds: bool
 ) -> dict[int, int]:
     """`DYNAMIC` for a loop without a bound, which is only rounded up to its multiple."""
     sizes = op.sizes_by_loop(
@@ -115,7 +117,9 @@ def _padded_extents(
     extents: dict[int, int] = {}
     for loop, multiple in multiples.items():
         known = [bound for size in sizes[loop] if (bound := bounds.greatest(size)) is not None]
-        if not known and multiple == 1:
+        if not to_bounds:
+            known = [size for size in _static_sizes(op, loop) if size != DYNAMIC]
+        elif not known and multiple == 1:
             raise NotApplicable(f"loop {loop} has no static bound")
         extents[loop] = -(-min(known) // multiple) * multiple if known else DYNAMIC
     return extents

@@ -152,6 +152,13 @@ def _require_one_visit(tiled: Tiled, position: int, value: Value, slice: Operati
 
 
 def _erase_unused(producers: list[Operation], rewriter: Rewriter) -> None:
-    while dead := [op for op in producers if op.parent is not None and is_dead(op)]:
+    """Along with the sizes and reshapes of their results that the tiles have no use for."""
+    suspects = dict.fromkeys(producers)
+    pending = list(producers)
+    while pending:
+        users = [user for result in pending.pop().results for user in result.users]
+        pending += [op for op in users if not op.regions and op not in suspects]
+        suspects.update(dict.fromkeys([op for op in users if not op.regions]))
+    while dead := [op for op in suspects if op.parent is not None and is_dead(op)]:
         for op in dead:
             rewriter.erase(op)

@@ -35,8 +35,11 @@ def vectorize_extract(op: tensor.ExtractOp, values: Mapping[Value, Value], space
     first = [build.extract(b, index, [0] * rank_of(index.type)) for index in indices]
     if last == 0:
         return b.value(tensor.EXTRACT, table, first)
-    axis, padding = [len(space.dims) - 1], build.poison(b, op.result.type)
-    return space.read(table, first, padding, AffineMap.minor_identity(len(first), 1), axis, axis)
+    rank, padding = len(space.dims), build.poison(b, op.result.type)
+    shared = min(rank, len(first))
+    minor = AffineMap.minor_identity(len(first), shared)
+    map = minor.with_results([*[0] * (rank - shared), *minor.results])
+    return space.read(table, first, padding, map, range(rank - shared, rank), in_bounds=True)
 
 
 def _steps(

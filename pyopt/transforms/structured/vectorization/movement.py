@@ -55,12 +55,15 @@ def vectorize_pad(op: tensor.PadOp, b: Rewriter, options: Options) -> None:
         raise NotApplicable("it pads the start of a dimension")
     require_vector_elements([scalar_type(op.source)])
     dims = vector_dims(shape_of(op.result), options)
-    (dest,) = TileablePad(op, b.context).destinations(b.before(op))
-    space = _space_of(dest, dims, b, options)
+    space = Space(b, dims, TileablePad(op, b.context).extents(b.before(op)), options)
 
     def read_and_write() -> list[Value]:
         source = _space_of(op.source, dims, b, Options())
-        return _write_all(_read_all(op.source, source, outside_padding(op, b)), dest, space)
+        read = _read_all(op.source, source, outside_padding(op, b))
+        sizes = [
+            b.index(n) for n, stated in zip(space.extents, shape_of(op.result)) if stated == DYNAMIC
+        ]
+        return _write_all(read, b.value(tensor.EMPTY, sizes, result=op.result.type), space)
 
     space.replace(op, read_and_write)
 

@@ -12,6 +12,7 @@ from pyopt.dialects.common.shapes import shaped_type
 from pyopt.dialects.scf.build import end_with, make_if
 from pyopt.dialects.vector.common import Dim, vector_of
 from pyopt.ir.affine_map import AffineMap
+from pyopt.ir.constants import constant_int
 from pyopt.ir.core import Block, Operation, Region, Value
 from pyopt.ir.types import DYNAMIC, I1, FloatType, IntegralType, ShapedType, TensorType, Type
 from pyopt.rewrite.context import NotApplicable
@@ -47,18 +48,27 @@ def require_vector_elements(types: Sequence[Type]) -> None:
 
 
 class Space:
-    """`extents` are the sizes that the lanes in `dims` stand for."""
+    """`extents` are the sizes that the lanes in `dims` stand for.
+
+    Without `marks_in_bounds`, a transfer that has no mask leaves that to folding, as in MLIR.
+    """
 
     def __init__(
-        self, b: Rewriter, dims: list[Dim], extents: Sequence[Index], options: Options
+        self,
+        b: Rewriter,
+        dims: list[Dim],
+        extents: Sequence[Index],
+        options: Options,
+        marks_in_bounds: bool = True,
     ) -> None:
         self.b = b
         self.dims = dims
         self.extents = extents
         self.is_full = [
-            (extent, False) == dim or (options.sizes_match and isinstance(extent, Value))
+            options.sizes_match if (size := constant_int(extent)) is None else (size, False) == dim
             for extent, dim in zip(extents, dims)
         ]
+        self.marks_in_bounds = marks_in_bounds or options.sizes_match
         self._masks: dict[tuple[int, ...], Value] = {}
 
     def type(self, element: Type, axes: Sequence[int] | None = None) -> Type:
@@ -82,6 +92,7 @@ class Space:
         map: AffineMap,
         axes: Sequence[int],
         along: Sequence[int] | None = None,
+        in_bounds: bool = False,
     ) -> Value:
         """A vector with the dimensions `along`. `source` runs along `axes`, in that order."""
         mask = self.mask(axes)
@@ -91,7 +102,7 @@ class Space:
             indices,
             padding,
             permutation_map=map,
-            in_bounds=[True] * len(map.results),
+            in_bounds=[in_bounds or self.marks_in_bounds or mask is not None] * len(map.results),
             vector=self.type(shaped_type(source).element, along),
         )
         return masked(self.b, read, mask).result
@@ -111,7 +122,7 @@ class Space:
             dest,
             indices,
             permutation_map=map,
-            in_bounds=[True] * len(map.results),
+            in_bounds=[self.marks_in_bounds or mask is not None] * len(map.results),
             updated=dest.type if isinstance(dest.type, TensorType) else None,
         )
         return masked(self.b, write, mask).results
@@ -124,12 +135,12 @@ class Space:
         b, bounds = self.b, Bounds(self.b.context.assumptions)
         tests: list[Value] = []
         for extent, dim, is_full in zip(self.extents, self.dims, self.is_full):
-            if is_full or isinstance(extent, int):
+            if is_full:
                 continue
             if not bounds.proves(bounds.of(extent) <= dim[0]):
-                tests.append(b.value(arith.CMPI, extent, length(b, dim), predicate="sle"))
+                tests.append(b.value(arith.CMPI, b.index(extent), length(b, dim), predicate="sle"))
             if must_run and not bounds.proves(bounds.of(extent) > 0):
-                tests.append(b.value(arith.CMPI, extent, b.constant(0), predicate="sgt"))
+                tests.append(b.value(arith.CMPI, b.index(extent), b.constant(0), predicate="sgt"))
         if not tests:
             b.replace(op, build())
             return
