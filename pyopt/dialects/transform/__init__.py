@@ -1,6 +1,7 @@
 """The transform dialect: scripts that pick ops of a payload, and apply transforms to them."""
 
 from pyopt.dialects.transform import (
+    bufferization,
     control,
     debug,
     loops,
@@ -17,6 +18,7 @@ from pyopt.dialects.transform.handles import CONSUMES, HandleType
 __all__ = [
     "CONSUMES",
     "HandleType",
+    "bufferization",
     "control",
     "debug",
     "loops",

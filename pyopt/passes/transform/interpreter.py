@@ -52,6 +52,7 @@ _TOPICS = (
     "restructuring",
     "tiling",
     "lowering",
+    "bufferization",
     "structured",
     "vectorization",
 )

@@ -42,7 +42,7 @@ def one_shot_bufferize(root: Operation, options: Options, context: Context) -> N
     if options.bufferize_function_boundaries:
         ordered, recursive = CallGraph(root).callees_first()
         ordered += recursive
-        state.recursive.update(recursive)
+        state.opaque.update(recursive, [f for f in ordered if f.is_interposable])
     parts = list(dict.fromkeys([*ordered, root]))
     skipped = set(parts)
     scopes = [Scope(part, skipped) for part in parts]
@@ -79,7 +79,7 @@ def _analyze(scope: Scope, state: State) -> Analysis:
     analysis, root = Analysis(scope, state), scope.root
     for op in scope.post_order:
         state.model(op).verify_analysis(analysis)
-    if isinstance(root, func.FuncOp) and not root.is_external and root not in state.recursive:
+    if isinstance(root, func.FuncOp) and not root.is_external and root not in state.opaque:
         state.summaries[root] = functions.summarize(root, analysis)
     return analysis
 
@@ -96,7 +96,7 @@ def _annotate(
         if options.dump_alias_sets:
             annotate.annotate_alias_sets(analysis, root)
     for function in ordered if options.test_analysis_only else []:
-        if function not in state.recursive:
+        if function not in state.opaque:
             summary = state.summaries.get(function) or functions.worst_summary(function)
             annotate.annotate_function(function, summary)
 
@@ -135,7 +135,7 @@ def _bufferize(scope: Scope, rewriter: BufferRewriter, created: _NewOps) -> None
     if isinstance(root, func.FuncOp) and state.is_allowed(root) and not root.is_external:
         functions.drop_bufferization_attrs(root)
         is_inferred = state.options.function_boundary_type_conversion == "infer-layout-map"
-        if is_inferred and root not in state.recursive:
+        if is_inferred and root not in state.opaque:
             functions.infer_result_layouts(root, functions.tensor_positions(results), rewriter)
 
 

@@ -33,7 +33,8 @@ class State:
         self.options = options
         self.symbols = SymbolTables()
         self.summaries: dict[Operation, FunctionSummary] = {}
-        self.recursive: set[Operation] = set()
+        # The functions whose callers cannot go by their bodies: recursive or interposable ones.
+        self.opaque: set[Operation] = set()
         self._models: dict[Operation, Bufferizable[Any]] = {}
         self._is_read: dict[Value, bool] = {}
 

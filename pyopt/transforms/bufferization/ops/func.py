@@ -43,7 +43,7 @@ class Function(Bufferizable[func.FuncOp]):
     def further_copies(self, analysis: Analysis) -> Iterator[tuple[Use, str]]:
         """What callers take for granted, where they have no summary to go by."""
         op, state = self.op, self.state
-        if not (self._is_isolated or op in state.recursive):
+        if op.is_external or not (self._is_isolated or op in state.opaque):
             return
         arguments = set() if self._is_isolated else {*op.body.entry.args}
         for end in exits(op.body):

@@ -1,0 +1,1 @@
+"""Frees each buffer once, when nothing can use it any more."""

@@ -1,0 +1,45 @@
+"""Frees each buffer just after its last use, so that fewer are live at once.
+
+%a = alloc   use(%a)   other   dealloc %a    ->    %a = alloc   use(%a)   dealloc %a   other
+"""
+
+from __future__ import annotations
+
+from pyopt.dialects import memref
+from pyopt.ir.core import Block, Operation
+from pyopt.rewrite.context import Context
+from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.bufferization.buffer_flow import BufferFlow
+
+
+def shorten_lifetimes(root: Operation, context: Context) -> None:
+    frees = local_deallocs(root)
+    flow = BufferFlow([alloc.result for alloc in frees], set(frees.values()))
+    rewriter = Rewriter(context)
+    for alloc, free in frees.items():
+        if alloc.result in flow.escapes:
+            continue
+        users = [user for alias in flow.aliases([alloc.result]) for user in alias.users]
+        peers = [ancestor_in(alloc.block, user) for user in users if user is not free]
+        last = alloc
+        for peer in peers:
+            if peer is None or not peer.is_before(free):
+                break
+            last = peer if last.is_before(peer) else last
+        else:
+            if last.next is not free:
+                rewriter.after(last).move(free)
+
+
+def local_deallocs(root: Operation) -> dict[Operation, Operation]:
+    """Each allocation that is freed in its own block, with the op that does it."""
+    return {
+        alloc: free
+        for free in root.find(memref.DeallocOp)
+        if (alloc := free.memref.defined_by(memref.ALLOC)) and alloc.parent is free.parent
+    }
+
+
+def ancestor_in(block: Block, op: Operation) -> Operation | None:
+    """`op`, or the op around it, that is directly in `block`."""
+    return next((peer for peer in [op, *op.ancestors()] if peer.parent is block), None)

@@ -1,0 +1,114 @@
+"""The usual sequences of the transforms in this package."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from pyopt.analysis.memref_flow import memrefs_in
+from pyopt.dialects import bufferization, func, memref
+from pyopt.ir.attributes import UNIT, ArrayAttr, Attribute, DictionaryAttr
+from pyopt.ir.core import Operation
+from pyopt.ir.types import MemRefType
+from pyopt.rewrite.context import Context
+from pyopt.rewrite.greedy import Strategy, rewrite_greedily
+from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.bufferization.deallocation.lifetimes import shorten_lifetimes
+from pyopt.transforms.bufferization.deallocation.lower import (
+    convert_bufferization_to_memref,
+    lower_deallocations,
+)
+from pyopt.transforms.bufferization.deallocation.owners import MANUAL
+from pyopt.transforms.bufferization.deallocation.ownership import insert_deallocations
+from pyopt.transforms.bufferization.deallocation.realloc import expand_reallocs
+from pyopt.transforms.bufferization.deallocation.simplify import simplify_deallocations
+from pyopt.transforms.bufferization.decompose import decompose_unbufferizable
+from pyopt.transforms.bufferization.empty_tensors import eliminate_empty_tensors
+from pyopt.transforms.bufferization.function_results import drop_equivalent_results
+from pyopt.transforms.bufferization.hoisting import hoist_buffers_from_loops
+from pyopt.transforms.bufferization.interface import has_tensor_semantics
+from pyopt.transforms.bufferization.one_shot import one_shot_bufferize
+from pyopt.transforms.bufferization.options import Options
+from pyopt.transforms.cleanup.cse import eliminate_common_subexpressions
+
+_ALLOCATING = (memref.AllocOp, bufferization.CloneOp, func.CallIndirectOp)
+_FOR_NATIVE_CODE = Options(
+    allow_return_allocs_from_loops=True,
+    bufferize_function_boundaries=True,
+    function_boundary_type_conversion="identity-layout-map",
+    isolate_public_functions=True,
+)
+
+
+def bufferize_module(module: Operation, context: Context) -> None:
+    """Leave no tensor and no op of the bufferization dialect, and free every temporary buffer.
+
+    Tensors in a function's type become memrefs of the identity layout. A public function writes
+    to no argument that was a tensor, unless that is marked `bufferization.writable`, and each
+    result that was one is a new buffer for the caller to free. The program's own memrefs are
+    left to it.
+    """
+    if any(map(has_tensor_semantics, module.walk())):
+        decompose_unbufferizable(module, context)
+        eliminate_empty_tensors(module, context)
+        with _own_memrefs_left_alone(module):
+            one_shot_bufferize(module, _FOR_NATIVE_CODE, context)
+            # A slice is copied onto itself until the loops' buffers and the views are merged.
+            _canonicalize(module, context)
+            drop_equivalent_results(module, context)
+            eliminate_common_subexpressions(module, Rewriter(context))
+            _canonicalize(module, context)
+            hoist_buffers_from_loops(module, context)
+            _deallocate(module, context)
+            shorten_lifetimes(module, context)
+    convert_bufferization_to_memref(module, context)
+
+
+def deallocate_buffers(root: Operation, context: Context, flag_all_private: bool) -> None:
+    """MLIR's `buffer-deallocation-pipeline`."""
+    expand_reallocs(root, context, emit_deallocs=False)
+    _canonicalize(root, context)
+    _deallocate(root, context, flag_all_private)
+
+
+def _deallocate(root: Operation, context: Context, flag_all_private: bool = False) -> None:
+    insert_deallocations(root, context, flag_all_private)
+    _canonicalize(root, context)
+    simplify_deallocations(root, context)
+    lower_deallocations(root, context)
+    eliminate_common_subexpressions(root, Rewriter(context))
+    _canonicalize(root, context)
+
+
+def _canonicalize(root: Operation, context: Context) -> None:
+    rewrite_greedily(root, context, None, Strategy(top_down=True, region_simplify="normal"))
+
+
+@contextmanager
+def _own_memrefs_left_alone(module: Operation) -> Iterator[None]:
+    """Mark the allocations and the memref results that are there now as the program's to free."""
+    for op in module.walk():
+        if isinstance(op, func.FuncOp):
+            _mark_results(op, UNIT)
+        elif isinstance(op, _ALLOCATING) and memrefs_in(op.results):
+            op.set_attr(MANUAL, UNIT)
+    try:
+        yield
+    finally:
+        for op in module.walk():
+            if isinstance(op, func.FuncOp):
+                _mark_results(op, None)
+            elif MANUAL in op.attrs:
+                op.set_attr(MANUAL, None)
+
+
+def _mark_results(function: func.FuncOp, mark: Attribute | None) -> None:
+    types = function.function_type.results
+    given = function.res_attrs.items if function.res_attrs else ()
+    attrs = [dict(a.entries) for a in given if isinstance(a, DictionaryAttr)] or [{} for _ in types]
+    for entries, type in zip(attrs, types):
+        entries.pop(MANUAL, None)
+        if mark and isinstance(type, MemRefType):
+            entries[MANUAL] = mark
+    dictionaries = ArrayAttr.get([DictionaryAttr.get(entries) for entries in attrs])
+    function.set_attr("res_attrs", dictionaries if any(attrs) else None)
