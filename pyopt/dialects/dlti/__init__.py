@@ -112,7 +112,7 @@ def _entries(mnemonic: str, p: Parser) -> EntriesAttr:
         return attr.key, attr.value
 
     entries, seen = p.delimited("<>", entry), set()
-    if not entries and mnemonic != "dl_spec":
+    if not entries and not may_be_type:
         raise p.syntax_error("no DLTI entries provided", at)
     for key, value in entries:
         if fault := _fault(mnemonic, key, value, key in seen):

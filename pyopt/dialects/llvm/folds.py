@@ -12,10 +12,10 @@ from pyopt.ir.constants import constant_of, uniform
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.definition import OpDef, assign
 from pyopt.ir.dialects import MATERIALIZERS
-from pyopt.ir.elements import DenseElementsAttr, ElementsAttr
+from pyopt.ir.elements import DenseElementsAttr, ElementsAttr, SparseElementsAttr
 from pyopt.ir.locations import Location
-from pyopt.ir.numbers import FloatAttr, IntegerAttr, bool_attr
-from pyopt.ir.types import I1, IntegerType, Type, VectorType
+from pyopt.ir.numbers import FloatAttr, IntegerAttr, bool_attr, scalar_attr
+from pyopt.ir.types import I1, ComplexType, IntegerType, Type, VectorType
 from pyopt.rewrite.folding import FoldResult
 
 _NULLARY: dict[Attribute, OpDef[Any]] = {
@@ -131,6 +131,15 @@ def merge_extractions(op: llvm.ExtractValueOp) -> FoldResult:
     return op
 
 
+def _element(attr: ElementsAttr, index: int) -> Attribute | None:
+    if isinstance(attr, SparseElementsAttr) and isinstance(attr.values, DenseElementsAttr):
+        stored, element = attr.indices.scalars(), attr.type.element
+        if index in stored:
+            return attr.values.element(stored.index(index))
+        return None if isinstance(element, ComplexType) else scalar_attr(0, element)
+    return attr.element(index) if isinstance(attr, DenseElementsAttr) else None
+
+
 @llvm.EXTRACT_VALUE.fold
 def extract_from_constant(op: llvm.ExtractValueOp) -> FoldResult:
     attr, type = constant_of(op.container), op.container.type
@@ -139,8 +148,8 @@ def extract_from_constant(op: llvm.ExtractValueOp) -> FoldResult:
     for index in op.position.values:
         # The elements may be those of nested arrays, laid out flat.
         count = type.size if isinstance(type, llvm.ArrayType) else None
-        if isinstance(attr, DenseElementsAttr) and attr.type.shape == (count,):
-            attr = attr.element(index)
+        if isinstance(attr, ElementsAttr) and attr.type.shape == (count,):
+            attr = _element(attr, index)
         elif isinstance(attr, ArrayAttr):
             attr = attr.items[index]
         elif attr not in _NULLARY:
@@ -151,7 +160,7 @@ def extract_from_constant(op: llvm.ExtractValueOp) -> FoldResult:
 
 @llvm.EXTRACT_VALUE.fold
 def look_through_insertions(op: llvm.ExtractValueOp) -> FoldResult:
-    """(insert v, x[a])[a, b] -> v[b], and (insert v, x[a])[b] -> x[b]"""
+    """(insert v, x[a])[a] -> v, and (insert v, x[a])[b] -> x[b]"""
     container, position = origin_of(op)
     if not position:
         return container

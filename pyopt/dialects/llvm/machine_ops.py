@@ -7,12 +7,11 @@ from pyopt.dialects.llvm import enums
 from pyopt.ir import constraints as c
 from pyopt.ir.core import Operation
 from pyopt.ir.definition import define
+from pyopt.ir.effects import Effect
 from pyopt.ir.fields import Attr, Flag, Operand, Operands, OptionalAttr, OptionalResult, Result
 
 
 class InlineAsmOp(Operation):
-    """Its constraints may say that it touches memory, so its effects are unknown."""
-
     args = Operands(lc.ANY)
     asm_string = Attr(c.STRING_ATTR)
     constraints = Attr(c.STRING_ATTR)
@@ -32,6 +31,13 @@ INLINE_ASM = define(
     "(`operand_attrs` `=` $operand_attrs^)? attr-dict $asm_string `,` $constraints "
     "operands `:` functional-type(operands, results)",
 )
+
+
+@INLINE_ASM.effects
+def assembly_effects(op: InlineAsmOp) -> list[Effect] | None:
+    """It has none, unless it says so or has a constraint on memory, which MLIR overlooks."""
+    constraints = op.constraints.value
+    return None if op.has_side_effects or "*" in constraints or "{memory}" in constraints else []
 
 
 @INLINE_ASM.type_verifier

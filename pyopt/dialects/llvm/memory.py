@@ -231,10 +231,10 @@ STORE = define(
 
 @LOAD.effects
 @STORE.effects
-def access_effects(op: LoadOp | StoreOp) -> list[Effect]:
-    """An address that is stored at itself escapes, which an effect on it would deny."""
+def access_effects(op: LoadOp | StoreOp) -> list[Effect] | None:
+    """Unknown if it may synchronize, or stores its own address, which thereby escapes."""
     if op.is_ordered or op.operands.count(op.addr) > 1:
-        return [Effect(READ), Effect(WRITE)]
+        return None
     return [Effect(READ if isinstance(op, LoadOp) else WRITE, op.addr)]
 
 

@@ -6,7 +6,7 @@ from typing import Any, Final
 
 from pyopt.dialects.llvm import constraints as lc
 from pyopt.dialects.llvm.attributes import ALIAS_SCOPE
-from pyopt.dialects.llvm.calls import Bundled, parse_bundles, print_bundles, verify_bundles
+from pyopt.dialects.llvm.bundles import Bundled, parse_bundles, print_bundles, verify_bundles
 from pyopt.dialects.llvm.intrinsics import RESULT, IntrinsicOp, flag, intrinsic, intrinsics
 from pyopt.dialects.llvm.memory import AnnotatedAccess
 from pyopt.ir import constraints as c
@@ -38,9 +38,9 @@ class MemoryIntrinsicOp(AnnotatedAccess):
     res_attrs = OptionalAttr(c.DICTIONARY_ARRAY)
 
 
-def _effects(op: Any) -> list[Effect]:
+def _effects(op: Any) -> list[Effect] | None:
     if op.is_volatile.value:
-        return [Effect(READ), Effect(WRITE)]
+        return None
     return [Effect(WRITE, op.dst), *([Effect(READ, op.src)] if hasattr(op, "src") else [])]
 
 

@@ -7,7 +7,8 @@ from typing import Final
 
 from pyopt.dialects import llvm
 from pyopt.dialects.llvm import enums
-from pyopt.dialects.llvm.calls import Bundled, FunctionCall
+from pyopt.dialects.llvm.bundles import Bundled
+from pyopt.dialects.llvm.calls import FunctionCall
 from pyopt.ir.attributes import DictionaryAttr
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.fields import AttrField, OperandGroup

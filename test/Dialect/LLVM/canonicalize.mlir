@@ -70,6 +70,17 @@ llvm.func @addresses(%p: !llvm.ptr) {
   llvm.return
 }
 
+// CHECK-LABEL: @assembly
+// CHECK-NEXT:    llvm.inline_asm "", "~{memory}"
+// CHECK-NEXT:    llvm.inline_asm "movl $$1, $0", "=*m"
+// CHECK-NEXT:    llvm.return
+llvm.func @assembly(%p: !llvm.ptr) {
+  llvm.inline_asm "nop", "" : () -> ()
+  llvm.inline_asm "", "~{memory}" : () -> ()
+  llvm.inline_asm "movl $$1, $0", "=*m" %p : (!llvm.ptr) -> ()
+  llvm.return
+}
+
 // An unused load goes, unless it is volatile. A store through another address is seen.
 // CHECK-LABEL: @effects
 // CHECK-NEXT:    llvm.load volatile
