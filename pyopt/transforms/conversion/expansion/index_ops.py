@@ -5,21 +5,50 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Final
 
 from pyopt.dialects import affine
-from pyopt.ir.core import Value
+from pyopt.dialects.affine.arithmetic import MixedRadixOp
+from pyopt.dialects.affine.scope import Roles
+from pyopt.dialects.common.shapes import values_in
+from pyopt.ir.core import Operation
 from pyopt.ir.patterns import PatternSet
+from pyopt.rewrite.greedy import PatternResult
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.syntax.index_lists import Index
 from pyopt.transforms.conversion.expand_index_ops import expand_delinearize, expand_linearize
 from pyopt.transforms.conversion.expansion.indexing import compute, inner_product, product
 
 AS_ARITH: Final = PatternSet()
-AS_ARITH.add(affine.DELINEARIZE_INDEX)(expand_delinearize)
-AS_ARITH.add(affine.LINEARIZE_INDEX)(expand_linearize)
-
 AS_AFFINE: Final = PatternSet()
+
+
+def _must_stay(op: MixedRadixOp, operands: Sequence[Index]) -> bool:
+    """Whether an affine op needs a result as a dimension, which arith on `operands` is not."""
+    if all(map(Roles().is_symbol, values_in(operands))):
+        return False
+    pending: list[Operation] = [op]
+    seen = set(pending)
+    while pending:
+        for user in [user for result in pending.pop().results for user in result.users]:
+            if not isinstance(user, (MixedRadixOp, affine.ApplyOp)):
+                if isinstance(user, affine.MappedOp):
+                    return True
+            elif user not in seen:
+                seen.add(user)
+                pending.append(user)
+    return False
+
+
+@AS_ARITH.add(affine.DELINEARIZE_INDEX)
+def delinearize_as_arith(op: affine.DelinearizeIndexOp, b: Rewriter) -> PatternResult:
+    return None if _must_stay(op, op.operands) else expand_delinearize(op, b)
+
+
+@AS_ARITH.add(affine.LINEARIZE_INDEX)
+def linearize_as_arith(op: affine.LinearizeIndexOp, b: Rewriter) -> PatternResult:
+    return None if _must_stay(op, op.operands) else expand_linearize(op, b)
 
 
 def _weights(radices: list[Index], b: Rewriter) -> list[Index]:
@@ -31,7 +60,9 @@ def _weights(radices: list[Index], b: Rewriter) -> list[Index]:
 
 
 @AS_AFFINE.add(affine.DELINEARIZE_INDEX)
-def delinearize_as_affine(op: affine.DelinearizeIndexOp, b: Rewriter) -> list[Value]:
+def delinearize_as_affine(op: affine.DelinearizeIndexOp, b: Rewriter) -> PatternResult:
+    if _must_stay(op, op.radices):
+        return None
     rest: Index = op.linear_index
     indices: list[Index] = []
     for weight in _weights(op.radices, b):
@@ -41,5 +72,7 @@ def delinearize_as_affine(op: affine.DelinearizeIndexOp, b: Rewriter) -> list[Va
 
 
 @AS_AFFINE.add(affine.LINEARIZE_INDEX)
-def linearize_as_affine(op: affine.LinearizeIndexOp, b: Rewriter) -> Value:
+def linearize_as_affine(op: affine.LinearizeIndexOp, b: Rewriter) -> PatternResult:
+    if _must_stay(op, op.radices):
+        return None
     return b.index(inner_product(b, 0, op.multi_index, [*_weights(op.radices, b), 1]))

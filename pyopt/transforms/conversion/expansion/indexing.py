@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from math import prod
 
+from pyopt.dialects.affine import ApplyOp, ValueMap
 from pyopt.dialects.affine.compose import bind, composed, emit_folded
 from pyopt.dialects.affine.scope import Roles
 from pyopt.ir.affine_expr import AffineExpr, symbol
 from pyopt.ir.affine_map import AffineMap
 from pyopt.rewrite.builder import Builder
+from pyopt.rewrite.greedy import PatternResult
+from pyopt.rewrite.rewriter import Rewriter
 from pyopt.syntax.index_lists import Index
 from pyopt.transforms.conversion.expand_affine import expand_map
 
@@ -18,10 +21,22 @@ def compute(b: Builder, formula: Callable[..., AffineExpr | int], *operands: Ind
     """`formula(*operands)`, composed with the applies that produce them, and folded."""
     count = len(operands)
     map = AffineMap.get(0, count, [formula(*[symbol(position) for position in range(count)])])
-    applied = composed(bind(map, operands))
-    if any(Roles().is_only_dim(value) for value in applied.symbols):
-        return expand_map(b, applied)[0]  # a product of two dimensions is not affine
-    return emit_folded(b, applied)
+    return _evaluate(b, bind(map, operands))
+
+
+def _evaluate(b: Builder, applied: ValueMap) -> Index:
+    """A product of two dimensions is not affine, and takes arith ops."""
+    applied = composed(applied)
+    return expand_map(b, applied)[0] if _misuses_dim(applied) else emit_folded(b, applied)
+
+
+def _misuses_dim(applied: ValueMap) -> bool:
+    return any(map(Roles().is_only_dim, applied.symbols))
+
+
+def keep_apply_valid(op: ApplyOp, b: Rewriter) -> PatternResult:
+    """A pattern for rewrites that may put an induction variable in the place of a symbol."""
+    return _misuses_dim(op.applied) and b.index(_evaluate(b, op.applied))
 
 
 def product(b: Builder, factors: Sequence[Index]) -> Index:

@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyopt.dialects import linalg, memref, scf, tensor
+from pyopt.dialects import affine, linalg, memref, scf, tensor
 from pyopt.dialects.common.reassociation import Collapsing
 from pyopt.dialects.common.shape_casts import size_of
 from pyopt.dialects.common.shapes import DimLike, Sized, shaped_type
@@ -23,7 +23,7 @@ from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.greedy import PatternResult
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.syntax.index_lists import Index
-from pyopt.transforms.conversion.expansion.indexing import compute, product, total
+from pyopt.transforms.conversion.expansion.indexing import compute, keep_apply_valid, product, total
 
 
 def result_size(b: Builder, result: Value, axis: int) -> Index | None:
@@ -70,7 +70,7 @@ def _packed_size(b: Builder, op: linalg.PackOp, axis: int) -> Index:
     return compute(b, lambda size, tile: size.ceildiv(tile), size_of(b, op.source, dim), tile)
 
 
-RESOLVE_RESULT_DIMS: Final = PatternSet()
+RESOLVE_RESULT_DIMS: Final = PatternSet({affine.APPLY: [keep_apply_valid]})
 
 
 @RESOLVE_RESULT_DIMS.add(tensor.DIM, memref.DIM)

@@ -13,7 +13,7 @@ from collections.abc import Callable, Sequence
 from math import prod
 from typing import Any, Final, NamedTuple
 
-from pyopt.dialects import arith, memref
+from pyopt.dialects import affine, arith, memref
 from pyopt.dialects.common.shapes import has_identity_layout, memref_type
 from pyopt.dialects.common.slices import Slice, without
 from pyopt.dialects.memref.patterns.descriptors import metadata_from_type
@@ -30,6 +30,7 @@ from pyopt.syntax.index_lists import Index
 from pyopt.transforms.conversion.expansion.indexing import (
     compute,
     inner_product,
+    keep_apply_valid,
     product,
     row_major_strides,
 )
@@ -170,12 +171,11 @@ def _describe_buffer(op: Operation, b: Builder) -> Descriptor | None:
     return Descriptor(base, 0, sizes, strides)
 
 
-# Answers `extract_strided_metadata` from the ops that made its source, and leaves those ops.
-RESOLVE_METADATA: Final = PatternSet()
-RESOLVE_METADATA.add(memref.EXTRACT_STRIDED_METADATA)(metadata_from_type)
+EXPAND_METADATA: Final = PatternSet({affine.APPLY: [keep_apply_valid]})
+EXPAND_METADATA.add(memref.EXTRACT_STRIDED_METADATA)(metadata_from_type)
 
 
-@RESOLVE_METADATA.add(memref.EXTRACT_STRIDED_METADATA)
+@EXPAND_METADATA.add(memref.EXTRACT_STRIDED_METADATA)
 def metadata_of_producer(op: memref.ExtractStridedMetadataOp, b: Rewriter) -> PatternResult:
     producer = op.source.op
     if isinstance(producer, memref.ExtractStridedMetadataOp):
@@ -186,14 +186,11 @@ def metadata_of_producer(op: memref.ExtractStridedMetadataOp, b: Rewriter) -> Pa
     return [found.base, *map(b.index, [found.offset, *found.sizes, *found.strides])]
 
 
-@RESOLVE_METADATA.add(memref.EXTRACT_ALIGNED_POINTER_AS_INDEX)
+@EXPAND_METADATA.add(memref.EXTRACT_ALIGNED_POINTER_AS_INDEX)
 def pointer_of_view(op: memref.ExtractAlignedPointerAsIndexOp, b: Rewriter) -> PatternResult:
     """These two views move the offset, and keep the pointer."""
     view = op.source.defined_by(memref.SUBVIEW) or op.source.defined_by(memref.REINTERPRET_CAST)
     return view is not None and b.update(op, source=view.source)
-
-
-EXPAND_METADATA: Final = PatternSet() + RESOLVE_METADATA
 
 
 @EXPAND_METADATA.add(memref.SUBVIEW, memref.EXPAND_SHAPE, memref.COLLAPSE_SHAPE)

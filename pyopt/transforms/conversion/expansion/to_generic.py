@@ -14,7 +14,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
-from pyopt.dialects import linalg, tensor
+from pyopt.dialects import arith, linalg, tensor
 from pyopt.dialects.common.shape_casts import size_of
 from pyopt.dialects.common.shapes import tensor_type
 from pyopt.dialects.linalg.generic import ITERATOR_TYPE
@@ -86,6 +86,9 @@ def elementwise_as_generic(op: Operation, b: Rewriter) -> PatternResult:
     tensors = [value for value in op.operands + op.results if isinstance(value.type, TensorType)]
     if not all(tensor_type(value).has_rank for value in tensors):
         raise NotApplicable("a tensor has no rank")
+    picks_whole = isinstance(op, arith.SelectOp) and op.condition not in tensors
+    if picks_whole and not tensor_type(op.result).is_static:
+        raise NotApplicable("it picks a whole tensor, and the two may differ in size")
     rank = tensor_type(tensors[0]).rank
     outs = [_destination(b, tensor_type(result), op.operands, tensors[0]) for result in op.results]
     values = op.operands + outs

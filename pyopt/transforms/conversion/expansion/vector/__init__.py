@@ -15,6 +15,7 @@ from pyopt.transforms.conversion.expansion.vector import (
     reductions,
     rows,
     shapes,
+    slices,
     transfer_loops,
     transfers,
 )
@@ -57,8 +58,8 @@ def vector_lowerings(
         shapes.LOWER_BROADCASTS,
         shapes.LOWER_SPLATS,
         shapes.LOWER_SHAPE_CASTS,
-        shapes.LOWER_SLICES,
-        shapes.LOWER_DYNAMIC_POSITIONS,
+        slices.LOWER_SLICES,
+        slices.LOWER_DYNAMIC_POSITIONS,
         rows.UNROLL_ACCESSES,
         rows.UNROLL_BITCASTS,
         rows.UNROLL_FMAS,

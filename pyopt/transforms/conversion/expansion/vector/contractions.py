@@ -90,16 +90,16 @@ class _Contraction(NamedTuple):
     def promoted(self, b: Rewriter, value: Value) -> Value:
         return _promote(b, value, element_type(self.acc.value.type))
 
-    def spread(self, b: Rewriter, operand: _Operand, order: Sequence[int]) -> Value:
-        """`operand`, promoted and broadcast to have exactly these loops."""
-        value, missing = (
-            self.promoted(b, operand.value),
-            [x for x in order if x not in operand.loops],
-        )
-        if missing:
-            dims = [self.space[loop] for loop in missing] + dims_of(value.type)
-            value = broadcast(b, value, vector_of(dims, element_type(value.type)))
-        return _Operand(value, missing + operand.loops).arranged(b, order)
+    def factors(self, b: Rewriter, order: Sequence[int]) -> list[Value]:
+        """Both operands, promoted and broadcast to have exactly these loops."""
+        spread = []
+        for value, loops in self.lhs, self.rhs:
+            value, missing = self.promoted(b, value), [x for x in order if x not in loops]
+            if missing:
+                dims = [self.space[loop] for loop in missing] + dims_of(value.type)
+                value = broadcast(b, value, vector_of(dims, element_type(value.type)))
+            spread.append(_Operand(value, missing + loops))
+        return [operand.arranged(b, order) for operand in spread]
 
     def matrix_operands(self) -> tuple[_Operand, _Operand] | None:
         """For a matrix times a matrix or a vector: first the one that gives the rows."""
@@ -187,7 +187,7 @@ def _elementwise(c: _Contraction, b: Rewriter) -> Value | None:
     if any(c.space[loop] != UNIT_DIM for loop in c.reductions):
         return None
     order, first = [*c.reductions, *c.acc.loops], [0] * len(c.reductions)
-    lhs, rhs, mask = c.spread(b, c.lhs, order), c.spread(b, c.rhs, order), c.mask_for(b, order)
+    (lhs, rhs), mask = c.factors(b, order), c.mask_for(b, order)
     x, y = extract(b, lhs, first), extract(b, rhs, first)
     return _multiply_add(b, c.kind, x, y, c.acc.value, mask and extract(b, mask, first))
 
@@ -207,7 +207,8 @@ def _lower(c: _Contraction, b: Rewriter, strategy: _Strategy) -> Value:
         return result
     if len(c.space) == 1:
         order, acc = list(c.space), c.acc.value
-        products = combine(_MUL, c.spread(b, c.lhs, order), c.spread(b, c.rhs, order), b)
+        lhs, rhs = c.factors(b, order)
+        products = combine(_MUL, lhs, rhs, b)
         total = vector.REDUCTION.build(b.loc, products, acc, kind=c.kind, dest=acc.type)
         return insert_masked(b, total, c.mask_for(b, order))
     # Batch loops first, then the other parallel ones, then the reductions.
@@ -241,6 +242,8 @@ def lower_contraction(
     element, space = element_type(op.result.type), dict(sorted(op.iteration_space().items()))
     if not has_arithmetic(element) or not _can_promote(element_type(op.lhs.type), element):
         return None
+    if any(op.loop_dims(operand).items() - space.items() for operand in range(3)):
+        return None  # the verifier lets a loop be scalable in one operand only
     lhs, rhs, acc = [_Operand(value, op.loops_of(i)) for i, value in enumerate(op.operands)]
     c = _Contraction(op.kind, space, lhs, rhs, acc, _Operand(mask, list(space)) if mask else None)
     # Unrolling must be able to go on until one loop is left, or only parallel ones.

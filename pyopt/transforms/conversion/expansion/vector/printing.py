@@ -37,6 +37,10 @@ def print_by_elements(op: vector.PrintOp, b: Rewriter) -> PatternResult:
     # Only a 1-D vector can be indexed at run time.
     flat = shape_cast(b, _in_whole_bytes(b, op.source), [(type.size, type.is_scalable)])
     _print_nested(b, flat, dims_of(type) or [UNIT_DIM], b.constant(0))
+    if op.punctuation.keyword == "newline":
+        # That punctuation prints as a bare `vector.print`, and the parser, like MLIR's, would take
+        # the next op's result for its operand.
+        return b.create(vector.PRINT, string_literal="\n")
     return b.create(vector.PRINT, punctuation=op.punctuation)
 
 

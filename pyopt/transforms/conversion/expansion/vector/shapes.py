@@ -1,4 +1,4 @@
-"""Lowers the ops that rearrange a vector to extracts, inserts and 1-D shuffles.
+"""Lowers broadcasts, transposes and shape casts to extracts, inserts and 1-D shuffles.
 
     vector.broadcast %v : vector<4xf32> to vector<2x4xf32>
 ->
@@ -8,14 +8,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from math import gcd
 from typing import Final
 
-from pyopt.dialects import arith, vector
+from pyopt.dialects import vector
 from pyopt.dialects.vector.common import (
-    POISON_INDEX,
     UNIT_DIM,
     Dim,
     dims_of,
@@ -25,15 +24,12 @@ from pyopt.dialects.vector.common import (
 )
 from pyopt.dialects.vector.lanes import keeps_order, transposed_lanes
 from pyopt.dialects.vector.positions import part_type
-from pyopt.dialects.vector.shapes import row_count
 from pyopt.ir.core import Value
 from pyopt.ir.patterns import PatternSet, benefit
 from pyopt.ir.types import VectorType
 from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.greedy import PatternResult
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.syntax.index_lists import Index
-from pyopt.transforms.conversion.expand_affine import compare
 from pyopt.transforms.conversion.expansion.vector.build import (
     Position,
     assemble,
@@ -135,129 +131,39 @@ def lower_shape_cast(op: vector.ShapeCastOp, b: Rewriter) -> PatternResult:
         return None
     size = gcd(old_row, new_row)
     piece = (size, is_scalable)
-    pieces = [_take(b, op.source, at, piece) for at in _piece_starts(old, size)]
+    pieces = _pieces(b, op.source, old, piece)
     result = poison(b, op.result.type)
     if piece == UNIT_DIM:
-        for at, part in zip(_piece_starts(new, 1), pieces):
+        for at, part in zip(positions([n for n, _ in new]), pieces):
             result = insert(b, part, result, at)
         return result
-    parts = iter(pieces)
 
     def row(at: Position) -> Value:
         built = poison(b, part_type(vector_type(op.result), len(at)))
         for offset in range(0, new_row, size):
-            built = _put(b, next(parts), built, offset)
+            built = _put(b, next(pieces), built, offset)
         return built
 
     return assemble(b, result, len(new) - 1, row)
 
 
-def _piece_starts(dims: Sequence[Dim], size: int) -> list[Position]:
-    return [at for at in positions([n for n, _ in dims]) if not at or at[-1] % size == 0]
-
-
-def _take(b: Builder, source: Value, at: Position, piece: Dim) -> Value:
+def _pieces(b: Builder, source: Value, dims: Sequence[Dim], piece: Dim) -> Iterator[Value]:
+    """Each is extracted when it is asked for, next to its use."""
+    shape, (size, is_scalable) = [n for n, _ in dims], piece
     if piece == UNIT_DIM:
-        return extract(b, source, at)
-    row, (size, is_scalable) = extract(b, source, at[:-1]), piece
-    if is_scalable and dims_of(row.type) != [piece]:
-        type = vector_of([piece], vector_type(row).element)
-        return b.value(vector.SCALABLE_EXTRACT, row, pos=at[-1], result=type)
-    return extract_slice(b, row, [at[-1]], [size])
+        yield from (extract(b, source, at) for at in positions(shape))
+        return
+    for at in positions(shape[:-1]):
+        row = extract(b, source, at)
+        for offset in range(0, shape[-1], size):
+            if is_scalable and size < shape[-1]:
+                type = vector_of([piece], vector_type(row).element)
+                yield b.value(vector.SCALABLE_EXTRACT, row, pos=offset, result=type)
+            else:
+                yield extract_slice(b, row, [offset], [size])
 
 
 def _put(b: Builder, piece: Value, row: Value, offset: int) -> Value:
     if dims_of(piece.type)[0][1] and piece.type is not row.type:
         return b.value(vector.SCALABLE_INSERT, piece, row, pos=offset, result=row.type)
     return insert_slice(b, piece, row, [offset] + [0] * (rank_of(row.type) - 1))
-
-
-LOWER_SLICES: Final = PatternSet()
-
-
-@LOWER_SLICES.add(vector.EXTRACT_STRIDED_SLICE)
-def lower_extract_slice(op: vector.ExtractStridedSliceOp, b: Rewriter) -> PatternResult:
-    type, (*outer, start) = vector_type(op.result), op.corner
-    if not can_unroll(type, type.rank - 1):
-        return None
-
-    def row(at: Position) -> Value:
-        whole = extract(b, op.source, [i + offset for i, offset in zip(at, outer)])
-        if vector_type(whole).shape[0] == type.shape[-1]:
-            return whole
-        return shuffle(b, whole, whole, range(start, start + type.shape[-1]))
-
-    return assemble(b, poison(b, type), type.rank - 1, row)
-
-
-@LOWER_SLICES.add(vector.INSERT_STRIDED_SLICE)
-def lower_insert_slice(op: vector.InsertStridedSliceOp, b: Rewriter) -> PatternResult:
-    type, (*outer, start), (*rows, size) = vector_type(op.dest), op.corner, op.extents
-    if not can_unroll(type, type.rank - 1):
-        return None
-    result, width = op.dest, type.shape[-1]
-    for at in positions(rows):
-        target = [i + offset for i, offset in zip(at, outer)]
-        row = extract(b, op.value_to_store, at[type.rank - rank_of(op.value_to_store.type) :])
-        if size < width:
-            widened = shuffle(b, row, row, [*range(size), *[0] * (width - size)])
-            lanes = [i - start if start <= i < start + size else width + i for i in range(width)]
-            row = shuffle(b, widened, extract(b, op.dest, target), lanes)
-        result = insert(b, row, result, target)
-    return result
-
-
-@LOWER_SLICES.add(vector.SHUFFLE)
-def lower_shuffle_of_rows(op: vector.ShuffleOp, b: Rewriter) -> PatternResult:
-    """Leaves the shuffles of two 1-D vectors of one type, which is what LLVM has."""
-    if op.v1.type is op.v2.type and rank_of(op.v1.type) == 1:
-        return None
-    result, count = poison(b, op.vector.type), row_count(vector_type(op.v1))
-    for target, row in enumerate(op.mask.values):
-        if row != POISON_INDEX:
-            source, at = (op.v1, row) if row < count else (op.v2, row - count)
-            part = extract(b, source, [at][: rank_of(source.type)])
-            result = insert(b, part, result, [target])
-    return result
-
-
-# LLVM holds an n-D vector as arrays of 1-D ones, and only those take an index at run time.
-LOWER_DYNAMIC_POSITIONS: Final = PatternSet()
-
-
-def _dynamic_row_axis(position: Sequence[Index], type: VectorType) -> int | None:
-    axes = [
-        axis for axis, index in enumerate(position[: type.rank - 1]) if isinstance(index, Value)
-    ]
-    return axes[0] if axes and can_unroll(type, type.rank - 1) else None
-
-
-@LOWER_DYNAMIC_POSITIONS.add(vector.EXTRACT)
-def select_row(op: vector.ExtractOp, b: Rewriter) -> PatternResult:
-    """v[%i] -> %i == 1 ? v[1] : v[0]"""
-    position, type = op.position, vector_type(op.source)
-    axis = _dynamic_row_axis(position, type)
-    if axis is None:
-        return None
-    rows = extract(b, op.source, position[:axis])
-    row = extract(b, rows, [0])
-    for i in range(1, type.shape[axis]):
-        is_chosen = compare(b, "eq", b.index(position[axis]), b.constant(i))
-        row = b.value(arith.SELECT, is_chosen, extract(b, rows, [i]), row)
-    return broadcast(b, extract(b, row, position[axis + 1 :]), op.result.type)
-
-
-@LOWER_DYNAMIC_POSITIONS.add(vector.INSERT)
-def update_selected_row(op: vector.InsertOp, b: Rewriter) -> PatternResult:
-    """insert(x, v[%i]) -> [%i == 0 ? x : v[0], %i == 1 ? x : v[1]]"""
-    position, result = op.position, op.dest
-    axis = _dynamic_row_axis(position, vector_type(result))
-    if axis is None:
-        return None
-    for i in range(vector_type(result).shape[axis]):
-        at = [*position[:axis], i]
-        old = extract(b, op.dest, at)
-        new = insert(b, op.value_to_store, old, position[axis + 1 :])
-        is_chosen = compare(b, "eq", b.index(position[axis]), b.constant(i))
-        result = insert(b, b.value(arith.SELECT, is_chosen, new, old), result, at)
-    return result
