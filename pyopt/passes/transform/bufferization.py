@@ -18,7 +18,9 @@ from pyopt.transforms.bufferization.options import LayoutMap, Options
 
 
 @action(ops.ONE_SHOT_BUFFERIZE)
-def bufferize(op: ops.OneShotBufferizeOp, interpreter: Interpreter, targets: Payload) -> Payload:
+def bufferize(
+    op: ops.OneShotBufferizeOp, interpreter: Interpreter, targets: Payload
+) -> list[Payload]:
     layout = op.function_boundary_type_conversion
     options = Options(
         allow_return_allocs_from_loops=bool(op.allow_return_allocs_from_loops.value),
@@ -43,7 +45,7 @@ def bufferize(op: ops.OneShotBufferizeOp, interpreter: Interpreter, targets: Pay
             for diagnostic in failure.diagnostics:
                 interpreter.context.emit(diagnostic)
             raise silenceable(op, "bufferization failed") from None
-    return targets
+    return [targets]
 
 
 @action(ops.ELIMINATE_EMPTY_TENSORS)
@@ -53,12 +55,12 @@ def eliminate_empty(op: Operation, interpreter: Interpreter, targets: Payload) -
 
 
 @action(ops.EMPTY_TENSOR_TO_ALLOC_TENSOR)
-def allocate_empty(op: Operation, interpreter: Interpreter, targets: Payload) -> Payload:
+def allocate_empty(op: Operation, interpreter: Interpreter, targets: Payload) -> list[Payload]:
     rewriter, allocations = interpreter.rewriter, []
     for empty in each(op, targets, tensor.EmptyOp):
         allocations.append(to_alloc_tensor(empty, rewriter.before(empty)))
         rewriter.replace(empty, allocations[-1])
-    return allocations
+    return [allocations]
 
 
 @action(ops.BUFFER_LOOP_HOISTING)

@@ -18,7 +18,7 @@ from pyopt.dialects.scf.common import Range
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.types import DYNAMIC, I1, INDEX, MemRefType
 from pyopt.rewrite.context import Context, NotApplicable
-from pyopt.rewrite.conversion import apply_conversion
+from pyopt.rewrite.conversion import ConversionPatterns, apply_conversion
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.bufferization.allocations import allocate_like
 
@@ -28,7 +28,10 @@ def lower_deallocations(root: Operation, context: Context) -> None:
 
 
 def convert_bufferization_to_memref(root: Operation, context: Context) -> None:
-    patterns = {bufferization.DEALLOC: [_lower_dealloc], bufferization.CLONE: [_lower_clone]}
+    patterns: ConversionPatterns = {
+        bufferization.DEALLOC: [_lower_dealloc],
+        bufferization.CLONE: [_lower_clone],
+    }
     apply_conversion(root, context, patterns, is_illegal=lambda op: True)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from itertools import product
+from typing import Any
 
 from pyopt.dialects import linalg, memref, tensor
 from pyopt.dialects.affine.compose import folded_apply
@@ -12,6 +13,7 @@ from pyopt.dialects.common.slices import Slice
 from pyopt.ir import affine_expr
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Block, Operation, Region, Value
+from pyopt.ir.definition import OpDef
 from pyopt.ir.types import DYNAMIC, MemRefType
 from pyopt.syntax.index_lists import Index
 from pyopt.transforms.bufferization.buffer_types import with_layout
@@ -29,9 +31,9 @@ class Size(Bufferizable[Operation]):
 
     def bufferize(self, rewriter: BufferRewriter) -> None:
         op = self.op
-        counterpart = memref.DIM if op.definition is tensor.DIM else memref.RANK
+        counterpart: OpDef[Any] = memref.DIM if op.definition is tensor.DIM else memref.RANK
         buffer = rewriter.buffer(op.operands[0])
-        rewriter.replace(op, rewriter.create(counterpart, buffer, *op.operands[1:]))
+        rewriter.replace(op, rewriter.value(counterpart, buffer, *op.operands[1:]))
 
 
 @BUFFERIZABLE.register(tensor.EXTRACT)

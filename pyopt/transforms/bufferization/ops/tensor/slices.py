@@ -13,8 +13,9 @@ from collections.abc import Sequence
 
 from pyopt.dialects import memref, scf, tensor
 from pyopt.dialects.common.shapes import memref_type, tensor_type
-from pyopt.dialects.common.slices import Slice
+from pyopt.dialects.common.slices import Slice, dropped_dims
 from pyopt.dialects.memref.view_types import subview_type
+from pyopt.dialects.tensor.slicing import TensorSlice
 from pyopt.ir.constants import constant_int
 from pyopt.ir.core import Value
 from pyopt.ir.types import MemRefType
@@ -33,16 +34,23 @@ def make_subview(
     return builder.value(memref.SUBVIEW, source, result=type, **slice.fields())
 
 
+def _dropped_dims(op: TensorSlice) -> list[int]:
+    """Given a choice of unit dimensions, MLIR's subview drops the last."""
+    sizes = op.static_sizes.values[::-1]
+    dropped = dropped_dims(sizes, sizes, op.part_type.shape[::-1]) or []
+    return [len(sizes) - 1 - dim for dim in reversed(dropped)]
+
+
 @BUFFERIZABLE.register(tensor.EXTRACT_SLICE)
 class ExtractSlice(View[tensor.ExtractSliceOp]):
     def aliases(self, position: int) -> list[Alias]:
         return [Alias(self.op.result, is_equivalent=False)]
 
     def view_type(self, source: MemRefType) -> MemRefType:
-        return subview_type(source, self.op.slice, self.op.dropped_dims)
+        return subview_type(source, self.op.slice, _dropped_dims(self.op))
 
     def make_view(self, source: Value, rewriter: BufferRewriter) -> Value:
-        return make_subview(source, self.op.slice, rewriter, self.op.dropped_dims)
+        return make_subview(source, self.op.slice, rewriter, _dropped_dims(self.op))
 
 
 @BUFFERIZABLE.register(tensor.INSERT_SLICE)
@@ -77,7 +85,7 @@ class InsertSlice(Updating[tensor.SliceInsertion]):
     def bufferize(self, rewriter: BufferRewriter) -> None:
         op = self.op
         dest, source = rewriter.buffer(op.dest), rewriter.buffer(op.source)
-        rewriter.copy(source, make_subview(dest, op.slice, rewriter, op.dropped_dims))
+        rewriter.copy(source, make_subview(dest, op.slice, rewriter, _dropped_dims(op)))
         rewriter.replace_by_buffers(op, [dest] * len(op.results))
 
 
