@@ -21,10 +21,15 @@ from pyopt.ir.core import Block, Operation, Value
 from pyopt.ir.diagnostics import Diagnostic, DiagnosticError, error
 from pyopt.ir.effects import is_effect_free
 from pyopt.ir.interfaces import DestinationStyle
-from pyopt.ir.locations import Location
 from pyopt.ir.numbers import IntegerAttr
 from pyopt.ir.types import ShapedType, Type
-from pyopt.passes.transform.failures import Silenceable, silenceable
+from pyopt.passes.transform.failures import (
+    Silenceable,
+    lost_handle,
+    silenceable,
+    stale_empty_handle,
+    stale_handle,
+)
 from pyopt.rewrite.context import Context
 from pyopt.rewrite.listener import Listener
 
@@ -106,15 +111,15 @@ class Handles(Listener):
             for n, handle in operands
         ]
         for position, operand, ops in consumed:
-            for entity, holders in list(self._holders.items()):
-                inner = entity if isinstance(entity, Operation) else _owner(entity)
-                hit = inner and next((a for a in [inner, *inner.ancestors()] if a in ops), None)
-                for handle in list(holders) if hit else ():
-                    assert hit is not None
-                    report = partial(_stale, handle, consumer, position, hit.loc, entity.loc)
-                    self._invalidate(handle, report)
+            for op in ops:
+                for entity in _entities_in(op):
+                    for handle in list(self._holders.get(entity, ())):
+                        report = partial(
+                            stale_handle, handle, consumer, position, op.loc, entity.loc
+                        )
+                        self._invalidate(handle, report)
             if operand not in self._invalid:
-                self._invalidate(operand, partial(_stale_and_empty, consumer, position))
+                self._invalidate(operand, partial(stale_empty_handle, consumer, position))
 
     # Following the payload
 
@@ -148,7 +153,7 @@ class Handles(Listener):
             self._substitute(op, successor)
         elif self._transform.attrs.get("transform.silence_tracking_failures") is not UNIT:
             for handle in list(self._holders[op]):
-                self._invalidate(handle, partial(_lost, self._transform, op, list(values)))
+                self._invalidate(handle, partial(lost_handle, self._transform, op, list(values)))
 
     def notify_erased(self, op: Operation) -> None:
         if op in self._successors:
@@ -156,9 +161,8 @@ class Handles(Listener):
         if op in self._holders:
             message = f"'{op.name}' was erased by '{self._transform.name}' and leaves its handles"
             self._context.remark(op.loc, message)
-        arguments = [arg for region in op.regions for block in region.blocks for arg in block.args]
         self._substitute(op, None)
-        for value in op.results + arguments:
+        for value in _values_of(op):
             self._substitute(value, None)
 
     def _substitute(self, old: Operation | Value, new: Operation | Value | None) -> None:
@@ -203,8 +207,14 @@ def _only_reshapes(op: Operation) -> bool:
     )
 
 
-def _owner(value: Value) -> Operation | None:
-    return value.op or value.block.parent_op
+def _values_of(op: Operation) -> list[Value]:
+    return op.results + [arg for body in op.regions for block in body.blocks for arg in block.args]
+
+
+def _entities_in(op: Operation) -> Iterator[Operation | Value]:
+    for inner in op.walk():
+        yield inner
+        yield from _values_of(inner)
 
 
 def _check_type(handle: Value, entity: Any) -> None:
@@ -224,12 +234,12 @@ def _check_type(handle: Value, entity: Any) -> None:
         raise Silenceable(Diagnostic("error", handle.loc, f"{message}, got {entity}"))
 
 
-def _consumed_ops(consumer: Operation, position: int, entities: Entities) -> set[Operation]:
+def _consumed_ops(consumer: Operation, position: int, entities: Entities) -> list[Operation]:
     """The ops that go with a handle. A value takes its op along, and an argument its block."""
-    consumed: set[Operation] = set()
+    consumed: dict[Operation, None] = {}
     for entity in entities:
         if isinstance(entity, Value):
-            consumed.update([entity.op] if entity.op else entity.block.ops)
+            consumed |= dict.fromkeys([entity.op] if entity.op else entity.block.ops)
             continue
         if entity in consumed and not consumer.has(CONSUMES_REPEATS):
             message = (
@@ -244,49 +254,5 @@ def _consumed_ops(consumer: Operation, position: int, entities: Entities) -> set
             )
             failure = error(consumer.loc, message).note(ancestor.loc, "ancestor payload op")
             raise failure.note(entity.loc, "descendant payload op")
-        consumed.add(entity)
-    return consumed
-
-
-_INVALIDATED = "invalidated by a previously executed transform op"
-_CONSUMER = "invalidated by this transform op that consumes its operand #"
-
-
-def _stale(
-    handle: Value,
-    consumer: Operation,
-    position: int,
-    ancestor: Location,
-    nested: Location,
-    user: Operation,
-) -> DiagnosticError:
-    return (
-        user.error(f"uses a handle {_INVALIDATED}")
-        .note(handle.loc, "handle to invalidated ops")
-        .note(
-            consumer.loc,
-            f"{_CONSUMER}{position} and invalidates all handles to payload IR entities "
-            "associated with this operand and entities nested in them",
-        )
-        .note(ancestor, "ancestor payload op")
-        .note(nested, "nested payload op")
-    )
-
-
-def _stale_and_empty(consumer: Operation, position: int, user: Operation) -> DiagnosticError:
-    message = f"op uses a handle associated with empty payload and {_INVALIDATED}"
-    return error(user.loc, message).note(consumer.loc, f"{_CONSUMER}{position}")
-
-
-def _lost(
-    transform: Operation, op: Operation, values: list[Value], user: Operation
-) -> DiagnosticError:
-    message = (
-        "tracking listener failed to find replacement op during application of this transform op"
-    )
-    failure = silenceable(transform, message)
-    failure.note(user.loc, "replacement is required because this handle must be updated")
-    failure.note(op.loc, "[0] replaced op")
-    for index, value in enumerate(values):
-        failure.note(value.loc, f"[0] replacement value {index}")
-    return failure
+        consumed[entity] = None
+    return list(consumed)

@@ -13,7 +13,6 @@ The same goes for `tensor.extract_slice` and `tensor.insert_slice`.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from pyopt.analysis.bounds import Bounds, Linear
@@ -26,8 +25,8 @@ from pyopt.ir.core import Operation, Value
 from pyopt.ir.types import TensorType
 from pyopt.rewrite.context import IN_BOUNDS, Context, NotApplicable, allowed_by
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.syntax.index_lists import Index
 from pyopt.transforms.loops.ranges import range_builder
+from pyopt.transforms.structured.slices import are_equal
 
 _Access = tensor.ExtractSliceOp | tensor.InsertSliceOp | vector.TransferOp
 
@@ -155,18 +154,12 @@ def _pairs(subsets: list[_Subset], loop: SequentialLoop) -> list[tuple[_Subset, 
 
 
 def _take_the_same(read: _Access, write: _Access) -> bool:
-    bounds = Bounds()
-
-    def are_equal(ours: Sequence[Index], theirs: Sequence[Index]) -> bool:
-        return [*map(bounds.of, ours)] == [*map(bounds.of, theirs)]
-
     if isinstance(read, vector.TransferOp) and isinstance(write, vector.TransferOp):
-        return read.permutation_map is write.permutation_map and are_equal(
-            read.indices, write.indices
-        )
+        is_alike = read.permutation_map is write.permutation_map
+        return is_alike and are_equal([read.indices], [write.indices])
     if isinstance(read, vector.TransferOp) or isinstance(write, vector.TransferOp):
         return False
-    return all(map(are_equal, read.slice, write.slice)) and not read.slice.may_repeat_an_element()
+    return are_equal(read.slice, write.slice) and not read.slice.may_repeat_an_element()
 
 
 def _require_exclusive(

@@ -75,6 +75,9 @@ def pad_operands(
         )
         if is_padded and shape_of(op.operands[position]) and position >= len(values):
             raise NotApplicable(f"there is no padding value for operand #{position}")
+    for value, operand in zip(values, op.operands):
+        if materialize("tensor", value, scalar_type(operand), op.loc) is None:
+            raise NotApplicable(f"no constant op can make the padding value {value}")
     if grown:
         values = _harmless_values(op, grown, list(values))
 

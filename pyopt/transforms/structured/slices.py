@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from pyopt.analysis.bounds import Bounds, Linear
 from pyopt.dialects import affine, memref, tensor
-from pyopt.dialects.affine.compose import bind, emit_folded
+from pyopt.dialects.affine.compose import bind, composed, emit_folded
 from pyopt.dialects.common.shapes import as_size, shaped_type, static_of, tensor_type, values_in
 from pyopt.dialects.common.slices import Slice
 from pyopt.dialects.memref.view_types import subview_type
@@ -66,9 +67,24 @@ def empty_like(b: Builder, value: Value) -> Value:
     return b.value(tensor.EMPTY, sizes, result=type)
 
 
+def exact_form(index: Index, bounds: Bounds) -> Linear:
+    """An input on which an affine expression overflows is undefined, so it need not wrap."""
+    op = index.defined_by(affine.APPLY) if isinstance(index, Value) else None
+    return bounds.of_map(*composed(op.applied))[0] if op else bounds.of(index)
+
+
 def box(offsets: Sequence[Index], sizes: Sequence[Index]) -> Slice:
     """A slice with strides of 1."""
     return Slice(list(offsets), list(sizes), [1] * len(sizes))
+
+
+def are_equal(a: Sequence[Sequence[Index]], b: Sequence[Sequence[Index]]) -> bool:
+    """Whether two slices, or other lists of indices, are equal however they are computed."""
+    bounds = Bounds()
+    ours, theirs = (
+        [[exact_form(index, bounds) for index in row] for row in rows] for rows in (a, b)
+    )
+    return ours == theirs
 
 
 def take_slice(b: Builder, whole: Value, slice: Slice) -> Value:

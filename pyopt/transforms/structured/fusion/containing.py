@@ -20,6 +20,7 @@ from pyopt.ir.effects import is_effect_free
 from pyopt.ir.interfaces import DestinationStyle
 from pyopt.rewrite.context import Context, NotApplicable
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.structured import slices
 from pyopt.transforms.structured.fusion.coverage import coverage
 from pyopt.transforms.structured.fusion.producers import Fusion, carried_by
 
@@ -88,9 +89,20 @@ def _carried_destination(fusion: Fusion, value: Value) -> Value | None:
         start = argument
         while (carried := carried_by(start)) and _keeps_shape(*carried):
             start = carried[0].operands[carried[1]]
-        if start is not argument and start is producer.destinations[value.index]:
+        is_carried = start is not argument and start is producer.destinations[value.index]
+        if is_carried and (
+            not isinstance(loop, scf.ForallOp) or _is_own_part(fusion.slice, argument)
+        ):
             return argument
     return None
+
+
+def _is_own_part(slice: tensor.ExtractSliceOp, shared: Value) -> bool:
+    """Whether the thread inserts at that place. Another part belongs to another thread."""
+    return any(
+        isinstance(user, tensor.ParallelInsertSliceOp) and slices.are_equal(user.slice, slice.slice)
+        for user in shared.users
+    )
 
 
 def _keeps_shape(loop: scf.CountedLoop, operand: int) -> bool:
@@ -173,7 +185,9 @@ def _plan_carried(container: Operation, operand: int, context: Context) -> _Carr
     if is_only_sliced and yielded is not None:
         is_only_sliced = writes[0].results == [yielded] and yielded.has_one_use()
     found = coverage(loops, writes[0].slice, value, context) if is_only_sliced else None
-    is_in_place = found is not None and all(read.slice.is_same(writes[0].slice) for read in reads)
+    is_in_place = found is not None and all(
+        slices.are_equal(read.slice, writes[0].slice) for read in reads
+    )
     # Threads that do not race see only what the tensor started as.
     is_fresh = isinstance(container, scf.ForallOp) or (
         is_in_place and found is not None and found.is_disjoint

@@ -8,7 +8,7 @@ Each loop must step through a dimension of its own, by at least the slice's size
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pyopt.analysis.bounds import Bounds, Linear
 from pyopt.analysis.bounds.linear import value_of
@@ -16,9 +16,9 @@ from pyopt.dialects import affine, scf
 from pyopt.dialects.affine.compose import composed
 from pyopt.dialects.common.slices import Slice
 from pyopt.ir.core import Value
-from pyopt.ir.definition import OpDef
 from pyopt.rewrite.context import Context
 from pyopt.syntax.index_lists import Index
+from pyopt.transforms.structured.slices import exact_form
 
 
 class Coverage(NamedTuple):
@@ -42,8 +42,8 @@ def coverage(
         return Coverage(False, False)
     for axis, (given_offset, given_size) in enumerate(zip(slice.offsets, slice.sizes)):
         offset, limits = (
-            _least_of(given_offset, bounds, affine.APPLY)[0],
-            _least_of(given_size, bounds, affine.MIN),
+            exact_form(given_offset, bounds),
+            _least_of(given_size, bounds),
         )
         extent = bounds.dim(whole, axis)
         stepping = [
@@ -58,7 +58,7 @@ def coverage(
             continue
         iv, size, scale = stepping[0]
         range = unused.pop(iv)
-        upper = _least_of(range.upper, bounds, affine.APPLY)[0]
+        upper = exact_form(range.upper, bounds)
         reaches_end = upper == extent.ceildiv(scale) or bounds.proves(upper * scale >= extent)
         is_exact &= bounds.of(range.lower).value == 0 and not range.is_unsigned and reaches_end
         is_exact &= all(limit in (size, extent - offset) for limit in limits)
@@ -68,10 +68,7 @@ def coverage(
     return Coverage(runs_once, runs_once and is_exact)
 
 
-def _least_of(index: Index, bounds: Bounds, definition: OpDef[Any]) -> list[Linear]:
-    """The results of the map, if an `affine.min` or `apply` makes `index`. They are exact, since
-    an input on which an affine expression overflows is undefined."""
-    op = index.defined_by(definition) if isinstance(index, Value) else None
-    if op is None:
-        return [bounds.of(index)]
-    return bounds.of_map(*composed(op.applied))
+def _least_of(size: Index, bounds: Bounds) -> list[Linear]:
+    """The forms of which `size` is the least."""
+    op = size.defined_by(affine.MIN) if isinstance(size, Value) else None
+    return bounds.of_map(*composed(op.applied)) if op else [exact_form(size, bounds)]

@@ -110,7 +110,8 @@ class TileableStructured(Tileable):
     def build_tile(self, b: Rewriter, box: Slice, destinations: Sequence[Value]) -> Tile:
         op, maps = self.op, self.op.maps()
         wholes = [*op.ins, *destinations]
-        if all(None not in map.dim_positions() for map in maps):
+        compound = [e for map in maps for e in map.results if not isinstance(e, AffineDim)]
+        if not any(is_window(subscript, op.num_loops()) for subscript in compound):
             return self._build(b, box, wholes)
         # The window of an empty tile need not lie inside its operand.
         first = len(op.ins)
