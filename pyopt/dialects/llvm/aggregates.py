@@ -83,16 +83,17 @@ EXTRACT_VALUE.result_types(lambda op: [_member(op)])
 def origin_of(op: ExtractValueOp) -> tuple[Value, tuple[int, ...]]:
     """Where the member comes from, past the insertions before it: a value and a position in it."""
     container, position, seen = op.container, op.position.values, set()
-    while insertion := container.defined_by(INSERT_VALUE):
+    while position and (insertion := container.defined_by(INSERT_VALUE)):
         if insertion in seen:  # in unreachable code, a value may depend on itself
             return op.container, op.position.values
         seen.add(insertion)
         written = insertion.position.values
-        if position == written:
-            return insertion.value, ()
-        if all(a == b for a, b in zip(position, written)):
+        if position[: len(written)] == written:
+            container, position = insertion.value, position[len(written) :]
+        elif written[: len(position)] == position:
             break
-        container = insertion.container
+        else:
+            container = insertion.container
     return container, position
 
 

@@ -164,7 +164,9 @@ def look_through_insertions(op: llvm.ExtractValueOp) -> FoldResult:
     container, position = origin_of(op)
     if not position:
         return container
-    if container is op.container:
+    # MLIR goes into an inserted value only if that leads to the member itself.
+    is_constant = container.op is not None and container.op.definition.is_constant
+    if container is op.container or not (is_constant or position == op.position.values):
         return None
     assign(op, container=container, position=position)
     return op
