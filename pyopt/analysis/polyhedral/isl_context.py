@@ -11,8 +11,8 @@ import islpy as isl
 
 from pyopt.rewrite.context import NotApplicable
 
-# isl counts its allocations. So many take about two seconds.
-OPERATIONS: Final = 20_000_000
+# isl counts its allocations. A million take a second or less.
+OPERATIONS: Final = 5_000_000
 
 
 class _State(threading.local):
@@ -43,10 +43,19 @@ def isl_budget(operations: int = OPERATIONS) -> Iterator[None]:
     context.set_max_operations(operations)
     try:
         yield
-    except isl.Error as failure:
-        if "maximal number of operations exceeded" not in str(failure):
+    except isl.Error:
+        if not _is_spent(context):
             raise
         raise NotApplicable("its dependences are too complex to analyze in time") from None
     finally:
         context.set_max_operations(0)
         _STATE.has_budget = False
+
+
+def _is_spent(context: isl.Context) -> bool:
+    """A spent budget fails every call, each with a message of its own."""
+    try:
+        isl.Space.unit(context)
+    except isl.Error:
+        return True
+    return False

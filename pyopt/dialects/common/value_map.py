@@ -36,6 +36,16 @@ class ValueMap(NamedTuple):
             return ValueMap(AffineMap.get(0, 0, [value]), [])
         return ValueMap(_SYMBOL, [value])
 
+    @staticmethod
+    def of_dim(value: Value) -> ValueMap:
+        return ValueMap(AffineMap.identity(1), [value])
+
+    def with_dims_only(self) -> ValueMap:
+        """Outside affine loops, any value may be a dimension, but not any a symbol."""
+        map, count = self.map, self.map.num_inputs
+        dims = [dim(k) for k in range(map.num_dims, count)]
+        return ValueMap(map.substitute((), dims, count, 0), self.operands)
+
     @property
     def dims(self) -> list[Value]:
         return self.operands[: self.map.num_dims]

@@ -3,6 +3,7 @@
 from pyopt.passes.row import Row
 
 PASSES: list[Row] = [
+    Row("optimize", "optimize_loops", "optimize-loops"),
     Row("peeling", "peel_loops", "peel-loops"),
     Row("peeling", "peel_scf_loops", "scf-for-loop-peeling"),
     Row("hoisting", "hoist_vector_transfers", "hoist-vector-transfers"),

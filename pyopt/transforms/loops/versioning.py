@@ -109,7 +109,7 @@ def pairs_to_test(dependences: Dependences) -> Pairs:
             raise NotApplicable(f"a '{a.type}' and a '{b.type}' may overlap, and no test can tell")
         if types[0].space is not types[1].space:
             raise NotApplicable("memrefs in different memory spaces may overlap")
-        if _may_be_poison_itself(a) or _may_be_poison_itself(b):
+        if may_be_poison_itself(a) or may_be_poison_itself(b):
             raise NotApplicable("memrefs that may overlap may also be poison in an empty loop")
     for op in dependences.model.ops:
         require_convergence(op, [value for pair in pairs for value in pair])
@@ -132,7 +132,7 @@ def all_of(conditions: Iterable[Value | None], b: Builder) -> Value | None:
     return reduce(lambda x, y: b.value(arith.ANDI, x, y), given) if given else None
 
 
-def _may_be_poison_itself(value: Value) -> bool:
+def may_be_poison_itself(value: Value) -> bool:
     """What a memref holds does not matter to a test of its addresses."""
     op = value.op
     if op is None or not isinstance(value.type, MemRefType):
@@ -141,7 +141,7 @@ def _may_be_poison_itself(value: Value) -> bool:
         return not is_argument and may_be_poison(value)
     if Effect(ALLOCATE, value) in (own_effects(op) or ()):
         return False
-    return may_make_poison(op) or any(map(_may_be_poison_itself, op.operands))
+    return may_make_poison(op) or any(map(may_be_poison_itself, op.operands))
 
 
 def _has_addresses(type: MemRefType) -> bool:

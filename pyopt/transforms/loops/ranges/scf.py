@@ -22,7 +22,6 @@ from pyopt.dialects.scf.ranges import (
     constant_span,
     constant_trip_count,
 )
-from pyopt.ir.affine_expr import dim
 from pyopt.ir.core import Value
 from pyopt.ir.definition import OpDef
 from pyopt.ir.types import INDEX
@@ -87,10 +86,8 @@ class ScfRanges(RangeBuilder[ForOp]):
             value if value.type is INDEX else b.folded(cast, value, result=INDEX)
             for value in applied.operands
         ]
-        # Any value may be a dimension here, but not any a symbol.
-        map, count = applied.map, len(operands)
-        map = map.substitute((), [dim(k) for k in range(map.num_dims, count)], count, 0)
-        result = emit(b, ValueMap(map, operands), affine.APPLY if len(map.results) == 1 else pick)
+        definition = affine.APPLY if len(applied.map.results) == 1 else pick
+        result = emit(b, ValueMap(applied.map, operands).with_dims_only(), definition)
         return result if type is INDEX else b.folded(cast, result, result=type)
 
     # Splitting

@@ -1,0 +1,205 @@
+"""Plans loops one at a time, from the outside in, over the instances that are still to run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import reduce
+from typing import NamedTuple
+
+import islpy as isl
+
+from pyopt.analysis.bounds import Linear
+from pyopt.analysis.polyhedral import Model
+from pyopt.ir.core import Value
+from pyopt.rewrite.context import NotApplicable
+from pyopt.transforms.optimize.assignments import Assignment, Direction, dependences_between
+from pyopt.transforms.optimize.isl_forms import (
+    SET,
+    IslNames,
+    for_any_parameters,
+    map_of,
+    set_of,
+)
+from pyopt.transforms.optimize.plan import Branch, Loop, Node, extremum
+
+# A dimension of the schedule: for each assignment, an affine function in isl's notation.
+Member = Mapping[Assignment, str]
+
+
+class Piece(NamedTuple):
+    """Some instances of an assignment. `fixed` holds the equations of the loops around them."""
+
+    assignment: Assignment
+    domain: isl.Set
+    fixed: isl.Set
+
+    @staticmethod
+    def whole(assignment: Assignment) -> Piece:
+        return Piece(assignment, assignment.domain, set_of(assignment.space))
+
+    def map_to(self, members: Sequence[Member]) -> isl.Map:
+        results = ", ".join(member[self.assignment] for member in members)
+        return map_of(f"{self.assignment.space} -> [{results}]")
+
+    def image(self, *members: Member) -> isl.Set:
+        return self.domain.apply(self.map_to(members))
+
+    def where(self, member: Member, values: isl.Set) -> Piece:
+        allowed = values.apply(self.map_to([member]).reverse())
+        return self._replace(domain=self.domain.intersect(allowed).coalesce())
+
+    def at(self, member: Member, variable: str) -> Piece:
+        equation = set_of(f"{self.assignment.space} : {member[self.assignment]} = {variable}")
+        return Piece(
+            self.assignment, self.domain.intersect(equation), self.fixed.intersect(equation)
+        )
+
+    @property
+    def freedom(self) -> int:
+        """How many more loops it needs."""
+        equations = self.fixed.affine_hull().get_constraints()
+        dimensions = self.fixed.dim(SET)
+        return int(dimensions - sum(c.involves_dims(SET, 0, dimensions) for c in equations))
+
+    def after(self, members: Iterable[Member]) -> Piece:
+        """As it will be inside loops over these, but for the values of their variables."""
+        fixed = self.fixed
+        for k, member in enumerate(members):
+            fixed &= set_of(f"{self.assignment.space} : {member[self.assignment]} = t{9000 + k}")
+        return self._replace(fixed=fixed)
+
+    def direction(self, member: Member, band: Sequence[Member]) -> Direction | None:
+        """One step along `member` with the rest of the band fixed, if that is one vector."""
+        others = self.after(other for other in band if other is not member).fixed
+        pairs = isl.Map.from_domain_and_range(others, others)
+        place = self.map_to([member])
+        pairs &= place.apply_range(map_of("[x] -> [x + 1]")).apply_range(place.reverse())
+        steps = for_any_parameters(pairs.deltas())
+        if steps.is_empty() or not steps.is_singleton():
+            return None
+        point, variables = steps.sample_point(), self.assignment.induction_vars
+        return {v: point.get_coordinate_val(SET, k).to_python() for k, v in enumerate(variables)}
+
+
+class Group(NamedTuple):
+    """Pieces that run at one place of the plan, and what is known of the variables there."""
+
+    pieces: list[Piece]
+    context: isl.Set
+    is_in_parallel_loop: bool = False
+
+    def of(self, pieces: Iterable[Piece]) -> Group:
+        kept = [p for p in pieces if not p.domain.intersect_params(self.context).is_empty()]
+        return self._replace(pieces=kept)
+
+    def given(self, condition: isl.Set) -> Group:
+        return self._replace(context=self.context.intersect(condition).coalesce()).of(self.pieces)
+
+    def where(self, member: Member, values: isl.Set) -> Group:
+        return self.of(piece.where(member, values) for piece in self.pieces)
+
+    def image(self, *members: Member) -> isl.Set:
+        images = [piece.image(*members) for piece in self.pieces]
+        return reduce(isl.Set.union, images).intersect_params(self.context).coalesce()
+
+    @property
+    def deepest(self) -> list[Piece]:
+        freedoms = [piece.freedom for piece in self.pieces]
+        return [piece for piece, n in zip(self.pieces, freedoms) if n == max(freedoms)]
+
+
+Body = Callable[[Group, str], list[Node]]
+
+
+class LoopBuilder:
+    def __init__(self, model: Model, assignments: list[Assignment], marks_parallel: bool) -> None:
+        self.names = IslNames(model)
+        self.marks_parallel = marks_parallel
+        self.has_marked_parallel = False
+        self._dependences = dependences_between(assignments)
+
+    def dependences(self, group: Group) -> dict[tuple[int, int], isl.Map]:
+        """Within one iteration of the loops so far, by the positions of source and sink."""
+        found = {}
+        for i, source in enumerate(group.pieces):
+            for j, sink in enumerate(group.pieces):
+                relation = self._dependences.get((source.assignment, sink.assignment))
+                if relation is not None:
+                    relation = relation.intersect_domain(source.domain).intersect_range(sink.domain)
+                    if not (relation := relation.intersect_params(group.context)).is_empty():
+                        found[i, j] = relation
+        return found
+
+    def has_distance(self, group: Group, members: Sequence[Member], condition: str) -> bool:
+        """Whether a dependence meets `condition`, where `d0` is its distance along `members[0]`."""
+        distances = ", ".join(f"d{k}" for k in range(len(members)))
+        wanted = set_of(f"[{distances}] : {condition}")
+        maps = [piece.map_to(members) for piece in group.pieces]
+        return any(
+            not relation.apply_domain(maps[i]).apply_range(maps[j]).deltas().is_disjoint(wanted)
+            for (i, j), relation in self.dependences(group).items()
+        )
+
+    def loop(self, group: Group, member: Member, body: Body, size: int = 1) -> list[Node]:
+        """A loop over each value of `member`, or over tiles of `size` values."""
+        name = self.names.new_variable()
+        values = group.image(member).remove_divs().coalesce()
+        hull = isl.Set.from_basic_set(values.simple_hull())
+        entered = hull.params().gist(group.context)
+        inner = group.given(entered)
+        parts = hull if self._is_bounded(hull) else values
+        bounds = [
+            self.names.bounds(part) for part in parts.gist_params(inner.context).get_basic_sets()
+        ]
+        if not all(lower and upper for lower, upper in bounds):
+            raise NotApplicable("a loop of its schedule has no bound")
+        lower = extremum([extremum(forms, is_min=False) for forms, _ in bounds], is_min=True)
+        upper = extremum([extremum(forms, is_min=True) for _, forms in bounds], is_min=False)
+
+        is_parallel = self.marks_parallel and not group.is_in_parallel_loop
+        is_parallel = is_parallel and not self.has_distance(group, [member], "d0 != 0")
+        self.has_marked_parallel |= is_parallel
+        if size == 1:
+            pieces = [piece.at(member, name) for piece in group.pieces]
+        else:
+            tile = set_of(f"[x] : {name} <= x < {name} + {size}")
+            pieces = [piece.where(member, tile) for piece in group.pieces]
+        known = inner.context.intersect(hull.intersect(set_of(f"[{name}]")).params())
+        nested = Group(pieces, known, group.is_in_parallel_loop or is_parallel).of(pieces)
+        variable = self.names.variables[name]
+        loop = Loop(variable, lower, upper, size, body(nested, name), is_parallel)
+        return self.branch(entered, [loop])
+
+    def loops(
+        self,
+        group: Group,
+        members: Sequence[tuple[Member, int]],
+        body: Callable[[Group, list[str]], list[Node]],
+        names: Sequence[str] = (),
+    ) -> list[Node]:
+        """A nest, from each member with its tile size. `body` gets the variables' names."""
+        if not members:
+            return body(group, list(names))
+        (member, size), *rest = members
+        return self.loop(group, member, lambda g, t: self.loops(g, rest, body, [*names, t]), size)
+
+    def branch(
+        self, condition: isl.Set, then: list[Node], otherwise: Sequence[Node] = ()
+    ) -> list[Node]:
+        if condition.plain_is_universe() or not (then or otherwise):
+            return then
+        return [Branch(self.names.condition(condition), then, list(otherwise))]
+
+    def guard_of(self, piece: Piece, context: isl.Set) -> isl.Set:
+        """When a piece that needs no more loops has its instance."""
+        return piece.domain.params().gist(context).coalesce()
+
+    def point(self, piece: Piece) -> dict[Value, Linear]:
+        """The original induction variables of a piece that needs no more loops."""
+        function = piece.fixed.lexmin_pw_multi_aff()
+        variables = piece.assignment.induction_vars
+        affs = [function.get_pw_aff(k).get_pieces()[0][1] for k in range(len(variables))]
+        return dict(zip(variables, map(self.names.of_aff, affs)))
+
+    def _is_bounded(self, hull: isl.Set) -> bool:
+        return all(all(self.names.bounds(part)) for part in hull.get_basic_sets())

@@ -1,0 +1,151 @@
+"""Finds each loop nest, and puts a faster one in its place if it has one.
+
+                            if no memrefs overlap and no size is huge {
+for ... { ... }      ->       the new nest
+                            } else {
+                              for ... { ... }
+                            }
+"""
+
+from __future__ import annotations
+
+from math import prod
+from typing import Final
+
+from pyopt.analysis.polyhedral import Dependences, Model, isl_budget
+from pyopt.dialects import func, linalg
+from pyopt.dialects.common.loops import BoundedLoop
+from pyopt.ir import traits
+from pyopt.ir.core import Operation
+from pyopt.ir.effects import is_dead
+from pyopt.rewrite.context import Context, NotApplicable, NothingToDo
+from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.cleanup.cse import eliminate_common_subexpressions
+from pyopt.transforms.conversion.expansion.linalg_loops import lower_structured
+from pyopt.transforms.loops.versioning import Version, all_of, emit_apart, pairs_to_test
+from pyopt.transforms.optimize import prepare
+from pyopt.transforms.optimize.assignments import Assignment, find_assignments
+from pyopt.transforms.optimize.emit import Emitter
+from pyopt.transforms.optimize.emit_index import IndexEmitter
+from pyopt.transforms.optimize.isl_forms import constant_range
+from pyopt.transforms.optimize.scalars import Privatizer
+from pyopt.transforms.optimize.scheduler import Scheduler
+from pyopt.transforms.optimize.target import Target
+
+# Below this, the tests and the buffers cost more than the new order gains.
+_FEWEST_ITERATIONS: Final = 512
+_MOST_ASSIGNMENTS: Final = 40
+
+
+def optimize_loops(root: Operation, context: Context, target: Target) -> None:
+    for function in root.find(func.FuncOp):
+        _optimize_inside(function, Rewriter(context), target)
+
+
+def _optimize_inside(parent: Operation, rewriter: Rewriter, target: Target) -> None:
+    """If a nest cannot be modelled as a whole, one inside it still may be."""
+    context = rewriter.context
+    for op in parent.children():
+        if isinstance(op, (BoundedLoop, linalg.StructuredOp)):
+            try:
+                context.remark(
+                    op.loc, f"loop nest optimized: {optimize_nest(op, rewriter, target)}"
+                )
+                continue
+            except NotApplicable as reason:
+                context.remark(op.loc, f"loop nest not optimized: {reason}", reason.notes)
+                if isinstance(reason, NothingToDo):
+                    continue
+        if op.has(traits.SAME_THREAD) or isinstance(op, BoundedLoop):
+            _optimize_inside(op, rewriter, target)
+
+
+def optimize_nest(nest: Operation, rewriter: Rewriter, target: Target) -> str:
+    """Returns what was done, in words."""
+    if isinstance(nest, BoundedLoop):
+        if len(nest.induction_vars) < 2 and len(nest.find(BoundedLoop)) < 2:
+            raise NothingToDo("it is a single loop, which LLVM vectorizes where it can")
+        prepare.require_supported(nest)
+    first = nest.prev
+    version = Version([nest], rewriter)
+    try:
+        with isl_budget():
+            return _optimize_copy(version, rewriter, target)
+    except NotApplicable:
+        version.discard()
+        while nest.prev is not first and nest.prev is not None:  # parameters made for the copy
+            rewriter.erase(nest.prev)
+        raise
+
+
+def _optimize_copy(version: Version, rewriter: Rewriter, target: Target) -> str:
+    context, indices = rewriter.context, IndexEmitter(rewriter, version.branch)
+    nest = _as_loops(version.copies[0], rewriter)
+    pairs = pairs_to_test(Dependences([nest], context))
+    private_scalars = _prepare(nest, version, indices)
+    model = Model([nest], context)
+    assignments = find_assignments(model)
+    _require_worth_trying(assignments)
+    scheduler = Scheduler(model, assignments, target)
+    plan = scheduler.schedule()
+    if not scheduler.gains and not scheduler.builder.has_marked_parallel:
+        raise NothingToDo("its loops are in their best order already")
+
+    rewriter.before(nest)
+    Emitter(indices, model.positions).emit_with_buffers(plan)
+    rewriter.erase(nest)
+    for op in reversed(version.branch.then_region.walk()):
+        if op.parent is not None and not op.regions and is_dead(op):
+            rewriter.erase(op)
+    eliminate_common_subexpressions(version.branch, rewriter)
+
+    rewriter.before(version.branch)
+    pairs = [(indices.hoisted(a), indices.hoisted(b)) for a, b in pairs]
+    version.keep_if(all_of([emit_apart(pairs, rewriter), indices.emit_small_sizes()], rewriter))
+    done = [*scheduler.gains, *scheduler.details]
+    done += ["private scalars"] * bool(private_scalars)
+    done += ["parallel loops"] * scheduler.builder.has_marked_parallel
+    test = "; a test at run time keeps the original for memrefs that overlap" * bool(pairs)
+    return ", ".join(done) + test
+
+
+def _as_loops(op: Operation, rewriter: Rewriter) -> Operation:
+    if not isinstance(op, linalg.StructuredOp):
+        return op
+    block = op.block
+    if not rewriter.apply(lambda op, b: lower_structured(op, b, "scf"), op):
+        raise NothingToDo("it does not work on ranked memrefs")
+    nests = [inner for inner in block.ops if isinstance(inner, BoundedLoop)]
+    if not nests:
+        raise NothingToDo("it has no loop")
+    prepare.require_supported(nests[0])
+    return nests[0]
+
+
+def _prepare(nest: Operation, version: Version, indices: IndexEmitter) -> int:
+    """Returns how many scalars it has made private."""
+    rewriter = indices.rewriter
+    cells, privatizer = prepare.Cells(nest, rewriter), Privatizer(nest, version.inside, indices)
+    prepare.use_plain_accesses(nest, rewriter)
+    prepare.use_unit_steps(nest, rewriter)
+    privatizer.forward_stores()
+    cells.take_carried_values()
+    cells.take_values_used_in_other_segments(Model([nest], rewriter.context))
+    privatizer.expand()
+    cells.free()
+    return privatizer.count
+
+
+def _require_worth_trying(assignments: list[Assignment]) -> None:
+    if len(assignments) > _MOST_ASSIGNMENTS:
+        raise NotApplicable(f"it has more than {_MOST_ASSIGNMENTS} stores")
+    if all(_most_iterations(each) < _FEWEST_ITERATIONS for each in assignments):
+        raise NothingToDo("it is too short to gain")
+
+
+def _most_iterations(assignment: Assignment) -> float:
+    if assignment.domain.is_empty():
+        return 0
+    axes = range(len(assignment.induction_vars))
+    ranges = [constant_range(assignment.last.map_to(f"[i{k}]").range()) for k in axes]
+    return prod(float("inf") if r is None else r.stop - r.start for r in ranges)

@@ -1,0 +1,67 @@
+"""Copies the vectors that all register tiles of a panel read into a small, dense buffer.
+
+    for i step 4 {                           for k { packed[k][0:16] = B[j : j + 16][k] }
+      for k { ... B[j : j + 16][k] }   ->    for i step 4 { for k { ... packed[k][0:16] } }
+    }
+
+The tiles then read aligned, consecutive memory, even if the array is transposed.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from pyopt.analysis.bounds import Linear
+from pyopt.dialects.common.shapes import memref_type
+from pyopt.ir.core import Value
+from pyopt.ir.types import MemRefType
+from pyopt.transforms.optimize.assignments import Reference
+from pyopt.transforms.optimize.cores import Core
+from pyopt.transforms.optimize.isl_forms import (
+    without_parameter,
+)
+from pyopt.transforms.optimize.loop_builder import Group, LoopBuilder
+from pyopt.transforms.optimize.plan import Buffer, Cell, Copy, Node, Run, substitute
+
+
+def pack(
+    builder: LoopBuilder, panel: Group, core: Core, read: Reference, sides: list[tuple[Linear, int]]
+) -> list[Node]:
+    """The loops that copy; none if the panel writes those cells. `sides` bound the stream."""
+    piece = next((p for p in core.group.pieces if read in p.assignment.references), None)
+    if piece is None:
+        return []
+    names, lanes = builder.names, core.shape.axes[-1]
+    *stream, row, column = core.variables
+    in_any_row = without_parameter(piece.domain.intersect_params(core.group.context), row)
+    written = [
+        other.domain.apply(write.relation)
+        for other in panel.pieces
+        for write in other.assignment.writes
+        if write.base is read.base
+    ]
+    if not all(map(in_any_row.apply(read.relation).is_disjoint, written)):
+        return []
+    shape = [*[size for _, size in sides], lanes.size]
+    buffer = Buffer(MemRefType.get(shape, memref_type(read.base).element))
+    runs = [run for run in core.runs if run.assignment is piece.assignment]
+
+    def place(run: Run) -> Cell:
+        starts = [*[start for start, _ in sides], names.form(column)]
+        at = [substitute(names.form(name), run.shift) for name in [*stream, column]]
+        return Cell(buffer, tuple(position - start for position, start in zip(at, starts)))
+
+    def copies(group: Group, variables: list[str]) -> list[Node]:
+        nodes: list[Node] = []
+        for offset in range(0, lanes.size, lanes.width):
+            shift: dict[Value, Linear] = {names.variables[column]: names.form(column) + offset}
+            for old, new in zip(stream, variables):
+                shift[names.variables[old]] = names.form(new)
+            run = replace(runs[0], shift=shift, packed={})
+            nodes.append(Copy(run, read, place(run)))
+        return builder.branch(builder.guard_of(group.pieces[0], group.context), nodes)
+
+    for run in runs:
+        run.packed = {**run.packed, read: place(run)}
+    source = Group([piece._replace(domain=in_any_row)], panel.context, is_in_parallel_loop=True)
+    return builder.loops(source, [(member, 1) for member in core.shape.stream], copies)

@@ -1,0 +1,169 @@
+"""Unrolls and jams a small tile, and keeps its accumulators in registers.
+
+for j step 16 {                         // 2 vectors
+  copy B[k][j : j + 16] for all k       // packed, if every row of the tile reads it
+  for i step 4 {
+    c = C[i : i + 4][j : j + 16]
+    for k { c += A[i : i + 4][k] * packed[k] }
+    C[i : i + 4][j : j + 16] = c
+  }
+}
+"""
+
+from __future__ import annotations
+
+from math import prod
+from typing import Final
+
+from pyopt.analysis.bounds import Linear
+from pyopt.transforms.optimize.assignments import Reference, Stride
+from pyopt.transforms.optimize.cores import Axis, Core, Cores, PlainLoops, Shape
+from pyopt.transforms.optimize.isl_forms import (
+    constant_range,
+)
+from pyopt.transforms.optimize.loop_builder import Group, LoopBuilder
+from pyopt.transforms.optimize.packing import pack
+from pyopt.transforms.optimize.plan import Node
+from pyopt.transforms.optimize.strides import Strides
+from pyopt.transforms.optimize.target import Target, power_of_two_within
+
+# Eight independent sums hide the latency of an addition on two ports.
+_ROWS: Final = 4
+_VECTORS: Final = 2
+_SCALAR_ROWS: Final = 8
+_VECTORS_IN_ONE_ROW: Final = 4
+_STREAMS: Final = 8  # the rows of an array that a prefetcher follows at once
+
+
+class RegisterTiler:
+    def __init__(self, builder: LoopBuilder, target: Target, plain_loops: PlainLoops) -> None:
+        self.builder = builder
+        self.target = target
+        self.tile = Cores(builder, plain_loops).tile
+        self.gains: dict[str, None] = {}
+
+    # Choosing the shape
+
+    def reduction(self, group: Group, strides: Strides) -> list[Node] | None:
+        """None if the band has no reduction, or no tile of it has a core."""
+        band, stream = strides.band, strides.reductions
+        parallel = [k for k in range(len(band)) if k not in stream]
+        if not stream or not parallel:
+            return None
+        lanes, rows = _lanes_and_rows(strides, parallel)
+        width = self.target.lanes(strides.element_bytes)
+        axes = {}
+        if rows is not None:
+            axes[rows] = Axis(band[rows], _SCALAR_ROWS if lanes is None else _ROWS)
+        if lanes is not None:
+            vectors = _VECTORS_IN_ONE_ROW if rows is None else _VECTORS
+            axes[lanes] = Axis(band[lanes], vectors * width, width)
+        axes = {k: self._fitted(group, axis) for k, axis in axes.items()}
+        shape = Shape([band[k] for k in stream], list(axes.values()))
+        outer = [(band[k], 1) for k in parallel if k not in axes]
+        shared = [] if lanes is None or rows is None else strides.shared_reads(lanes, rows)
+
+        cores: list[Core] = []
+        if shared:
+            plan = self.builder.loops(
+                group, outer, lambda g, _: self._blocked(g, shape, shared, strides, cores)
+            )
+        else:
+            # Without reuse, few rows at a time are read from end to end.
+            far = lanes is not None and Stride.FAR in strides.along[stream[0]].values()
+            outer += [(shape.stream[0], _STREAMS)] * (far and len(stream) == 1)
+            plan = self.builder.loops(group, outer, lambda g, _: self._tiles(g, shape, cores))
+        if not cores:
+            return None
+        sizes = " by ".join(f"{axis.size} along {strides.names[k]}" for k, axis in axes.items())
+        self.gains[f"register tiles of {sizes}"] = None
+        return plan
+
+    def recurrence(self, group: Group, strides: Strides, inner: int) -> list[Node] | None:
+        """Run several rows side by side. If each waits for the one above, they form a wavefront."""
+        stream, rows = strides.band[inner], strides.band[1 - inner]
+        is_wavefront = self.builder.has_distance(group, [stream, rows], "d0 = 0 and d1 != 0")
+        if is_wavefront:
+            stream = {each: f"({text} + {rows[each]})" for each, text in stream.items()}
+        state = sum(stride is Stride.ZERO for stride in strides.along[inner].values())
+        axis = Axis(rows, _ROWS if state > _ROWS else _SCALAR_ROWS)
+        cores: list[Core] = []
+        plan = self._tiles(group, Shape([stream], [axis]), cores)
+        if not cores:
+            return None
+        self.gains[f"{axis.size} rows side by side{' as a wavefront' * is_wavefront}"] = None
+        return plan
+
+    def _fitted(self, group: Group, axis: Axis) -> Axis:
+        """No larger than a short loop, which would leave every tile partial."""
+        values = constant_range(group.image(axis.member))
+        if values is None or values.stop - values.start >= axis.size:
+            return axis
+        size = power_of_two_within(len(values))
+        return Axis(axis.member, size, min(axis.width, size))
+
+    # The loops around the tiles
+
+    def _tiles(self, group: Group, shape: Shape, cores: list[Core]) -> list[Node]:
+        tiles = [(axis.member, axis.size) for axis in shape.axes]
+        return self.builder.loops(group, tiles, lambda g, at: self.tile(g, shape, at, cores))
+
+    def _blocked(
+        self,
+        group: Group,
+        shape: Shape,
+        shared: list[Reference],
+        strides: Strides,
+        cores: list[Core],
+    ) -> list[Node]:
+        """A panel of the shared vectors fits the first cache, and a block of rows the second."""
+        rows, lanes = shape.axes
+        builder, size = self.builder, strides.element_bytes
+        extents = [constant_range(group.image(member)) for member in shape.stream]
+        inner = prod(len(extent) for extent in extents[1:] if extent)
+        depth = power_of_two_within(
+            self.target.l1_bytes / (lanes.size * size * inner * len(shared))
+        )
+        height = max(power_of_two_within(self.target.l2_bytes / (2 * depth * inner * size)), _ROWS)
+        is_deep = extents[0] is None or extents[0].stop - extents[0].start > depth
+        blocks = [(shape.stream[0], depth)] * is_deep + [(rows.member, height)]
+
+        def panel(group: Group, names: list[str]) -> list[Node]:
+            found: list[Core] = []
+            plan = builder.loop(
+                group,
+                rows.member,
+                lambda g, row: self.tile(g, shape, [row, names[-1]], found),
+                rows.size,
+            )
+            cores.extend(found)
+            sides = [(Linear.of(e.start), len(e)) for e in extents[is_deep:] if e]
+            if is_deep:
+                sides.insert(0, (builder.names.form(names[0]), depth))
+            if len(sides) < len(extents):
+                return plan
+            copies = [
+                node
+                for core in found
+                for read in shared
+                for node in pack(builder, group, core, read, sides)
+            ]
+            if copies:
+                self.gains["packed panels"] = None
+            return copies + plan
+
+        return builder.loops(group, [*blocks, (lanes.member, lanes.size)], panel)
+
+
+def _lanes_and_rows(strides: Strides, parallel: list[int]) -> tuple[int | None, int | None]:
+    """The member for the vector lanes, and the one whose iterations share those vectors."""
+    for lanes in parallel if strides.can_be_widened else ():
+        if not strides.writes_move(lanes, Stride.ONE):
+            continue
+        others = [k for k in reversed(parallel) if k != lanes]
+        rows = max(others, key=lambda k: len(strides.shared_reads(lanes, k)), default=None)
+        shared = [] if rows is None else strides.shared_reads(lanes, rows)
+        gathers = [r for r, s in strides.along[lanes].items() if s not in (Stride.ZERO, Stride.ONE)]
+        if all(reference in shared for reference in gathers):
+            return lanes, rows
+    return None, parallel[-1]
