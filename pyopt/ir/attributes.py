@@ -51,6 +51,10 @@ class Attribute:
         """The text without a type, for the attributes whose type may be left out in a list."""
         return None
 
+    def nested(self) -> Iterable[Attribute]:
+        """The attributes inside it, among which there may be references to symbols."""
+        return ()
+
     def alias(self) -> str | None:
         """The stem of the name under which the printer defines this at the top of the file."""
         return None
@@ -120,6 +124,9 @@ class ArrayAttr(Attribute):
     def to_text(self, show: Show) -> str:
         return "[" + ", ".join([item.format_bare() or show(item) for item in self.items]) + "]"
 
+    def nested(self) -> Iterable[Attribute]:
+        return self.items
+
 
 class DictionaryAttr(Attribute):
     __slots__ = ("entries",)
@@ -134,6 +141,9 @@ class DictionaryAttr(Attribute):
     def to_text(self, show: Show) -> str:
         return format_entries(self.entries.items(), show)
 
+    def nested(self) -> Iterable[Attribute]:
+        return self.entries.values()
+
 
 class DistinctAttr(Attribute):
     """An attribute equal only to itself, so never interned. The printer numbers them."""
@@ -146,6 +156,9 @@ class DistinctAttr(Attribute):
     def to_text(self, show: Show) -> str:
         return self.format_numbered(0, show)
 
+    def nested(self) -> Iterable[Attribute]:
+        return [self.referent]
+
     def format_numbered(self, number: int, show: Show) -> str:
         return f"distinct[{number}]<{'' if self.referent is UNIT else show(self.referent)}>"
 
@@ -156,10 +169,7 @@ class DistinctAttr(Attribute):
 # Marks where a part belongs in the text of a foreign attribute or type; no input decodes to it.
 HOLE: Final = chr(0xD802)
 
-# The foreign attributes to which MLIR gives an alias, and its stem.
-_ALIASED: Final = re.compile(
-    r"#(sparse)_tensor\.encoding|#llvm\.(access_group|alias_scope\w*|(?:di|loop|tbaa)_\w+)<"
-)
+_SYMBOL: Final = re.compile(r'@(?:([A-Za-z_][\w$.]*)|"([^"]*)")', re.ASCII)
 
 
 class OpaqueAttr(Attribute):
@@ -182,9 +192,13 @@ class OpaqueAttr(Attribute):
         text = fill_holes(self.text, self.parts, show)
         return f"{text} : {show(self.type)}" if self.type else text
 
+    def nested(self) -> Iterable[Attribute]:
+        """Whatever in its text looks like a symbol may be one."""
+        names = [bare or quoted for bare, quoted in _SYMBOL.findall(self.text)]
+        return [*self.parts, *[SymbolRefAttr.get(name) for name in names]]
+
     def alias(self) -> str | None:
-        match = _ALIASED.match(self.text)
-        return (match[1] or match[2]) if match else None
+        return "sparse" if self.text.startswith("#sparse_tensor.encoding") else None
 
 
 def fill_holes(text: str, parts: Iterable[Attribute], show: Show) -> str:

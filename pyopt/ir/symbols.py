@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyopt.ir.attributes import ArrayAttr, Attribute, DictionaryAttr, StringAttr, SymbolRefAttr
+from pyopt.ir.attributes import Attribute, StringAttr, SymbolRefAttr
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import error
 from pyopt.ir.traits import Trait
@@ -23,11 +23,7 @@ def visibility(op: Operation) -> str:
 def references_in(attr: Attribute) -> list[SymbolRefAttr]:
     if isinstance(attr, SymbolRefAttr):
         return [attr]
-    if isinstance(attr, ArrayAttr):
-        return [ref for item in attr.items for ref in references_in(item)]
-    if isinstance(attr, DictionaryAttr):
-        return [ref for item in attr.entries.values() for ref in references_in(item)]
-    return []
+    return [reference for inner in attr.nested() for reference in references_in(inner)]
 
 
 class SymbolTables:

@@ -21,6 +21,7 @@ from pyopt.syntax.lexer import Source, TokenLocation
 from pyopt.syntax.op_state import OpState
 from pyopt.syntax.properties import inherent_attrs
 from pyopt.syntax.type_parser import INTEGER_TYPE
+from pyopt.syntax.unknown_ops import check_unregistered, unknown_custom_op
 from pyopt.syntax.value_parser import Argument, Ref, ValueParser
 
 
@@ -214,32 +215,13 @@ class Parser(ValueParser):
         name = written if "." in written else f"{self.default_dialect}.{written}"
         definition = self.find_op(name)
         if definition is None:
-            raise self._unknown_op(written, name)
+            raise unknown_custom_op(self, written, name)
         compile_format(definition)
         if definition.parse is None:
             raise self.syntax_error(f"custom op '{name}' has no custom assembly form")
         if name == written:
             self._definitions[name] = definition
         return definition
-
-    def _unknown_op(self, written: str, name: str) -> DiagnosticError:
-        """The generic form is a way out only for an op that may exist in another tool."""
-        dialect = name.partition(".")[0]
-        if name != written:
-            return self.syntax_error(f"custom op '{written}' is unknown (tried '{name}' as well)")
-        unknown = f"custom op '{name}' is unknown"
-        if dialect in dialects.COMPLETE:
-            return self.syntax_error(unknown)
-        if dialect in dialects.UPSTREAM or dialect in dialects.PARTIAL:
-            return self.syntax_error(
-                f"{unknown}: {_what_is_lacking(dialect)}; its ops pass through in generic form: "
-                "mlir-opt --mlir-print-op-generic ... | pyopt --allow-unregistered-dialect"
-            )
-        known = ", ".join(sorted(dialects.COMPLETE | dialects.PARTIAL))
-        return self.syntax_error(
-            f"Dialect `{dialect}' not found for custom op '{name}' "
-            "(pyopt reads an unknown op only in generic form)"
-        ).note(self.loc(), f"Available dialects: {known}")
 
     def _custom_operation(self, definition: OpDef[Any], state: OpState) -> Operation:
         assert definition.parse is not None
@@ -321,28 +303,5 @@ class Parser(ValueParser):
         definition = self.find_op(name)
         if definition is not None:
             return definition
-        dialect = name.partition(".")[0]
-        if dialect in dialects.COMPLETE:
-            raise self.syntax_error(
-                f"unregistered operation '{name}' found in dialect ('{dialect}') "
-                "that does not allow unknown operations",
-                at,
-            )
-        if not self.allow_unregistered and dialect in dialects.UPSTREAM:
-            raise self.syntax_error(
-                f"unregistered operation '{name}': {_what_is_lacking(dialect)}; "
-                "-allow-unregistered-dialect passes it through",
-                at,
-            )
-        if not self.allow_unregistered and dialect != "test":
-            raise self.syntax_error(
-                "operation being parsed with an unregistered dialect. "
-                "If this is intended, please use -allow-unregistered-dialect "
-                "with the MLIR tool used"
-            )
+        check_unregistered(self, name, at, self.allow_unregistered)
         return dialects.unregistered_op(name)
-
-
-def _what_is_lacking(dialect: str) -> str:
-    part = "part of " if dialect in dialects.PARTIAL else ""
-    return f"pyopt lacks {part}mlir-opt's '{dialect}' dialect"

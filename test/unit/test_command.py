@@ -164,7 +164,7 @@ def test_an_installed_plugin_is_found_only_for_an_unknown_flag(tmp_path):
 
 def test_help_lists_passes_with_their_options_and_plugins_too():
     shown = pyopt("--help", f"--load-pass-plugin={ROOT}/docs/examples/probe.py").stdout
-    for part in ("--coalesce-loops, --affine-loop-coalescing", "skip-partial=true", "label=loop"):
+    for part in ("--affine-loop-coalescing, --coalesce-loops", "skip-partial=true", "label=loop"):
         assert part in shown
     assert "--canonicalize " in pyopt("--list-passes").stdout
     assert ",scf," in pyopt("--show-dialects").stdout

@@ -1,5 +1,6 @@
 """Reading, printing and canonicalizing keep what the input said, and keep it valid."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -232,3 +233,23 @@ def test_only_equal_constants_are_merged():
         }""",
     )
     assert all(op in text for op in ("addressof @a", "addressof @b", "mlir.undef", "mlir.zero"))
+
+
+@pytest.mark.parametrize("holder", ["#my.attr<calls @used>", "#llvm.dso_local_equivalent<@used>"])
+def test_a_symbol_that_a_dialect_attribute_names_is_kept(holder):
+    text = f"""func.func private @used()
+    func.func private @unused()
+    "my.op"() {{a = {holder}}} : () -> ()"""
+    assert re.findall(r"private @(\w+)", after("symbol-dce", text)) == ["used"]
+
+
+@pytest.mark.parametrize(("alignment", "left"), [(8, "vector.maskedload"), (16, "vector.gather")])
+def test_a_lane_that_is_off_promises_no_alignment(alignment, left):
+    text = f"""!v = vector<2xi64>
+    func.func @f(%m: memref<8xi64>, %i: index, %mask: vector<2xi1>, %v: !v) -> !v {{
+      %steps = vector.step : vector<2xindex>
+      %r = vector.gather %m[%i][%steps], %mask, %v {{alignment = {alignment} : i64}}
+        : memref<8xi64>, vector<2xindex>, vector<2xi1>, !v into !v
+      return %r : !v
+    }}"""
+    assert left in after("canonicalize", text)

@@ -7,7 +7,7 @@ reads and prints `#llvm.loop_unroll<count = 4 : i32>`, and makes it with `UNROLL
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 from pyopt.ir.attributes import Attribute, Show, StringAttr, format_name, intern, quote
@@ -51,6 +51,10 @@ class RecordAttr(Attribute):
 
     def to_text(self, show: Show) -> str:
         return f"#llvm.{self.record.mnemonic}{self.record.print_body(self, show)}"
+
+    def nested(self) -> Iterable[Attribute]:
+        values = [v if isinstance(v, tuple) else (v,) for v in self.values.values()]
+        return [item for items in values for item in items if isinstance(item, Attribute)]
 
     def alias(self) -> str | None:
         return self.record.mnemonic if self.record.has_alias else None

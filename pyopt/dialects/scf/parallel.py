@@ -65,7 +65,7 @@ def verify_reduce_return(op: ReduceReturnOp) -> None:
 @REDUCE.printer
 def print_reduce(op: ReduceOp, p: Printer) -> str | None:
     if not op.values:
-        return None if op.attrs else ""  # the attributes would be read as a region
+        return None if op.attrs else " "  # the attributes would be read as a region
     regions = ", ".join([p.region(region) for region in op.reductions])
     return f"({p.typed_names(op.values)}) {regions}{p.attr_dict(op.attrs)}"
 

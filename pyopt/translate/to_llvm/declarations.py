@@ -10,7 +10,8 @@ from pyopt.translate.llvm.types import VOID, ArrayType, PointerType, StructType
 from pyopt.translate.spirv import grammar
 from pyopt.translate.spirv.grammar import OPCODE, STORAGE_CLASS
 from pyopt.translate.spirv.stream import Instruction, words_number
-from pyopt.translate.to_llvm.instructions import CONSTANT_OPERATIONS, READERS, alignment
+from pyopt.translate.to_llvm.instructions import CONSTANT_OPERATIONS, READERS
+from pyopt.translate.to_llvm.memory import alignment
 from pyopt.translate.to_llvm.metadata import attachment
 from pyopt.translate.to_llvm.reader import Reader
 

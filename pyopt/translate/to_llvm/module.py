@@ -15,8 +15,9 @@ from pyopt.translate.target import Target
 from pyopt.translate.to_llvm import kernels, metadata
 from pyopt.translate.to_llvm.builtins import remove_unused_work_items
 from pyopt.translate.to_llvm.declarations import Declarations, read_linkage
-from pyopt.translate.to_llvm.instructions import READERS, alignment
+from pyopt.translate.to_llvm.instructions import READERS
 from pyopt.translate.to_llvm.loops import MASK_POSITIONS, attach_loop_hints
+from pyopt.translate.to_llvm.memory import alignment
 from pyopt.translate.to_llvm.reader import Reader
 
 # What has no bearing on the computation, or is looked up where it is used.

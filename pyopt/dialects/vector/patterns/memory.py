@@ -22,6 +22,7 @@ from pyopt.dialects.vector.memory import (
 )
 from pyopt.dialects.vector.sources import STEP
 from pyopt.ir.core import Value, types_of
+from pyopt.ir.types import FloatType, IntegralType
 from pyopt.rewrite.greedy import PatternResult
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -97,6 +98,11 @@ def _allows_plain_access(base: Value, vector: Value) -> bool:
 def _is_contiguous(op: GatherOp | ScatterOp) -> bool:
     type = vector_type(op.indices)
     if type.rank != 1 or type.is_scalable or not suits_layout(type, op.base.type):
+        return False
+    # Only the lanes that are on promise their alignment, and the first may be off.
+    element = shaped_type(op.base).element
+    width = element.width if isinstance(element, (IntegralType, FloatType)) else 8
+    if op.alignment and 8 * op.alignment.value > width and not uniform_mask(op.mask):
         return False
     if op.indices.defined_by(STEP):
         return True
