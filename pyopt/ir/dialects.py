@@ -24,10 +24,10 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # The dialects of which pyopt defines every op, and those of which it defines some.
 COMPLETE: Final = frozenset(
-    """affine arith async builtin cf complex func gpu index linalg math memref scf tensor ub
-    vector""".split()  # noqa: SIM905
+    """affine arith async bufferization builtin cf complex func gpu index linalg math memref scf
+    tensor ub vector""".split()  # noqa: SIM905
 )
-PARTIAL: Final = frozenset(["bufferization", "dlti", "llvm", "spirv", "test", "transform"])
+PARTIAL: Final = frozenset(["dlti", "llvm", "spirv", "test", "transform"])
 # The dialects of mlir-opt. Their ops have a meaning, whether or not pyopt knows it.
 UPSTREAM: Final = frozenset(
     """acc affine amdgpu amx arith arm_neon arm_sme arm_sve async bufferization builtin cf complex

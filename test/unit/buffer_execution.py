@@ -1,5 +1,6 @@
 """Runs a program before and after bufferization, and counts the buffers that it does not free."""
 
+import shlex
 from unittest.mock import patch
 
 from execution import parse, transformed
@@ -7,6 +8,8 @@ from execution import parse, transformed
 from pyopt.execute.interpreter.api import run
 from pyopt.execute.interpreter.heap import Heap
 from pyopt.execute.interpreter.memory import HEAP
+from pyopt.passes.pipeline import ANY, Pipeline, Runner, Step
+from pyopt.rewrite.context import Context
 from pyopt.syntax.output import print_op
 
 BOUNDARIES = "bufferize-function-boundaries allow-return-allocs-from-loops"
@@ -38,3 +41,12 @@ def assert_same_main(source, passes, inputs=((),), leaks=None):
         assert None not in expected and results == expected, f"{arguments}\n{text}"
         assert leaks is None or left == leaks, f"{left} buffers leak on {arguments}\n{text}"
     return text
+
+
+def remarks_of(source, flag):
+    """What one pass remarks on."""
+    remarks = []
+    step = Step(*shlex.split(flag)[0].lstrip("-").split("=", 1))
+    context = Context(emit=remarks.append, wants_remarks=True)
+    Runner(context).run(Pipeline(ANY, [step]), parse(source))
+    return [remark.message for remark in remarks]

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from pyopt.dialects import memref
+from pyopt.dialects import arith, memref
 from pyopt.dialects.common.shape_casts import size_of
 from pyopt.dialects.common.shapes import memref_type
 from pyopt.dialects.memref.view_types import has_static_layout
+from pyopt.dialects.scf.build import end_with, make_for
+from pyopt.dialects.scf.common import Range
 from pyopt.ir.core import Value
 from pyopt.ir.layouts import is_strided
-from pyopt.ir.types import DYNAMIC, MemRefType
+from pyopt.ir.types import DYNAMIC, INDEX, MemRefType
 from pyopt.rewrite.builder import Builder
 from pyopt.transforms.bufferization.buffer_types import is_safe_cast, with_identity_layout
 
@@ -41,3 +43,19 @@ def allocate_like(
         if size == DYNAMIC
     ]
     return builder.value(memref.ALLOC, sizes, alignment=alignment, memref=allocated)
+
+
+def allocate_unranked(builder: Builder, buffer: Value) -> Value:
+    """A flat buffer of as many elements as `buffer` has, reshaped to its sizes."""
+    type = memref_type(buffer)
+    zero, one = builder.constant(0), builder.constant(1)
+    rank = builder.value(memref.RANK, buffer)
+    shape = builder.value(memref.ALLOCA, [rank], memref=MemRefType.get([DYNAMIC], INDEX))
+    loop = make_for(builder, Range(zero, rank, one), [one])
+    with builder.insertion_guard():
+        size = builder.at_end(loop.body).value(memref.DIM, buffer, loop.induction_var)
+        builder.create(memref.STORE, size, shape, [loop.induction_var])
+        end_with(builder, loop.body, [builder.value(arith.MULI, loop.iter_args[0], size)])
+    flat_type = MemRefType.get([DYNAMIC], type.element, None, type.space)
+    flat = builder.value(memref.ALLOC, [loop.result], memref=flat_type)
+    return builder.value(memref.RESHAPE, flat, shape, result=type)

@@ -13,6 +13,7 @@ from __future__ import annotations
 from functools import cached_property
 from itertools import permutations
 
+from pyopt.ir import traits
 from pyopt.ir.core import Operation, Region, Value
 from pyopt.ir.interfaces import CallLike
 from pyopt.transforms.bufferization.alias_sets import AliasSet, Read, Write
@@ -92,6 +93,8 @@ class Analysis:
         if self.state.needs_contents(use):
             aliases = self.alias_set(use.value)
             aliases.is_read = True
+            if _is_asynchronous(use):
+                aliases.read_only = aliases.read_only or use.value
             for definition in self.chains.definitions(use.value):
                 first, last = self._ordering.live_range(definition, use.op)
                 aliases.add_read(Read(use, definition, first, last))
@@ -177,3 +180,9 @@ class Analysis:
             self.state.model(op).is_not_conflicting(read, write, self.chains, same_iteration)
             for op in {read.op, write.op}
         )
+
+
+def _is_asynchronous(use: Use) -> bool:
+    """Whether it is in a task that may still run while the ops after that do."""
+    tasks = [op for op in use.op.ancestors() if op.has(traits.SYNCHRONIZES)]
+    return any(not (op.has(traits.SAME_THREAD) or op.defines(use.value)) for op in tasks)

@@ -7,9 +7,12 @@ from typing import Final
 
 from pyopt.dialects import func, memref
 from pyopt.dialects.common.region_flow import exits
+from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import ArrayAttr, Attribute, DictionaryAttr, StringAttr
 from pyopt.ir.core import Value
-from pyopt.ir.types import FunctionType, TensorType, Type
+from pyopt.ir.diagnostics import error
+from pyopt.ir.numbers import FALSE, TRUE
+from pyopt.ir.types import FunctionType, StridedLayout, TensorType, Type
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.bufferization.analysis import Analysis
 from pyopt.transforms.bufferization.interface import tensors_in
@@ -23,6 +26,31 @@ WRITABLE: Final = "bufferization.writable"
 
 def tensor_positions(types: tuple[Type, ...]) -> list[int]:
     return [position for position, type in enumerate(types) if isinstance(type, TensorType)]
+
+
+def check_argument_attrs(function: func.FuncOp) -> None:
+    for attrs in argument_attrs(function):
+        for name, attr in attrs.items():
+            if name.startswith("bufferization.") and (fault := _fault_of(name, attr, function)):
+                raise error(function.loc, fault)
+
+
+def _fault_of(name: str, attr: Attribute, function: func.FuncOp) -> str:
+    if name == WRITABLE:
+        if attr not in (TRUE, FALSE):
+            return f"'{name}' is expected to be a boolean attribute"
+        return f"'{name}' is invalid on external functions" if function.is_external else ""
+    if name == ACCESS:
+        if not isinstance(attr, StringAttr):
+            return f"'{name}' is expected to be a string attribute"
+        is_valid = attr.value in ("none", "read", "write", "read-write")
+        return "" if is_valid else f"invalid value for '{name}'"
+    if name == BUFFER_LAYOUT:
+        is_valid = isinstance(attr, (AffineMap, StridedLayout))
+        return "" if is_valid else f"'{name}' is expected to be a memref layout attribute"
+    return (
+        f"attribute '{name}' not supported as a region arg attribute by the bufferization dialect"
+    )
 
 
 def worst_summary(function: func.FuncOp) -> FunctionSummary:

@@ -13,6 +13,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Final, Generic, NamedTuple, TypeVar
 
 from pyopt.dialects.common.shapes import tensor_type
+from pyopt.ir import traits
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.dialects import Interface
 from pyopt.ir.interfaces import FunctionLike
@@ -175,6 +176,9 @@ class UnknownOp(Bufferizable[O]):
 
     def is_writable(self, value: Value) -> bool:
         return False
+
+    def is_parallel(self) -> bool:
+        return not (self.op.has(traits.SAME_THREAD) or self.op.definition.is_isolated)
 
     def buffer_type(self, value: Value, types: BufferTypes) -> MemRefType:
         layout = self.state.options.unknown_type_conversion

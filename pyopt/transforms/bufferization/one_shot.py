@@ -43,6 +43,8 @@ def one_shot_bufferize(root: Operation, options: Options, context: Context) -> N
         ordered, recursive = CallGraph(root).callees_first()
         ordered += recursive
         state.opaque.update(recursive, [f for f in ordered if f.is_interposable])
+    for function in ordered:
+        functions.check_argument_attrs(function)
     parts = list(dict.fromkeys([*ordered, root]))
     skipped = set(parts)
     scopes = [Scope(part, skipped) for part in parts]

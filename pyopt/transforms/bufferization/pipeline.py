@@ -50,6 +50,7 @@ def bufferize_module(module: Operation, context: Context) -> None:
     """
     if any(map(has_tensor_semantics, module.walk())):
         decompose_unbufferizable(module, context)
+        eliminate_common_subexpressions(module, Rewriter(context))  # so that equal slices match
         eliminate_empty_tensors(module, context)
         with _own_memrefs_left_alone(module):
             one_shot_bufferize(module, _FOR_NATIVE_CODE, context)

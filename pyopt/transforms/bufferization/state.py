@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
+from pyopt.analysis.bounds import Bounds
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import BranchLike
 from pyopt.ir.symbols import SymbolTables
@@ -32,6 +33,7 @@ class State:
     def __init__(self, options: Options) -> None:
         self.options = options
         self.symbols = SymbolTables()
+        self.bounds = Bounds()
         self.summaries: dict[Operation, FunctionSummary] = {}
         # The functions whose callers cannot go by their bodies: recursive or interposable ones.
         self.opaque: set[Operation] = set()

@@ -13,14 +13,13 @@ from functools import cache, partial, reduce
 from pyopt.dialects import arith, bufferization, memref
 from pyopt.dialects.common.shape_casts import cast_to
 from pyopt.dialects.common.shapes import memref_type
-from pyopt.dialects.scf.build import end_with, make_for, make_if
-from pyopt.dialects.scf.common import Range
+from pyopt.dialects.scf.build import end_with, make_if
 from pyopt.ir.core import Operation, Value
-from pyopt.ir.types import DYNAMIC, I1, INDEX, MemRefType
+from pyopt.ir.types import I1
 from pyopt.rewrite.context import Context, NotApplicable
 from pyopt.rewrite.conversion import ConversionPatterns, apply_conversion
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.bufferization.allocations import allocate_like
+from pyopt.transforms.bufferization.allocations import allocate_like, allocate_unranked
 
 
 def lower_deallocations(root: Operation, context: Context) -> None:
@@ -67,26 +66,12 @@ def _lower_dealloc(op: bufferization.DeallocOp, rewriter: Rewriter) -> list[Valu
 def _lower_clone(op: bufferization.CloneOp, rewriter: Rewriter) -> Value:
     type = memref_type(op.output)
     copy = (
-        allocate_like(rewriter, op.input, type) if type.has_rank else _alloc_unranked(op, rewriter)
+        allocate_like(rewriter, op.input, type)
+        if type.has_rank
+        else allocate_unranked(rewriter, op.input)
     )
     if copy is None:
         raise NotApplicable(f"no allocation is sure to have the layout of '{type}'")
     copy = cast_to(rewriter, copy, type)
     rewriter.create(memref.COPY, op.input, copy)
     return copy
-
-
-def _alloc_unranked(op: bufferization.CloneOp, rewriter: Rewriter) -> Value:
-    """A flat buffer of as many elements as the input has, reshaped to its sizes."""
-    type = memref_type(op.output)
-    zero, one = rewriter.constant(0), rewriter.constant(1)
-    rank = rewriter.value(memref.RANK, op.input)
-    shape = rewriter.value(memref.ALLOCA, [rank], memref=MemRefType.get([DYNAMIC], INDEX))
-    loop = make_for(rewriter, Range(zero, rank, one), [one])
-    with rewriter.insertion_guard():
-        size = rewriter.at_end(loop.body).value(memref.DIM, op.input, loop.induction_var)
-        rewriter.create(memref.STORE, size, shape, [loop.induction_var])
-        end_with(rewriter, loop.body, [rewriter.value(arith.MULI, loop.iter_args[0], size)])
-    flat_type = MemRefType.get([DYNAMIC], type.element, None, type.space)
-    flat = rewriter.value(memref.ALLOC, [loop.result], memref=flat_type)
-    return rewriter.value(memref.RESHAPE, flat, shape, result=type)

@@ -14,7 +14,6 @@ from pyopt.transforms.bufferization.interface import (
     Alias,
     Bufferizable,
     Carried,
-    UnknownOp,
     Use,
     is_tensor,
     tensor_uses,
@@ -120,12 +119,4 @@ class InParallel(Bufferizable[Operation]):
         return False
 
     def only_wraps(self) -> bool:
-        return True
-
-
-@BUFFERIZABLE.register(scf.PARALLEL)
-class Parallel(UnknownOp[Operation]):
-    """A reduction of tensors is not bufferized, but the body is."""
-
-    def is_parallel(self) -> bool:
         return True

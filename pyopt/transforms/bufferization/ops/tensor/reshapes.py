@@ -11,6 +11,7 @@ from pyopt.dialects.memref.view_types import collapsed_type, expanded_type, stri
 from pyopt.ir.core import Value
 from pyopt.ir.layouts import is_strided
 from pyopt.ir.types import DYNAMIC, MemRefType
+from pyopt.transforms.bufferization.allocations import allocate_unranked
 from pyopt.transforms.bufferization.buffer_types import cast_type, with_identity_layout, with_layout
 from pyopt.transforms.bufferization.interface import BUFFERIZABLE
 from pyopt.transforms.bufferization.ops.common import View
@@ -88,7 +89,8 @@ class Reshape(View[tensor.ReshapeOp]):
 
     def make_view(self, source: Value, rewriter: BufferRewriter) -> Value:
         shape = rewriter.buffer(self.op.shape)
-        if memref_type(source).has_rank and not has_identity_layout(memref_type(source)):
+        given = memref_type(source)
+        if not (given.has_rank and has_identity_layout(given)):
             source = _contiguous_copy(source, rewriter)
         type = self.view_type(memref_type(source))
         return rewriter.value(memref.RESHAPE, source, shape, result=type)
@@ -97,6 +99,9 @@ class Reshape(View[tensor.ReshapeOp]):
 def _contiguous_copy(source: Value, rewriter: BufferRewriter) -> Value:
     type = memref_type(source)
     rewriter.context.remark(rewriter.loc, f"operand #0 is copied: a '{type}' may have gaps")
-    copy = rewriter.alloc(with_identity_layout(type), rewriter.dims(source))
+    if type.has_rank:
+        copy = rewriter.alloc(with_identity_layout(type), rewriter.dims(source))
+    else:
+        copy = allocate_unranked(rewriter, source)
     rewriter.copy(source, copy)
     return copy

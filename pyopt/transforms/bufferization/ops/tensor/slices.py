@@ -10,10 +10,11 @@ The insertion leaves a `memref.copy` of the slice onto itself, which `--cse --ca
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
 
 from pyopt.dialects import memref, scf, tensor
 from pyopt.dialects.common.shapes import memref_type, tensor_type
-from pyopt.dialects.common.slices import Slice, dropped_dims
+from pyopt.dialects.common.slices import Slice, dropped_dims, same_index
 from pyopt.dialects.memref.view_types import subview_type
 from pyopt.dialects.tensor.slicing import TensorSlice
 from pyopt.ir.constants import constant_int
@@ -77,10 +78,15 @@ class InsertSlice(Updating[tensor.SliceInsertion]):
     def holds(self, value: Value, chains: UseDefChains) -> bool:
         """Whether `value`, if it aliases the destination, is within the slice."""
         while slice := chains.root(value).defined_by(tensor.EXTRACT_SLICE):
-            if slice.source is self.op.dest and slice.slice.is_same(self.op.slice):
+            if slice.source is self.op.dest and self._is_same(slice.slice):
                 return True
             value = slice.source
         return False
+
+    def _is_same(self, other: Slice) -> bool:
+        pairs = zip(chain(*self.op.slice), chain(*other))
+        form = self.state.bounds.of
+        return all(same_index(a, b) or (form(a) - form(b)).value == 0 for a, b in pairs)
 
     def bufferize(self, rewriter: BufferRewriter) -> None:
         op = self.op
