@@ -1,0 +1,323 @@
+"""`pyopt-run --native`, `pyopt.compile`, and arrays in `pyopt.run`."""
+
+import array
+import ctypes
+import gc
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from reference_tools import runner_library
+
+import pyopt
+from pyopt.execute.interpreter.memory import Store
+from pyopt.execute.interpreter.program import Program
+from pyopt.execute.interpreter.reading import read_inputs
+from pyopt.execute.interpreter.scopes import find_entry
+from pyopt.execute.interpreter.stops import OutOfBudget, Unsupported
+from pyopt.execute.native.programs import NativeProgram
+from pyopt.execute.native.stores import NativeStore, to_bytes
+from pyopt.ir.types import F32, I8
+
+SOURCE = """
+memref.global @table : memref<2xi32> = dense<[1, 2]>
+memref.global constant @fixed : memref<2xi32> = dense<[3, 4]>
+func.func @add(%a: memref<2xi32>, %b: memref<2xi32>) -> (memref<2xi32>, f32) {
+  linalg.add ins(%a, %b : memref<2xi32>, memref<2xi32>) outs(%b : memref<2xi32>)
+  %x = arith.constant 2.5 : f32
+  vector.print %x : f32
+  return %b, %x : memref<2xi32>, f32
+}
+func.func @get(%a: memref<2xi32>, %i: index) -> i32 {
+  vector.print str "before\\n"
+  %x = memref.load %a[%i] : memref<2xi32>
+  return %x : i32
+}
+func.func @check(%holds: i1) {
+  cf.assert %holds, "it must"
+  return
+}
+func.func @spin() {
+  cf.br ^again
+^again:
+  cf.br ^again
+}
+func.func private @nowhere()
+func.func @calls_nowhere() {
+  vector.print str "before\\n"
+  call @nowhere() : () -> ()
+  return
+}
+func.func private @cbrt(f64) -> f64
+func.func @root(%x: f64) -> f64 {
+  %r = call @cbrt(%x) : (f64) -> f64
+  return %r : f64
+}
+"""
+
+
+def run(source, *arguments):
+    """With no tool on the path."""
+    command = [sys.executable, "-c", "from pyopt.cli.run import main; main()", "-", *arguments]
+    environment = {**os.environ, "PATH": ""}
+    return subprocess.run(command, input=source, capture_output=True, text=True, env=environment)
+
+
+def test_it_prints_what_the_interpreter_prints():
+    arguments = ["--entry=add", "dense<[5, 6]>", "@table"]
+    native = run(SOURCE, "--native", "--time", *arguments)
+    assert native.stdout == run(SOURCE, *arguments).stdout
+    assert native.stdout.endswith("@table = dense<[6, 8]> : tensor<2xi32>\n")
+    assert re.fullmatch(
+        r"time: [\d.]+ [mu]?s \(the least of \d+ runs; median .*\)\n", native.stderr
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "printed", "message"),
+    [
+        (["--entry=get", "dense<0>", "20"], "before\n", ":10:1: error: the program crashed: Segm"),
+        (["--entry=check", "false"], "", ':16:3: error: the assertion "it must" fails'),
+        (["--entry=calls_nowhere"], "", ":24:1: error: undefined symbol @nowhere"),
+        (["--entry=root", "8", "-shared-libs=missing.so"], "", "cannot load a shared library"),
+        (["-e", "spin", "-entry-point-result=i32"], "", "only single i32 function result"),
+    ],
+)
+def test_failures(arguments, printed, message):
+    result = run(SOURCE, "--native", *arguments)
+    assert (result.returncode, result.stdout) == (1, printed)
+    assert message in result.stderr
+
+
+def test_no_native_code_runs_unasked():
+    result = run(SOURCE, "-e", "spin")
+    assert (result.returncode, result.stderr) == (1, "pyopt-run: error: -e needs --native\n")
+
+
+PRINTS = """
+func.func private @printMemrefF32(memref<*xf32>)
+func.func private @printMemrefI16(memref<*xi16>) attributes {llvm.emit_c_interface}
+func.func private @printMemrefShapeF32(memref<*xf32>) attributes {llvm.emit_c_interface}
+func.func private @printMemref0dF32(memref<f32>) attributes {llvm.emit_c_interface}
+func.func private @rtclock() -> f64
+memref.global @cube : memref<2x2x3xf32> = dense<[[[1.0, 2.5, 0xFFC00000], [1.0e9, -0.0, 6.0]], [[7.0, 8.0, 9.0], [1.0e-7, 0x7F800000, 0.1]]]>
+memref.global @line : memref<3xi16> = dense<[-1, 2, 3]>
+memref.global @point : memref<f32> = dense<4.0>
+func.func @main() -> f32 {
+  %cube = memref.get_global @cube : memref<2x2x3xf32>
+  %part = memref.subview %cube[0, 0, 1] [2, 1, 2] [1, 1, 1] : memref<2x2x3xf32> to memref<2x2xf32, strided<[6, 1], offset: 1>>
+  %line = memref.get_global @line : memref<3xi16>
+  %point = memref.get_global @point : memref<f32>
+  %0 = memref.cast %cube : memref<2x2x3xf32> to memref<*xf32>
+  %1 = memref.cast %part : memref<2x2xf32, strided<[6, 1], offset: 1>> to memref<*xf32>
+  %2 = memref.cast %line : memref<3xi16> to memref<*xi16>
+  call @printMemrefF32(%0) : (memref<*xf32>) -> ()
+  call @printMemrefF32(%1) : (memref<*xf32>) -> ()
+  call @printMemrefI16(%2) : (memref<*xi16>) -> ()
+  call @printMemref0dF32(%point) : (memref<f32>) -> ()
+  call @printMemrefShapeF32(%1) : (memref<*xf32>) -> ()
+  %now = call @rtclock() : () -> f64
+  %past = arith.constant 1.0e9 : f64
+  %is_later = arith.cmpf ogt, %now, %past : f64
+  vector.print %is_later : i1
+  %v = arith.constant dense<[[1, -2], [3, 4]]> : vector<2x2xi8>
+  vector.print %v : vector<2x2xi8>
+  %x = memref.load %point[] : memref<f32>
+  return %x : f32
+}
+"""
+
+
+def without_addresses(text):
+    return re.sub("0x[0-9a-f]+", "", text)
+
+
+@pytest.mark.skipif(not shutil.which("mlir-runner-22"), reason="needs mlir-runner-22")
+def test_it_prints_what_mlir_runner_prints():
+    module = pyopt.parse(PRINTS)
+    pyopt.run_pipeline(module, "lower-to-llvm")
+    text = pyopt.to_text(module)
+    libraries = f"-shared-libs={runner_library()},{runner_library('mlir_runner_utils')}"
+    command = ["mlir-runner-22", libraries]
+    expected = subprocess.run(
+        command, input=text, capture_output=True, text=True, check=True
+    ).stdout
+    assert expected.endswith("1\n( ( 1, -2 ), ( 3, 4 ) )\n4.000000e+00\n")
+    for source, flag in ((PRINTS, "-O0"), (text, libraries)):
+        assert without_addresses(run(source, "--native", flag).stdout) == without_addresses(
+            expected
+        )
+
+
+def test_constructors_run_and_the_exit_status_is_the_programs():
+    source = """
+    llvm.func @exit(i32)
+    llvm.mlir.global internal @status(1 : i32) : i32
+    llvm.func @start() {
+      %address = llvm.mlir.addressof @status : !llvm.ptr
+      %seven = llvm.mlir.constant(7 : i32) : i32
+      llvm.store %seven, %address : i32, !llvm.ptr
+      llvm.return
+    }
+    llvm.mlir.global_ctors ctors = [@start], priorities = [0 : i32], data = [#llvm.zero]
+    llvm.func @main() {
+      %address = llvm.mlir.addressof @status : !llvm.ptr
+      %status = llvm.load %address : !llvm.ptr -> i32
+      llvm.call @exit(%status) : (i32) -> ()
+      llvm.unreachable
+    }"""
+    assert run(source, "--native", "-e", "main", "-entry-point-result=void").returncode == 7
+
+
+def program_of(name):
+    return Program(find_entry(pyopt.parse(SOURCE), name))
+
+
+def test_an_observed_run_has_a_time_limit_and_calls_nothing_outside():
+    program = program_of("spin")
+    assert isinstance(NativeProgram(program).run(read_inputs(program, []), 0.05).stop, OutOfBudget)
+    with pytest.raises(Unsupported, match="@cbrt"):
+        NativeProgram(program_of("root"))
+
+
+@pytest.mark.parametrize(("type", "seed"), [(F32, 1), (I8, 2**40 + 3)])
+def test_native_noise_is_the_interpreters(type, seed):
+    store = Store(type, (30_000,), {5: 1}, seed=seed)
+    data = to_bytes(store)
+    native = NativeStore(store, data, data)
+    assert all(native.load(at) == store.load(at) for at in [*range(8), *range(0, store.size, 7)])
+
+
+KERNELS = """
+memref.global constant @fixed : memref<2xi32> = dense<[3, 4]>
+func.func private @scale(%from: memref<?x2xf64>, %to: memref<?x2xf64, strided<[?, ?], offset: ?>>, %by: f64) {
+  %c0 = arith.constant 0 : index
+  %n = memref.dim %from, %c0 : memref<?x2xf64>
+  affine.for %i = 0 to %n {
+    affine.for %j = 0 to 2 {
+      %x = affine.load %from[%i, %j] : memref<?x2xf64>
+      %y = arith.mulf %x, %by : f64
+      affine.store %y, %to[%i, %j] : memref<?x2xf64, strided<[?, ?], offset: ?>>
+    }
+  }
+  return
+}
+func.func @triple(%from: memref<?x2xf64>, %to: memref<?x2xf64, strided<[?, ?], offset: ?>>) {
+  %by = arith.constant 3.0 : f64
+  call @scale(%from, %to, %by) : (memref<?x2xf64>, memref<?x2xf64, strided<[?, ?], offset: ?>>, f64) -> ()
+  return
+}
+func.func @results(%m: memref<4xi8>, %x: i8) -> (memref<2xi8, strided<[2], offset: 1>>, memref<3xi8>, memref<2xi32>) {
+  %odd = memref.subview %m[1] [2] [2] : memref<4xi8> to memref<2xi8, strided<[2], offset: 1>>
+  %new = memref.alloc() {alignment = 64} : memref<3xi8>
+  linalg.fill ins(%x : i8) outs(%new : memref<3xi8>)
+  %fixed = memref.get_global @fixed : memref<2xi32>
+  return %odd, %new, %fixed : memref<2xi8, strided<[2], offset: 1>>, memref<3xi8>, memref<2xi32>
+}
+func.func @erf(%x: f64, %v: vector<2xi16>, %negate: i1) -> (f64, vector<2xi16>) {
+  %r = math.erf %x : f64
+  %minus = arith.negf %r : f64
+  %s = arith.select %negate, %minus, %r : f64
+  %w = arith.addi %v, %v : vector<2xi16>
+  return %s, %w : f64, vector<2xi16>
+}
+func.func @apart(%a: memref<2xf32> {llvm.noalias}, %b: memref<2xf32>) {
+  memref.copy %a, %b : memref<2xf32> to memref<2xf32>
+  return
+}
+"""
+
+
+@pytest.fixture(scope="module")
+def compiled():
+    module = pyopt.parse(KERNELS)
+    before = pyopt.to_text(module)
+    functions = pyopt.compile(module)
+    assert pyopt.to_text(module) == before
+    return functions
+
+
+@pytest.fixture(params=["compile", "run"])
+def triple(request, compiled):
+    module = pyopt.parse(KERNELS)
+    return (
+        compiled.triple
+        if request.param == "compile"
+        else lambda *a: pyopt.run(module, "triple", *a)
+    )
+
+
+def read_only(given):
+    given.flags.writeable = False
+    return given
+
+
+def test_arrays_are_changed_in_place(triple):
+    source, target = read_only(np.array([[1.0, 2.0], [3.0, 4.0]])), np.zeros((4, 4))
+    triple(source, target[1:3, ::2].T)
+    assert target.tolist() == [[0] * 4, [3, 0, 9, 0], [6, 0, 12, 0], [0] * 4]
+    triple(np.zeros((0, 2)), np.zeros((0, 2)))
+
+
+def test_overlapping_arrays_alias(triple):
+    rows = np.ones((4, 2))
+    triple(rows[:3], rows[1:])
+    assert rows[:, 0].tolist() == [1, 3, 9, 27]
+
+
+def test_any_buffer_will_do(triple):
+    source, target = array.array("d", [1, 2]), (ctypes.c_double * 2 * 1)()
+    triple(memoryview(source).cast("B").cast("d", [1, 2]), target)
+    assert list(target[0]) == [3, 6]
+
+
+@pytest.mark.parametrize(
+    ("target", "message"),
+    [
+        (np.zeros((2, 2), np.float32), "expected an array of float64 .* got one of float32"),
+        (np.zeros((2, 2), ">f8"), "the format '>d'"),
+        (np.zeros((2, 3)), r"shape \(2, 3\)"),
+        (np.zeros(4), r"shape \(4,\)"),
+        (read_only(np.zeros((2, 2))), "read-only"),
+    ],
+)
+def test_a_wrong_array_is_refused(triple, target, message):
+    with pytest.raises(ValueError, match=message):
+        triple(np.ones((2, 2)), target)
+    assert not target.any()
+
+
+def test_what_only_native_code_must_refuse(compiled):
+    good, pair = np.ones((2, 2)), np.ones(3, np.float32)
+    repeating = np.lib.stride_tricks.as_strided(np.zeros(2), (2, 2), (0, 8))
+    misaligned = np.zeros(33, np.uint8)[1:].view(np.float64).reshape(2, 2)
+    for call, message in [
+        (lambda: compiled.triple(good.T, good), "argument #0 of @triple: .* strides of"),
+        (lambda: compiled.triple(good, good[::-1]), "negative stride"),
+        (lambda: compiled.triple(good, repeating), "elements overlap"),
+        (lambda: compiled.triple(misaligned, good), "aligned to 8 bytes"),
+        (lambda: compiled.triple(good.tolist(), good), "expected an array, got 'list'"),
+        (lambda: compiled.triple(good), "takes 2 arguments, got 1"),
+        (lambda: compiled.results(bytes(4), 256), "256 does not fit 'i8'"),
+        (lambda: compiled.results(bytes(4), 1.5), "of type 'i8', got 'float'"),
+        (lambda: compiled.apart(pair[:2], pair[1:]), "overlap"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            call()
+    with pytest.raises(AttributeError, match="triple, results, erf, apart"):
+        compiled.scale  # noqa: B018
+
+
+def test_results(compiled):
+    assert compiled["erf"](np.float32(10), [1, -2], np.True_) == (-1.0, [2, -4])
+    given = np.arange(4, dtype=np.int8)
+    odd, new, fixed = map(np.asarray, compiled.results(given, np.int64(-3)))
+    gc.collect()
+    assert np.shares_memory(odd, given)
+    assert (odd.tolist(), new.tolist(), fixed.tolist()) == ([1, 3], [-3] * 3, [3, 4])
+    assert new.flags.writeable and not fixed.flags.writeable
+    assert not np.asarray(compiled.results(bytes(4), 0)[0]).flags.writeable
