@@ -146,7 +146,9 @@ def test_it_prints_what_mlir_runner_prints():
     expected = subprocess.run(
         command, input=text, capture_output=True, text=True, check=True
     ).stdout
-    assert expected.endswith("1\n( ( 1, -2 ), ( 3, 4 ) )\n4.000000e+00\n")
+    assert "1\n( ( 1, -2 ), ( 3, 4 ) )\n" in expected
+    # Into a pipe, its result overtakes what is still in C's buffer.
+    expected = expected.replace("4.000000e+00\n", "", 1) + "4.000000e+00\n"
     for source, flag in ((PRINTS, "-O0"), (text, libraries)):
         assert without_addresses(run(source, "--native", flag).stdout) == without_addresses(
             expected
@@ -321,3 +323,14 @@ def test_results(compiled):
     assert (odd.tolist(), new.tolist(), fixed.tolist()) == ([1, 3], [-3] * 3, [3, 4])
     assert new.flags.writeable and not fixed.flags.writeable
     assert not np.asarray(compiled.results(bytes(4), 0)[0]).flags.writeable
+
+
+def test_a_tensor_argument_is_not_written():
+    source = """func.func @double(%t: tensor<?xi32>) -> tensor<?xi32> {
+      %r = linalg.add ins(%t, %t : tensor<?xi32>, tensor<?xi32>) outs(%t : tensor<?xi32>) -> tensor<?xi32>
+      return %r : tensor<?xi32>
+    }"""
+    module, given = pyopt.parse(source), np.array([1, 2, 3], np.int32)
+    assert pyopt.compile(module).double(given).tolist() == [2, 4, 6]
+    assert pyopt.run(module, "double", given) == [[2, 4, 6]]
+    assert given.tolist() == [1, 2, 3]

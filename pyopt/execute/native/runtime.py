@@ -75,7 +75,7 @@ class Runtime:
 
         def show(title: str, rank: int, address: int) -> None:
             descriptor = Descriptor.at(address, rank)
-            data = "" if shape_only else f" data = \n{self._data(descriptor, element)}\n"
+            data = "\n" if shape_only else f" data = \n{self._data(descriptor, element)}\n"
             _write(f"{title} {_metadata(descriptor)}{data}")
 
         unranked = partial(show, "Unranked Memref")

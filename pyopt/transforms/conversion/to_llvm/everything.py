@@ -13,6 +13,8 @@ from typing import Final
 from pyopt.dialects import builtin
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import error
+from pyopt.ir.interfaces import FunctionLike
+from pyopt.ir.types import TensorType
 from pyopt.rewrite.casts import reconcile_casts
 from pyopt.rewrite.context import Context
 from pyopt.rewrite.conversion import apply_conversion
@@ -45,7 +47,13 @@ def reconcile_all_casts(root: Operation, context: Context) -> None:
 
 
 def _op_names(root: Operation) -> set[str]:
-    return {op.name for op in root.walk()}
+    """Any op on tensors counts as one of the tensor dialect."""
+    ops = root.walk()
+    types = {result.type for op in ops for result in op.results}
+    for function in root.find(FunctionLike):
+        types.update(function.function_type.inputs, function.function_type.results)
+    has_tensors = any(isinstance(type, TensorType) for type in types)
+    return {op.name for op in ops}.union(["tensor."] * has_tensors)
 
 
 def _is_code(op: Operation) -> bool:
@@ -57,6 +65,18 @@ def _spirv(root: Operation, context: Context) -> None:
     from pyopt.transforms.conversion.spirv_to_standard import convert_spirv_to_standard
 
     convert_spirv_to_standard(root, context)
+
+
+def _tensors(root: Operation, context: Context) -> None:
+    from pyopt.transforms.bufferization.pipeline import bufferize_module
+
+    bufferize_module(root, context)
+
+
+def _reallocs(root: Operation, context: Context) -> None:
+    from pyopt.transforms.bufferization.deallocation.realloc import expand_reallocs
+
+    expand_reallocs(root, context, emit_deallocs=True)
 
 
 def _linalg(root: Operation, context: Context) -> None:
@@ -116,6 +136,8 @@ def _loops(root: Operation, context: Context) -> None:
 # In order: how the names of the ops start for which a step is needed, and the step.
 _STEPS: Final[list[tuple[tuple[str, ...], _Step]]] = [
     (("spirv.",), _spirv),
+    (("tensor.", "bufferization."), _tensors),
+    (("memref.realloc",), _reallocs),
     (("linalg.",), _linalg),
     (("affine.vector_",), _affine),
     (("math.",), _math),
