@@ -8,6 +8,7 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -23,41 +24,10 @@ from pyopt.execute.native.programs import NativeProgram
 from pyopt.execute.native.stores import NativeStore, to_bytes
 from pyopt.ir.types import F32, I8
 
-SOURCE = """
-memref.global @table : memref<2xi32> = dense<[1, 2]>
-memref.global constant @fixed : memref<2xi32> = dense<[3, 4]>
-func.func @add(%a: memref<2xi32>, %b: memref<2xi32>) -> (memref<2xi32>, f32) {
-  linalg.add ins(%a, %b : memref<2xi32>, memref<2xi32>) outs(%b : memref<2xi32>)
-  %x = arith.constant 2.5 : f32
-  vector.print %x : f32
-  return %b, %x : memref<2xi32>, f32
-}
-func.func @get(%a: memref<2xi32>, %i: index) -> i32 {
-  vector.print str "before\\n"
-  %x = memref.load %a[%i] : memref<2xi32>
-  return %x : i32
-}
-func.func @check(%holds: i1) {
-  cf.assert %holds, "it must"
-  return
-}
-func.func @spin() {
-  cf.br ^again
-^again:
-  cf.br ^again
-}
-func.func private @nowhere()
-func.func @calls_nowhere() {
-  vector.print str "before\\n"
-  call @nowhere() : () -> ()
-  return
-}
-func.func private @cbrt(f64) -> f64
-func.func @root(%x: f64) -> f64 {
-  %r = call @cbrt(%x) : (f64) -> f64
-  return %r : f64
-}
-"""
+INPUTS = Path(__file__).parent / "Inputs" / "native"
+SOURCE, PRINTS, KERNELS = [
+    (INPUTS / f"{n}.mlir").read_text() for n in ("commands", "prints", "arrays")
+]
 
 
 def run(source, *arguments):
@@ -96,40 +66,6 @@ def test_failures(arguments, printed, message):
 def test_no_native_code_runs_unasked():
     result = run(SOURCE, "-e", "spin")
     assert (result.returncode, result.stderr) == (1, "pyopt-run: error: -e needs --native\n")
-
-
-PRINTS = """
-func.func private @printMemrefF32(memref<*xf32>)
-func.func private @printMemrefI16(memref<*xi16>) attributes {llvm.emit_c_interface}
-func.func private @printMemrefShapeF32(memref<*xf32>) attributes {llvm.emit_c_interface}
-func.func private @printMemref0dF32(memref<f32>) attributes {llvm.emit_c_interface}
-func.func private @rtclock() -> f64
-memref.global @cube : memref<2x2x3xf32> = dense<[[[1.0, 2.5, 0xFFC00000], [1.0e9, -0.0, 6.0]], [[7.0, 8.0, 9.0], [1.0e-7, 0x7F800000, 0.1]]]>
-memref.global @line : memref<3xi16> = dense<[-1, 2, 3]>
-memref.global @point : memref<f32> = dense<4.0>
-func.func @main() -> f32 {
-  %cube = memref.get_global @cube : memref<2x2x3xf32>
-  %part = memref.subview %cube[0, 0, 1] [2, 1, 2] [1, 1, 1] : memref<2x2x3xf32> to memref<2x2xf32, strided<[6, 1], offset: 1>>
-  %line = memref.get_global @line : memref<3xi16>
-  %point = memref.get_global @point : memref<f32>
-  %0 = memref.cast %cube : memref<2x2x3xf32> to memref<*xf32>
-  %1 = memref.cast %part : memref<2x2xf32, strided<[6, 1], offset: 1>> to memref<*xf32>
-  %2 = memref.cast %line : memref<3xi16> to memref<*xi16>
-  call @printMemrefF32(%0) : (memref<*xf32>) -> ()
-  call @printMemrefF32(%1) : (memref<*xf32>) -> ()
-  call @printMemrefI16(%2) : (memref<*xi16>) -> ()
-  call @printMemref0dF32(%point) : (memref<f32>) -> ()
-  call @printMemrefShapeF32(%1) : (memref<*xf32>) -> ()
-  %now = call @rtclock() : () -> f64
-  %past = arith.constant 1.0e9 : f64
-  %is_later = arith.cmpf ogt, %now, %past : f64
-  vector.print %is_later : i1
-  %v = arith.constant dense<[[1, -2], [3, 4]]> : vector<2x2xi8>
-  vector.print %v : vector<2x2xi8>
-  %x = memref.load %point[] : memref<f32>
-  return %x : f32
-}
-"""
 
 
 def without_addresses(text):
@@ -192,46 +128,6 @@ def test_native_noise_is_the_interpreters(type, seed):
     data = to_bytes(store)
     native = NativeStore(store, data, data)
     assert all(native.load(at) == store.load(at) for at in [*range(8), *range(0, store.size, 7)])
-
-
-KERNELS = """
-memref.global constant @fixed : memref<2xi32> = dense<[3, 4]>
-func.func private @scale(%from: memref<?x2xf64>, %to: memref<?x2xf64, strided<[?, ?], offset: ?>>, %by: f64) {
-  %c0 = arith.constant 0 : index
-  %n = memref.dim %from, %c0 : memref<?x2xf64>
-  affine.for %i = 0 to %n {
-    affine.for %j = 0 to 2 {
-      %x = affine.load %from[%i, %j] : memref<?x2xf64>
-      %y = arith.mulf %x, %by : f64
-      affine.store %y, %to[%i, %j] : memref<?x2xf64, strided<[?, ?], offset: ?>>
-    }
-  }
-  return
-}
-func.func @triple(%from: memref<?x2xf64>, %to: memref<?x2xf64, strided<[?, ?], offset: ?>>) {
-  %by = arith.constant 3.0 : f64
-  call @scale(%from, %to, %by) : (memref<?x2xf64>, memref<?x2xf64, strided<[?, ?], offset: ?>>, f64) -> ()
-  return
-}
-func.func @results(%m: memref<4xi8>, %x: i8) -> (memref<2xi8, strided<[2], offset: 1>>, memref<3xi8>, memref<2xi32>) {
-  %odd = memref.subview %m[1] [2] [2] : memref<4xi8> to memref<2xi8, strided<[2], offset: 1>>
-  %new = memref.alloc() {alignment = 64} : memref<3xi8>
-  linalg.fill ins(%x : i8) outs(%new : memref<3xi8>)
-  %fixed = memref.get_global @fixed : memref<2xi32>
-  return %odd, %new, %fixed : memref<2xi8, strided<[2], offset: 1>>, memref<3xi8>, memref<2xi32>
-}
-func.func @erf(%x: f64, %v: vector<2xi16>, %negate: i1) -> (f64, vector<2xi16>) {
-  %r = math.erf %x : f64
-  %minus = arith.negf %r : f64
-  %s = arith.select %negate, %minus, %r : f64
-  %w = arith.addi %v, %v : vector<2xi16>
-  return %s, %w : f64, vector<2xi16>
-}
-func.func @apart(%a: memref<2xf32> {llvm.noalias}, %b: memref<2xf32>) {
-  memref.copy %a, %b : memref<2xf32> to memref<2xf32>
-  return
-}
-"""
 
 
 @pytest.fixture(scope="module")
@@ -327,7 +223,8 @@ def test_results(compiled):
 
 def test_a_tensor_argument_is_not_written():
     source = """func.func @double(%t: tensor<?xi32>) -> tensor<?xi32> {
-      %r = linalg.add ins(%t, %t : tensor<?xi32>, tensor<?xi32>) outs(%t : tensor<?xi32>) -> tensor<?xi32>
+      %r = linalg.add ins(%t, %t : tensor<?xi32>, tensor<?xi32>)
+        outs(%t : tensor<?xi32>) -> tensor<?xi32>
       return %r : tensor<?xi32>
     }"""
     module, given = pyopt.parse(source), np.array([1, 2, 3], np.int32)

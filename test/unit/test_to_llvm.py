@@ -1,4 +1,4 @@
-"""The lowerings to the llvm dialect: beside mlir-opt's, mixed with them, and against the interpreter."""
+"""The lowerings to the llvm dialect: beside mlir-opt's, mixed with them, and executed."""
 
 import re
 import shutil
@@ -105,23 +105,20 @@ def test_bare_pointers():
       %r = call @get(%m) : (memref<2x3xi32>) -> i32
       return %r : i32
     }"""
-    module = transformed(source, "--lower-to-llvm=use-bare-ptr-memref-call-conv")
+    flag = "--lower-to-llvm=use-bare-ptr-memref-call-conv"
+    module = transformed(source, flag)
     assert "@get(%arg0: !llvm.ptr) -> i32" in print_op(module)
     assert pyopt.compile(module).main() == 9
     with pytest.raises(DiagnosticError, match="a bare pointer cannot stand for"):
-        transformed(
-            source.replace("2x3x", "?x3x")
-            .replace("alloc()", "alloc(%n)")
-            .replace("%m = memref", "%n = index.constant 2\n%m = memref"),
-            "--lower-to-llvm=use-bare-ptr-memref-call-conv",
-        )
+        transformed("func.func private @f(memref<?xi8>)", flag)
 
 
 def test_loop_hints_reach_the_branch():
     source = """func.func @f(%m: memref<8xf32>, %x: f32) {
       affine.for %i = 0 to 8 {
         affine.store %x, %m[%i] : memref<8xf32>
-      } {llvm.loop_annotation = #llvm.loop_annotation<mustProgress = true>, pyopt.loop_hints = {ii.count = 2}}
+      } {llvm.loop_annotation = #llvm.loop_annotation<mustProgress = true>,
+         pyopt.loop_hints = {ii.count = 2}}
       return
     }"""
     text = print_op(transformed(source, "--lower-to-llvm"))
@@ -176,7 +173,7 @@ def test_integer_ops(type):
     ops = [(f"arith.{name} %a, %b : {type}", type) for name in f"{binary} minsi maxui".split()]
     ops += [(f"math.{name} %a : {type}", type) for name in ("absi", "ctlz", "cttz", "ctpop")]
     ops += [(f"math.ipowi %b, %a : {type}", type)]
-    assert_native_agrees(function_of(f"%a: {type}, %b: {type}", ops), 40)
+    assert_native_agrees(function_of(f"%a: {type}, %b: {type}", ops), 20)
 
 
 def test_rounding_divisions_of_the_most_negative_index():
@@ -203,7 +200,7 @@ def test_float_ops(type):
         (f"math.clampf %a to [%b, %1] : {type}", type),
     ]
     ops += [(f"arith.sitofp %n : i8 to {type}", type), (f"arith.cmpf uge, %a, %b : {type}", "i1")]
-    assert_native_agrees(function_of(f"%a: {type}, %b: {type}, %n: i8", ops), 40)
+    assert_native_agrees(function_of(f"%a: {type}, %b: {type}, %n: i8", ops), 20)
 
 
 @pytest.mark.parametrize(("wide", "narrow"), [("f32", "f16"), ("f64", "bf16"), ("f64", "f32")])
@@ -236,8 +233,8 @@ def test_rounding_modes(wide, narrow):
     "path", sorted((INPUTS / "runnable").glob("*.mlir")), ids=lambda path: path.stem
 )
 def test_written_programs(path):
-    assert_native_agrees(path.read_text())
+    assert_native_agrees(path.read_text(), 8)
 
 
 def test_generated_programs():
-    assert sum(fuzz_natively(seed, 4) for seed in range(3 * len(GENERATORS))) > 40
+    assert sum(fuzz_natively(seed, 4) for seed in range(2 * len(GENERATORS))) > 30

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from pyopt.dialects import llvm, memref
+from pyopt.dialects.common.shapes import memref_type
 from pyopt.ir.attributes import UNIT
 from pyopt.ir.core import Block, Operation, Value
 from pyopt.ir.elements import DenseElementsAttr
@@ -40,34 +41,47 @@ _GENERIC_PREFIX: Final = "_mlir_memref_to_llvm_"
 
 
 class _Buffer:
-    """The sizes and strides of new memory in row-major order, and how many elements it has."""
+    """The sizes and strides of new memory, and how many elements it must have room for."""
 
     def __init__(self, b: Builder, value: Value, dynamic_sizes: Sequence[Value] = ()) -> None:
         assert isinstance(value.type, MemRefType)
         self.b, self.type = b, value.type
-        if self.type.layout is not None:
-            raise NotApplicable(f"memory with the layout of '{self.type}' cannot be allocated")
+        strides, self.offset = descriptors.layout_of(self.type)
+        if self.type.layout is not None and min([*strides, self.offset]) < 0:
+            raise NotApplicable(f"the layout of '{self.type}' does not say how much to allocate")
         self.element = b.types.convert(self.type.element)
         self.pointer = llvm_types(b).pointer_to(self.type)
         given = iter(b.all_converted(dynamic_sizes))
         self.sizes = [next(given) if n == DYNAMIC else build.index(b, n) for n in self.type.shape]
         self.strides: list[Value] = []
-        self.count, known = build.index(b, 1), 1
+        self.count = self._row_major() if self.type.layout is None else self._strided(strides)
+
+    def _row_major(self) -> Value:
+        count, known = build.index(self.b, 1), 1
         for stated, size in reversed([*zip(self.type.shape, self.sizes)]):
-            self.strides.insert(0, self.count)
+            self.strides.insert(0, count)
             was_one, known = known == 1, DYNAMIC if DYNAMIC in (known, stated) else known * stated
             if was_one:
-                self.count = size
+                count = size
             elif known == DYNAMIC:
-                self.count = b.value(llvm.MUL, self.count, size)
+                count = self.b.value(llvm.MUL, count, size)
             else:
-                self.count = build.index(b, known)
+                count = build.index(self.b, known)
+        return count
+
+    def _strided(self, strides: Sequence[int]) -> Value:
+        b = self.b
+        self.strides = [build.index(b, stride) for stride in strides]
+        count = build.index(b, self.offset + 1 - sum(strides))
+        for size, stride in zip(self.sizes, self.strides):
+            count = b.value(llvm.ADD, count, b.value(llvm.MUL, size, stride))
+        return build.intrinsic(b, "smax", count, build.index(b, 0))
 
     def bytes(self) -> Value:
         return build.size_of(self.b, self.element, self.count)
 
     def at(self, allocated: Value, aligned: Value) -> Value:
-        fields: list[build.Index] = [allocated, aligned, 0, *self.sizes, *self.strides]
+        fields: list[build.Index] = [allocated, aligned, self.offset, *self.sizes, *self.strides]
         return descriptors.pack(self.b, self.type, fields)
 
 
@@ -94,7 +108,7 @@ def lower_alloc(op: memref.AllocOp, b: Builder) -> Value:
         natural = natural_alignment(buffer.element)
         boundary = op.alignment.value if op.alignment else max(natural, _LEAST_ALIGNED_ALLOC)
         multiple = build.index(b, boundary)
-        for stated in buffer.type.shape:
+        for stated in buffer.type.shape if buffer.type.layout is None else ():
             natural *= 1 if stated == DYNAMIC else stated
         pointer = allocate(
             "aligned_alloc", multiple, _round_up(b, size, multiple) if natural % boundary else size
@@ -164,6 +178,8 @@ def _global_type(b: Builder, type: MemRefType) -> Type:
 
 @MEMORY.add(memref.GET_GLOBAL)
 def lower_get_global(op: memref.GetGlobalOp, b: Builder) -> Value:
+    if memref_type(op.result).layout is not None:
+        raise NotApplicable("a global's initial value cannot follow a layout")
     buffer = _Buffer(b, op.result)
     buffer.bytes()
     address = build.address_of(b, op.symbol.value, buffer.pointer)

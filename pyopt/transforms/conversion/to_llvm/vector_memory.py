@@ -13,7 +13,7 @@ from pyopt.ir.core import Operation, Value
 from pyopt.ir.layouts import is_contiguous
 from pyopt.ir.numbers import IntegerAttr
 from pyopt.ir.patterns import PatternSet
-from pyopt.ir.types import IntegerType, MemRefType, VectorType
+from pyopt.ir.types import IntegerType, MemRefType, VectorType, element_type
 from pyopt.rewrite.context import NotApplicable
 from pyopt.transforms.conversion.to_llvm import build
 from pyopt.transforms.conversion.to_llvm.build import Builder
@@ -45,7 +45,7 @@ class _Access:
         options, given = llvm_types(b).options, op.attrs.get("alignment")
         self.given_alignment = given if isinstance(given, IntegerAttr) else None
         if self.is_element and options.unaligned_vector_elements:
-            element = b.types.convert(base.type.element.element)  # type: ignore[attr-defined]
+            element = b.types.convert(element_type(base.type.element))
         natural = natural_alignment(self.stored if options.vector_alignment else element)
         self.alignment = self.given_alignment.value if self.given_alignment else natural
 

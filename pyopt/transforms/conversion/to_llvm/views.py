@@ -11,6 +11,7 @@ from itertools import combinations
 from typing import Final
 
 from pyopt.dialects import llvm, memref
+from pyopt.dialects.common.shapes import memref_type
 from pyopt.ir.attributes import ArrayAttr, StringAttr
 from pyopt.ir.constants import constant_of
 from pyopt.ir.core import Block, Operation, Value
@@ -32,11 +33,6 @@ from pyopt.transforms.conversion.to_llvm.descriptors import (
 from pyopt.transforms.conversion.to_llvm.types import llvm_types
 
 VIEWS: Final = PatternSet()
-
-
-def _result_type(op: Operation) -> MemRefType:
-    assert isinstance(op.result.type, MemRefType)
-    return op.result.type
 
 
 @VIEWS.add(memref.SUBVIEW, memref.EXPAND_SHAPE, memref.COLLAPSE_SHAPE)
@@ -76,13 +72,13 @@ def lower_aligned_pointer(op: memref.ExtractAlignedPointerAsIndexOp, b: Builder)
 @VIEWS.add(memref.EXTRACT_STRIDED_METADATA)
 def lower_metadata(op: memref.ExtractStridedMetadataOp, b: Builder) -> list[Value]:
     source = MemRef(b, op.source)
-    base = pack(b, _result_type(op), [*source.pointers(), 0])
+    base = pack(b, memref_type(op.result), [*source.pointers(), 0])
     return [base, *[source.field(*at) for at in descriptors.field_positions(source.type)[2:]]]
 
 
 @VIEWS.add(memref.CAST)
 def lower_cast(op: memref.CastOp, b: Builder) -> Value:
-    source, type = MemRef(b, op.source), _result_type(op)
+    source, type = MemRef(b, op.source), memref_type(op.result)
     if not type.has_rank:
         return source.unranked()
     if source.type.has_rank:
@@ -92,7 +88,7 @@ def lower_cast(op: memref.CastOp, b: Builder) -> Value:
 
 @VIEWS.add(memref.MEMORY_SPACE_CAST)
 def lower_memory_space_cast(op: memref.MemorySpaceCastOp, b: Builder) -> Value:
-    source, type = MemRef(b, op.source), _result_type(op)
+    source, type = MemRef(b, op.source), memref_type(op.result)
     pointer = llvm_types(b).pointer_to(type)
     if type.has_rank:
         fields = descriptors.unpack(b, source.type, source.descriptor)
@@ -117,7 +113,7 @@ def lower_reinterpret_cast(op: memref.ReinterpretCastOp, b: Builder) -> Value:
 
     source = MemRef(b, op.source)
     [offset], sizes, strides = map(converted, (op.mixed_offsets, op.mixed_sizes, op.mixed_strides))
-    return pack(b, _result_type(op), [*source.pointers(), offset, *sizes, *strides])
+    return pack(b, memref_type(op.result), [*source.pointers(), offset, *sizes, *strides])
 
 
 @VIEWS.add(memref.TRANSPOSE)
@@ -125,7 +121,7 @@ def lower_transpose(op: memref.TransposeOp, b: Builder) -> Value:
     source = MemRef(b, op.source)
     pointers, offset = source.pointers(), source.offset()
     sizes, strides = [[source.field(at, d) for d in op.source_dims] for at in (SIZES, STRIDES)]
-    return pack(b, _result_type(op), [*pointers, offset, *sizes, *strides])
+    return pack(b, memref_type(op.result), [*pointers, offset, *sizes, *strides])
 
 
 def _row_major(b: Builder, type: MemRefType, sizes: list[Index]) -> list[Index]:
@@ -139,7 +135,11 @@ def _row_major(b: Builder, type: MemRefType, sizes: list[Index]) -> list[Index]:
 
 @VIEWS.add(memref.VIEW)
 def lower_view(op: memref.ViewOp, b: Builder) -> Value:
-    source, type, given = MemRef(b, op.source), _result_type(op), iter(b.all_converted(op.sizes))
+    source, type, given = (
+        MemRef(b, op.source),
+        memref_type(op.result),
+        iter(b.all_converted(op.sizes)),
+    )
     allocated = source.pointer(ALLOCATED)
     aligned = build.gep(b, source.pointer(ALIGNED), I8, b.converted(op.byte_shift))
     sizes: list[Index] = [next(given) if size == DYNAMIC else size for size in type.shape]
@@ -148,7 +148,7 @@ def lower_view(op: memref.ViewOp, b: Builder) -> Value:
 
 @VIEWS.add(memref.RESHAPE)
 def lower_reshape(op: memref.ReshapeOp, b: Builder) -> Value:
-    source, shape, type = MemRef(b, op.source), MemRef(b, op.shape), _result_type(op)
+    source, shape, type = MemRef(b, op.source), MemRef(b, op.shape), memref_type(op.result)
 
     def size(dim: Index) -> Value:
         loaded = b.value(llvm.LOAD, shape.address([build.index(b, dim)]), result=shape.element)

@@ -106,3 +106,11 @@ func.func @free(%m: memref<?xf32>, %unless: i1) {
   memref.dealloc %m : memref<?xf32>
   return
 }
+
+func.func @with_gaps(%x: i64) -> i64 {
+  %m = memref.alloc() : memref<3x2xi64, strided<[1, 9], offset: 4>>
+  linalg.fill ins(%x : i64) outs(%m : memref<3x2xi64, strided<[1, 9], offset: 4>>)
+  %y = affine.load %m[2, 1] : memref<3x2xi64, strided<[1, 9], offset: 4>>
+  memref.dealloc %m : memref<3x2xi64, strided<[1, 9], offset: 4>>
+  return %y : i64
+}
