@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import Any, Final
 
 from pyopt.dialects import llvm, vector
-from pyopt.dialects.common.shapes import vector_type
+from pyopt.dialects.common.shapes import shaped_type
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.definition import OpDef
 from pyopt.ir.patterns import PatternSet
@@ -91,7 +91,7 @@ def lower_splat(op: vector.BroadcastOp, b: Builder) -> Value:
         raise NotApplicable("its source is a vector")
     blank = build.poison(b, type)
     first = _set(b, blank, b.converted(op.source), _lane(b, 0, I32))
-    return _shuffle(b, first, blank, [0] * type.size) if vector_type(op.vector).rank else first
+    return _shuffle(b, first, blank, [0] * type.size) if shaped_type(op.vector).rank else first
 
 
 @VECTORS.add(vector.FROM_ELEMENTS)
