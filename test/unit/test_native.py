@@ -231,3 +231,9 @@ def test_a_tensor_argument_is_not_written():
     assert pyopt.compile(module).double(given).tolist() == [2, 4, 6]
     assert pyopt.run(module, "double", given) == [[2, 4, 6]]
     assert given.tolist() == [1, 2, 3]
+
+
+def test_a_failed_assertion_is_an_exception(compiled):
+    with pytest.raises(pyopt.DiagnosticError, match=r':\d+:3: .*the assertion "it must" fails'):
+        compiled.require(False)
+    assert compiled.require(True) is True

@@ -19,7 +19,7 @@ from pyopt.execute.interpreter.scopes import functions_in
 from pyopt.execute.interpreter.stops import InputError, Unsupported
 from pyopt.execute.interpreter.values import Grid, Scalar, as_int, row_major, wrapped
 from pyopt.execute.native.descriptors import Descriptor, free
-from pyopt.execute.native.library import Library, Options
+from pyopt.execute.native.library import FailedAssertion, Library, Options
 from pyopt.execute.native.runtime import Runtime
 from pyopt.ir.core import Operation
 from pyopt.ir.interfaces import FunctionLike
@@ -74,6 +74,7 @@ class CompiledFunction:
     """Returns None, the one result, or a tuple. A memref or tensor comes back as an `Array`."""
 
     def __init__(self, function: FunctionLike, library: Library) -> None:
+        self._function = function
         self._name = function.sym_name.value
         self._type = function.function_type
         self._library = library
@@ -104,7 +105,10 @@ class CompiledFunction:
         for type in self._type.results:
             _check_result(type)
         call = self._library.prepare_call(self._name, scalars)
-        call()
+        try:
+            call()
+        except FailedAssertion as failure:
+            raise self._library.locate(failure, self._function).as_error() from None
         returned = iter(call.results())
         owners: dict[int, object] = {array.address: array for array in borrowed.values()}
         results = [self._result(returned, type, owners) for type in self._type.results]

@@ -7,13 +7,13 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Final, NamedTuple
 
-from pyopt.execute.interpreter.stops import InputError, Unsupported
-from pyopt.execute.native import codegen, support
+from pyopt.execute.interpreter.stops import Abort, InputError, Stop, Unsupported
+from pyopt.execute.native import assertions, codegen, support
 from pyopt.execute.native.preparation import Prepared
 from pyopt.execute.native.process import LIBC, Crash, Exit, in_child
 from pyopt.execute.native.runtime import Runtime
 from pyopt.execute.native.wrappers import Signature, cell_size, pack, unpack, wrapper_name
-from pyopt.ir.attributes import format_symbol
+from pyopt.ir.attributes import format_symbol, quote
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import DiagnosticError, error
 from pyopt.ir.interfaces import FunctionLike
@@ -34,6 +34,13 @@ class Options(NamedTuple):
     context: Context = Context()
 
 
+class FailedAssertion(Abort):
+    """Its one argument is the message."""
+
+    def __str__(self) -> str:
+        return f"the assertion {quote(self.args[0])} fails"
+
+
 class Call:
     """A function with its arguments. Calling this runs it, with nothing else to do."""
 
@@ -44,7 +51,8 @@ class Call:
         self._results = ctypes.create_string_buffer(sum(map(cell_size, signature.results)))
 
     def __call__(self) -> None:
-        self._wrapper(self._arguments, self._results)
+        if (message := self._wrapper(self._arguments, self._results)) is not None:
+            raise FailedAssertion(message.decode("utf-8", "surrogateescape"))
 
     def results(self) -> list[int]:
         """The scalars of the results, unsigned."""
@@ -84,8 +92,18 @@ class Library:
         name = self._prepared.linked_name(function)
         if len(scalars) != len(self._code.signatures[name].arguments):
             raise Unsupported("a function whose arguments are not those of its signature")
-        wrapper = _WRAPPER(self._addresses[wrapper_name(name)])
+        address, may_fail = (
+            self._addresses[wrapper_name(name)],
+            assertions.HANDLER in self._code.undefined,
+        )
+        wrapper = assertions.guarded(address) if may_fail else _WRAPPER(address)
         return Call(wrapper, self._code.signatures[name], scalars)
+
+    def locate(self, stop: Stop, function: Operation) -> Stop:
+        """Blames the assertion that has failed, or else the function."""
+        if isinstance(stop, FailedAssertion):
+            stop.loc = self._prepared.assertions.get(stop.args[0], stop.loc)
+        return stop.at(function)
 
     def construct(self) -> None:
         """Run the module's global constructors."""
@@ -118,6 +136,8 @@ class Library:
     def _address_of(self, name: str) -> int | None:
         if address := _look_up(name, self._shared) or self._runtime.address_of(name):
             return address
+        if name == assertions.HANDLER:
+            return assertions.handler_address()
         if name == support.MEMREF_COPY:
             return support.address_of(name)
         if name.startswith(_GENERIC_PREFIX):

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable
 from typing import Final
 
-from pyopt.dialects import builtin, llvm
+from pyopt.dialects import builtin, cf, llvm
 from pyopt.execute.interpreter.values import VSCALE
+from pyopt.execute.native.assertions import HANDLER
 from pyopt.ir.attributes import StringAttr, SymbolRefAttr
 from pyopt.ir.constraints import integers_in
 from pyopt.ir.core import Block, Operation, Region
@@ -18,6 +19,7 @@ from pyopt.transforms.cleanup.symbol_dce import erase_dead_symbols
 from pyopt.transforms.conversion.to_llvm.c_interface import EMIT_C_INTERFACE
 from pyopt.transforms.conversion.to_llvm.everything import lower_to_llvm
 from pyopt.transforms.conversion.to_llvm.fixed_vectors import fix_vector_lengths
+from pyopt.transforms.conversion.to_llvm.types import Options
 
 # The program's own `exp` or `free` must not take the place of C's, which its lowering may call.
 _PREFIX: Final = "pyopt.own."
@@ -41,7 +43,9 @@ class Prepared:
         self._renamed = _rename_definitions(module)
         if not any(op.definition.dialect == "llvm" for op in module.children()):
             fix_vector_lengths(module, VSCALE)
-        lower_to_llvm(module, context)
+        # The place of each assertion, by its message.
+        self.assertions = {op.msg.value: op.loc for op in module.find(cf.AssertOp)[::-1]}
+        lower_to_llvm(module, context, Options(assertion_handler=HANDLER))
         self.constructors = _structors(module, "ctors")
         self.destructors = _structors(module, "dtors")[::-1]
         self.entries = {*map(self.linked_name, names), *self.constructors, *self.destructors}

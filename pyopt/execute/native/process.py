@@ -19,7 +19,6 @@ from pyopt.execute.interpreter.stops import OutOfBudget, Stop, UndefinedBehavior
 T = TypeVar("T")
 
 LIBC: Final = ctypes.CDLL(None)
-_ANSWER: Final[list[int]] = []  # in a child, the pipe to its parent
 
 
 class Crash(UndefinedBehavior):
@@ -90,27 +89,18 @@ def _serve(
             sys.stdout = open(1, "w", encoding="utf-8", errors="surrogateescape")  # noqa: SIM115
         if seconds < inf:
             signal.setitimer(signal.ITIMER_PROF, max(seconds, 1e-6))
-        _ANSWER[:] = [answer]
+        reply: tuple[object, Exception | None]
         try:
-            _reply(work(), None)
+            reply = work(), None
         except Exception as failure:
-            leave_child(failure)
+            reply = None, failure
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        flush()
+        with open(answer, "wb") as stream:
+            pickle.dump(reply, stream)
+        os._exit(0)
     finally:
         os._exit(1)
-
-
-def leave_child(failure: Exception) -> NoReturn:
-    """Make `in_child` raise this. A callback cannot raise it through the native code."""
-    _reply(None, failure)
-
-
-def _reply(result: object, failure: Exception | None) -> NoReturn:
-    signal.setitimer(signal.ITIMER_PROF, 0)
-    flush()
-    data = pickle.dumps((result, failure))
-    with open(_ANSWER[0], "wb") as stream:
-        stream.write(data)
-    os._exit(0)
 
 
 def _exit_with_parent(orphaned: int) -> None:

@@ -8,27 +8,24 @@ Native code has no poison, and most undefined behaviour goes unnoticed in it.
 
 from __future__ import annotations
 
-import ctypes
 from contextlib import nullcontext
 from math import inf
 from tempfile import TemporaryFile
 
-from pyopt.dialects import cf
 from pyopt.execute.arrays import storage_size
 from pyopt.execute.interpreter.inputs import Inputs, Window
 from pyopt.execute.interpreter.memory import OUTSIDE, Allocation, Lifetime, Store, View, blank_store
 from pyopt.execute.interpreter.outcomes import PRINT, Event, Outcome, Typed
 from pyopt.execute.interpreter.program import Program
-from pyopt.execute.interpreter.stops import Abort, Stop, Unsupported
+from pyopt.execute.interpreter.stops import Stop, Unsupported
 from pyopt.execute.interpreter.values import POISON, Datum, Grid, scalar_range
 from pyopt.execute.native import support
 from pyopt.execute.native.invocation import Invocation, Report, Returned
 from pyopt.execute.native.library import Library, Options
-from pyopt.execute.native.process import in_child, leave_child
+from pyopt.execute.native.process import in_child
 from pyopt.execute.native.runtime import Runtime
 from pyopt.execute.native.stores import NativeStore, element_size, to_bytes
-from pyopt.ir.attributes import format_symbol, quote
-from pyopt.ir.core import Operation
+from pyopt.ir.attributes import format_symbol
 from pyopt.ir.diagnostics import DiagnosticError
 from pyopt.ir.interfaces import FunctionLike
 from pyopt.ir.symbols import symbol_name
@@ -51,7 +48,7 @@ class NativeProgram:
         try:
             self._check()
             runtime = Runtime(shows_nan_signs=False)
-            overrides = self._overrides(runtime)
+            overrides = self._overrides()
             self.library = Library(
                 program.reached, [function], options or Options(), runtime, overrides
             )
@@ -80,19 +77,10 @@ class NativeProgram:
         for variable in self.program.scope.variables.values():
             element_size(variable.type)
 
-    def _overrides(self, runtime: Runtime) -> dict[str, int]:
-        """Those that let the outcome say which arguments are freed, and which assertion fails."""
-        overrides: dict[str, int] = {}
-        if any(isinstance(type, MemRefType) for type in self.program.signature.inputs):
-            overrides["free"] = support.address_of(support.NOTING_FREE)
-        if not any(symbol_name(op) in ("puts", "printf") for op in self.program.reached):
-            overrides["puts"] = runtime.callback(_fail_assertion, None, ctypes.c_char_p)
-        return overrides
-
-    def _blamed(self, stop: Stop) -> Operation:
-        assertions = [op for op in self.program.ops if isinstance(op, cf.AssertOp)]
-        failed = [op for op in assertions if _failure_of(op.msg.value) == str(stop)]
-        return failed[0] if failed else self.program.function
+    def _overrides(self) -> dict[str, int]:
+        """So that the outcome can say which arguments are freed."""
+        has_memrefs = any(isinstance(type, MemRefType) for type in self.program.signature.inputs)
+        return {"free": support.address_of(support.NOTING_FREE)} if has_memrefs else {}
 
     def run(self, inputs: Inputs, seconds: float = inf, is_timed: bool = False) -> Outcome:
         """`seconds` limits the CPU time. A `process.Crash` is the outcome's `stop`."""
@@ -111,7 +99,7 @@ class NativeProgram:
                     in_child(lambda: invocation.run(is_timed), seconds, output), before, outcome
                 )
             except Stop as stop:
-                outcome.stop = stop.at(self._blamed(stop))
+                outcome.stop = self.library.locate(stop, function)
             if output is not None:
                 output.seek(0)
                 text = output.read().decode("utf-8", "surrogateescape")
@@ -147,15 +135,6 @@ class NativeProgram:
         start = datum.start // storage_size(store.element)
         allocation = Allocation(store, start, store.size - start, Lifetime(OUTSIDE))
         return View(allocation, type.element, window.offset, window.sizes, window.strides)
-
-
-def _failure_of(message: str) -> str:
-    return f"the assertion {quote(message)} fails"
-
-
-def _fail_assertion(message: bytes) -> None:
-    """The lowering of `cf.assert` prints its message with `puts`, and then aborts."""
-    leave_child(Abort(_failure_of(message.decode("utf-8", "surrogateescape"))))
 
 
 def _check_passed(type: Type) -> None:

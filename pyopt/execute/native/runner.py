@@ -6,7 +6,7 @@ from typing import Final
 
 from pyopt.execute.interpreter.stops import InputError
 from pyopt.execute.interpreter.values import wrapped
-from pyopt.execute.native.library import Library, Options
+from pyopt.execute.native.library import FailedAssertion, Library, Options
 from pyopt.execute.native.process import Crash, in_child
 from pyopt.execute.native.runtime import Runtime
 from pyopt.execute.native.timing import Timer
@@ -52,8 +52,8 @@ def run_entry_point(
 
     try:
         results, times = in_child(run)
-    except Crash as crash:
-        raise crash.at(function).as_error() from None
+    except (Crash, FailedAssertion) as stop:
+        raise library.locate(stop, function).as_error() from None
     lines = [
         f"{F32.format.to_float(raw):e}\n" if type is F32 else f"{wrapped(raw, type)}\n"
         for raw, type in zip(results, function.function_type.results)

@@ -39,12 +39,11 @@ class Runtime:
 
     def address_of(self, name: str) -> int | None:
         found = self._functions().get(name) or self._memref_printer(name)
-        return None if found is None else self.callback(*found)
-
-    def callback(self, function: Callable[..., object], result: Any, *arguments: Any) -> int:
-        """The address at which C calls `function`, with these types."""
-        self._callbacks.append(ctypes.CFUNCTYPE(result, *arguments)(function))
-        return ctypes.cast(self._callbacks[-1], c_void_p).value or 0
+        if found is None:
+            return None
+        function, *types = found
+        self._callbacks.append(ctypes.CFUNCTYPE(*types)(function))
+        return ctypes.cast(self._callbacks[-1], c_void_p).value
 
     def _functions(self) -> dict[str, tuple[Any, ...]]:
         """Each with the C types of its result and its arguments."""

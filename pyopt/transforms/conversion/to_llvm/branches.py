@@ -13,6 +13,7 @@ from pyopt.ir.definition import OpDef
 from pyopt.ir.patterns import PatternSet
 from pyopt.transforms.conversion.to_llvm import build
 from pyopt.transforms.conversion.to_llvm.build import Builder
+from pyopt.transforms.conversion.to_llvm.types import llvm_types
 
 CF: Final = PatternSet()
 
@@ -45,7 +46,8 @@ def lower_assert(op: cf.AssertOp, b: Builder) -> bool:
     failure = head.region.insert(Block())
     b.at_end(head).create(llvm.COND_BR, condition, true_dest=rest, false_dest=failure)
     b.at_end(failure)
-    build.call_runtime(b, "puts", build.global_string(b, "assert_msg", op.msg.value))
+    message = build.global_string(b, "assert_msg", op.msg.value)
+    build.call_runtime(b, llvm_types(b).options.assertion_handler, message)
     build.call_runtime(b, "abort")
     b.create(llvm.UNREACHABLE)
     b.erase(op)

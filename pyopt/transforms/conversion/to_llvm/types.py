@@ -45,6 +45,7 @@ class Options(NamedTuple):
     # Elements that are vectors are accessed with the alignment of their lanes, so that a memref
     # of them may lie wherever its scalars may.
     unaligned_vector_elements: bool = False
+    assertion_handler: str = "puts"  # gets the message of a failed assertion, before `abort`
 
 
 class LLVMTypes(TypeConverter):

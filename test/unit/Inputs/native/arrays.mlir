@@ -34,3 +34,7 @@ func.func @apart(%a: memref<2xf32> {llvm.noalias}, %b: memref<2xf32>) {
   memref.copy %a, %b : memref<2xf32> to memref<2xf32>
   return
 }
+func.func @require(%holds: i1) -> i1 {
+  cf.assert %holds, "it must"
+  return %holds : i1
+}
