@@ -12,9 +12,9 @@ from typing import Final, NamedTuple
 
 from pyopt.dialects import affine, linalg, tensor
 from pyopt.dialects.affine.compose import bind, emit
-from pyopt.dialects.linalg.structured import scalar_type, shape_of, shapes_of
+from pyopt.dialects.linalg.structured import shape_of, shapes_of
 from pyopt.ir.affine_map import AffineMap
-from pyopt.ir.core import Block, Operation, Region, Value, remap
+from pyopt.ir.core import Block, Operation, remap
 from pyopt.ir.effects import is_effect_free
 from pyopt.ir.patterns import PatternSet
 from pyopt.ir.types import DYNAMIC
@@ -22,7 +22,6 @@ from pyopt.rewrite.context import Context, NotApplicable
 from pyopt.rewrite.greedy import PatternResult, Strategy, rewrite_greedily
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.conversion.expansion.canonical import canonical_patterns
-from pyopt.transforms.conversion.expansion.to_generic import make_generic
 from pyopt.transforms.structured.fusion.operands import (
     ERASE_UNUSED_OPERANDS,
     SIMPLIFY_OPERANDS,
@@ -63,7 +62,8 @@ def fuse_a_producer(op: linalg.GenericOp, b: Rewriter) -> PatternResult:
         except NotApplicable:
             continue
         b.context.remark(op.loc, f"the producer of operand #{position} is fused")
-        return _fuse(value.op, op, position, plan, b)
+        _fuse(value.op, op, position, plan, b)
+        return True
     return None
 
 
@@ -136,32 +136,42 @@ def _require_same_extents(
 
 def _fuse(
     producer: linalg.GenericOp, consumer: linalg.GenericOp, position: int, plan: _Plan, b: Rewriter
-) -> list[Value]:
-    slots = plan.ins + plan.outs
-    body = Block([scalar_type(slot.value) for slot in slots], consumer.loc)
-    mapping = {slot.argument: argument for slot, argument in zip(slots, body.args)}
-    ins, outs = ([slot.value for slot in part] for part in (plan.ins, plan.outs))
-    fused = make_generic(
-        b, ins, outs, [slot.map for slot in slots], consumer.iterators(), Region(body)
-    )
-    b.at_end(body)
-    *inner_ops, end = producer.region.entry.ops
-    if any(isinstance(inner, linalg.IndexOp) for inner in inner_ops):
-        point = [b.value(linalg.INDEX, dim=loop) for loop in range(consumer.num_loops())]
-        for index in inner_ops:
-            if isinstance(index, linalg.IndexOp):
-                subscript = plan.loops.with_results([plan.loops.results[index.dim.value]])
-                mapping[index.result] = emit(b, bind(subscript, point))
-    for inner in inner_ops:
-        if not isinstance(inner, linalg.IndexOp):
-            b.clone(inner, mapping)
-    produced = remap(end.operands, mapping)
-    mapping[consumer.region.entry.args[position]] = produced[consumer.operands[position].index]
-    for inner in consumer.region.entry.ops[:-1]:
-        b.clone(inner, mapping)
-    kept = [
-        produced[slot.argument.index - len(producer.ins)]
-        for slot in plan.outs[: -consumer.num_inits or None]
+) -> None:
+    """The consumer takes over the producer's body, which is the long one in a chain."""
+    body, own = producer.region.entry, consumer.region.entry
+    _renumber_loops(body, plan.loops, b)
+    produced = body.terminator.operands
+    extra = plan.outs[: len(plan.outs) - consumer.num_inits]
+    kept = [produced[slot.argument.index - len(producer.ins)] for slot in extra]
+    b.erase(body.terminator)
+    arguments = [
+        produced[consumer.operands[position].index]
+        if old.index == position
+        else body.add_argument(old.type, old.loc)
+        for old in own.args
     ]
-    b.create(linalg.YIELD, kept + remap(consumer.region.entry.terminator.operands, mapping))
-    return fused.results[len(kept) :]
+    moved = dict(zip(own.args, arguments))
+    b.at_end(body).inline_block(own, arguments)
+    b.set_operands(body.terminator, kept + body.terminator.operands)
+    body.set_arguments(remap([slot.argument for slot in plan.ins + plan.outs], moved))
+    producer.region.remove(body)
+    consumer.region.insert(body)
+
+    results = consumer.results
+    consumer.set_results([*[consumer.add_result(slot.value.type) for slot in extra], *results])
+    b.update(
+        consumer,
+        inputs=[slot.value for slot in plan.ins],
+        outputs=[slot.value for slot in plan.outs],
+        indexing_maps=[slot.map for slot in plan.ins + plan.outs],
+    )
+    b.erase(producer)
+
+
+def _renumber_loops(body: Block, loops: AffineMap, b: Rewriter) -> None:
+    indices = [inner for inner in body.ops if isinstance(inner, linalg.IndexOp)]
+    b.at_start(body)
+    point = [b.value(linalg.INDEX, dim=loop) for loop in range(loops.num_dims if indices else 0)]
+    for index in indices:
+        subscript = loops.with_results([loops.results[index.dim.value]])
+        b.replace(index, emit(b, bind(subscript, point)))

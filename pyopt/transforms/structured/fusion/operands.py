@@ -22,7 +22,6 @@ from pyopt.ir.patterns import PatternSet
 from pyopt.ir.types import FloatType, IntegralType, MemRefType, TensorType
 from pyopt.rewrite.greedy import PatternResult
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.conversion.expansion.to_generic import make_generic
 from pyopt.transforms.structured import slices
 from pyopt.transforms.structured.order import init_argument, overwrites
 
@@ -52,18 +51,20 @@ def _is_on_tensors(op: linalg.StructuredOp) -> bool:
     return not any(isinstance(type, MemRefType) for type in op.operand_types)
 
 
-def _with_only(op: linalg.GenericOp, kept: list[Slot], b: Rewriter) -> dict[Value, Value]:
-    """Builds `op` without its other operands. Returns the new result for each kept argument."""
+def _keep_only(op: linalg.GenericOp, kept: list[Slot], b: Rewriter) -> bool:
+    """Drops the other operands, whose arguments and results are unused."""
     first, body = len(op.ins), op.region.entry
     ins = [slot for slot in kept if slot.argument.index < first]
-    outs, end = kept[len(ins) :], body.terminator
-    b.set_operands(end, [end.operands[slot.argument.index - first] for slot in outs])
+    outputs = [slot.argument.index - first for slot in kept[len(ins) :]]
+    b.set_operands(body.terminator, [body.terminator.operands[output] for output in outputs])
     body.set_arguments([slot.argument for slot in kept])
-    values = [[slot.value for slot in part] for part in (ins, outs)]
-    maps = [slot.map for slot in kept]
-    new = make_generic(b.before(op), values[0], values[1], maps, op.iterators(), op.region.take())
-    new.attrs = op.attrs | new.attrs
-    return dict(zip([slot.argument for slot in outs], new.results))
+    op.set_results([result for result in op.results if result.index in outputs])
+    return b.update(
+        op,
+        inputs=[slot.value for slot in ins],
+        outputs=[slot.value for slot in kept[len(ins) :]],
+        indexing_maps=[slot.map for slot in kept],
+    )
 
 
 @SIMPLIFY_OPERANDS.add(linalg.GENERIC)
@@ -93,7 +94,7 @@ def inline_constant(op: linalg.GenericOp, b: Rewriter) -> PatternResult:
         if getattr(scalar.type, "signedness", "") or not gives_all_extents(rest, op):
             continue
         b.replace_uses(slot.argument, b.constant(scalar))
-        return list(_with_only(op, rest, b).values())
+        return _keep_only(op, rest, b)
     return None
 
 
@@ -164,11 +165,9 @@ def drop_operands(op: linalg.GenericOp, b: Rewriter) -> PatternResult:
         return None
     for argument, other in equal.items():
         b.replace_uses(argument, other)
-    results = _with_only(op, kept, b)
-    # The result of an output that has gone is unused, so its init will do.
-    return [
-        results.get(equal.get(slot.argument, slot.argument), slot.value) for slot in slots[first:]
-    ][: len(op.results)]
+        if argument.index >= first:
+            b.replace_uses(op.results[argument.index - first], op.results[other.index - first])
+    return _keep_only(op, kept, b)
 
 
 @ERASE_UNUSED_OPERANDS.add(linalg.GENERIC)
