@@ -30,7 +30,7 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 
-  transform.named_sequence @__transform_main(%root: !op {transform.readonly}) {
+  transform.named_sequence @__transform_main(%root: !op {transform.consumed}) {
     %f = transform.structured.match ops{["func.func"]} in %root : (!op) -> !op
 
     // Tile: blocks of 6 by 16 elements, each with its own fill and matmul, and then k by 1.
@@ -56,6 +56,21 @@ module attributes {transform.with_named_sequence} {
     %moved = transform.apply_registered_pass "loop-invariant-code-motion" to %f : (!op) -> !op
     %hoisted = transform.apply_registered_pass "loop-invariant-subset-hoisting" to %moved : (!op) -> !op
     transform.include @tidy failures(propagate) (%hoisted) : (!op) -> ()
+
+    // Bufferize: every block is written in place, into one allocation.
+    %module = transform.bufferization.one_shot_bufferize layout{IdentityLayoutMap} %root
+      {bufferize_function_boundaries = true} : (!op) -> !op
+    %buffered = transform.structured.match ops{["func.func"]} in %module : (!op) -> !op
+    transform.include @tidy failures(propagate) (%buffered) : (!op) -> ()
+
+    // Lower: transfers become loads and stores of rows.
+    transform.apply_patterns to %buffered {
+      transform.apply_patterns.vector.lower_masked_transfers
+      transform.apply_patterns.vector.transfer_permutation_patterns
+      transform.apply_patterns.vector.transfer_to_scf max_transfer_rank = 1 full_unroll = true
+      transform.apply_patterns.vector.lower_transfer max_transfer_rank = 1
+    } : !op
+    transform.include @tidy failures(propagate) (%buffered) : (!op) -> ()
     transform.yield
   }
 }

@@ -15,7 +15,7 @@ from typing import Final, NamedTuple
 
 from pyopt.analysis.bounds import Bounds
 from pyopt.dialects import linalg, tensor
-from pyopt.dialects.common.shape_casts import size_of
+from pyopt.dialects.common.shape_casts import cast_to, size_of
 from pyopt.dialects.common.shapes import tensor_type
 from pyopt.dialects.linalg import bodies
 from pyopt.dialects.linalg.structured import scalar_type, shape_of
@@ -24,7 +24,7 @@ from pyopt.ir.core import Block, Operation, Region, Value, types_of
 from pyopt.ir.effects import is_pure
 from pyopt.ir.numbers import FloatAttr
 from pyopt.ir.patterns import PatternSet
-from pyopt.ir.types import DYNAMIC, INDEX, TensorType
+from pyopt.ir.types import DYNAMIC, INDEX
 from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.context import NotApplicable
 from pyopt.rewrite.folding import fold, materialize
@@ -99,8 +99,8 @@ def pad_operands(
         op.definition.create(op.loc, operands, types, op.attrs, [op.region.clone()])
     )
     results = [
-        slices.take_slice(b, result, slices.box([0] * len(n), n))
-        for result, n in zip(padded.results, sizes)
+        cast_to(b, slices.take_slice(b, result, slices.box([0] * len(n), n)), type)
+        for result, n, type in zip(padded.results, sizes, op.result_types)
     ]
     pads = [new.op for new, old in zip(operands, op.operands) if new is not old and new.op]
     return Padded(padded, pads, results)
@@ -191,7 +191,7 @@ def _pad(
         static_high=static_high,
         nofold=nofold,
         region=Region(body),
-        result=TensorType.get(sizes, scalar_type(source)),
+        result=tensor_type(source).with_shape(sizes),
     )
 
 
