@@ -97,6 +97,16 @@ CONFLICTS = {
     ^b:
       %y = tensor.insert %six into %x[%c0] : !T
       %r = linalg.add ins(%x, %y : !T, !T) outs(%empty : !T) -> !T""",
+    "a memref is stored to after a tensor is made of it": """
+      %m = memref.alloc() : memref<4xi64>
+      linalg.fill ins(%five : i64) outs(%m : memref<4xi64>)
+      %r = bufferization.to_tensor %m restrict : memref<4xi64> to !T
+      memref.store %six, %m[%c0] : memref<4xi64>""",
+    "a tensor's buffer is loaded from after the tensor is updated": """
+      %m = bufferization.to_buffer %t read_only : !T to memref<4xi64>
+      %u = tensor.insert %six into %t[%c0] : !T
+      %old = memref.load %m[%c0] : memref<4xi64>
+      %r = tensor.insert %old into %u[%c1] : !T""",
     "a reduction that may be empty keeps its init": """
       %in = tensor.splat %six[%trips] : tensor<4x?xi64>
       %last = linalg.reduce ins(%in : tensor<4x?xi64>) outs(%t : !T) dimensions = [1]

@@ -11,19 +11,20 @@ from collections.abc import Iterator
 from operator import attrgetter
 from typing import Final, NamedTuple
 
-from pyopt.ir.core import Value
+from pyopt.ir.core import Operation, Value
 from pyopt.transforms.bufferization.interface import Use
 
 _NUMBER: Final = attrgetter("number")
 
 
 class Read(NamedTuple):
-    """`use` needs what `definition` holds, over the ops numbered `first` to `last`.
+    """`reader` needs what `definition` holds, over the ops numbered `first` to `last`.
 
     Without a definition, it is a write that needs the buffer to itself for as long as its op runs.
     """
 
     use: Use
+    reader: Operation  # the op of `use`, or one of its `later_readers`
     definition: Value | None
     first: int
     last: int

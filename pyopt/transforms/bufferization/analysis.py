@@ -11,7 +11,7 @@ It may do so unless the joined set has a conflict: see `conflicts`.
 from __future__ import annotations
 
 from functools import cached_property
-from itertools import permutations
+from itertools import permutations, product
 
 from pyopt.ir import traits
 from pyopt.ir.core import Operation, Region, Value
@@ -66,6 +66,12 @@ class Analysis:
                 found.read_only = value
         return found
 
+    def may_run_before_read(self, op: Operation, definition: Value) -> bool:
+        """Whether `op` may run after `definition`, and before another op reads what that holds."""
+        reads = [read for read in self.alias_set(definition).reads if read.definition is definition]
+        orders = {self._ordering.order(definition, op, read.reader) for read in reads}
+        return bool(orders - {Order.NEVER, Order.SAME_OP})
+
     def are_equivalent(self, a: Value, b: Value) -> bool:
         """Whether the two are sure to get the same buffer."""
         return self._roots.get(a, a) is self._roots.get(b, b)
@@ -95,9 +101,10 @@ class Analysis:
             aliases.is_read = True
             if _is_asynchronous(use):
                 aliases.read_only = aliases.read_only or use.value
-            for definition in self.chains.definitions(use.value):
-                first, last = self._ordering.live_range(definition, use.op)
-                aliases.add_read(Read(use, definition, first, last))
+            readers = [use.op, *self.state.model(use.op).later_readers()]
+            for definition, reader in product(self.chains.definitions(use.value), readers):
+                first, last = self._ordering.live_range(definition, reader)
+                aliases.add_read(Read(use, reader, definition, first, last))
 
     def _apply_constraints(self, op: Operation) -> None:
         model = self.state.model(op)
@@ -132,7 +139,7 @@ class Analysis:
         alone.writes.append(Write(use, scope.first[op]))
         # Inside the op, or its callee, the buffer goes by another name and is in another set.
         if isinstance(op, CallLike) or any(tensors_in(o.operands) for o in op.walk()[1:]):
-            alone.add_read(Read(use, None, scope.first[op], scope.last[op]))
+            alone.add_read(Read(use, op, None, scope.first[op], scope.last[op]))
             alone.is_read = True
         if self.state.options.check_parallel_regions:
             region_of = self._ordering.parallel_region
@@ -165,14 +172,16 @@ class Analysis:
             for read, write in first.reads_around(second):
                 if read.definition is None:
                     return WriteDuringWrite(read.use, write)
-                if self._overwrites(write, read.definition, read.use):
+                if self._overwrites(write, read.definition, read.use, read.reader):
                     return ReadAfterWrite(read.use, write, read.definition)
         return None
 
-    def _overwrites(self, write: Use, definition: Value, read: Use) -> bool:
+    def _overwrites(self, write: Use, definition: Value, read: Use, reader: Operation) -> bool:
         if write.op is definition.op and definition in [a.value for a in self.state.aliases(write)]:
             return False  # it is the write that defines the tensor
-        order = self._ordering.order(definition, write.op, read.op)
+        if read == write and reader is not read.op:
+            return False
+        order = self._ordering.order(definition, write.op, reader)
         if order is Order.NEVER or (order is Order.SAME_OP and read == write):
             return False
         same_iteration = order is not Order.EARLIER_ITERATION

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterable
 
-from pyopt.analysis.memref_flow import MemRefFlow, memrefs_in
+from pyopt.analysis.memref_flow import MemRefFlow, memrefs_in, viewed_by
 from pyopt.dialects import bufferization
 from pyopt.ir import traits
 from pyopt.ir.attributes import SymbolRefAttr
@@ -58,6 +58,9 @@ class BufferFlow:
             pending += new
         return found
 
+    def users(self, start: Value) -> list[Operation]:
+        return list(dict.fromkeys(user for alias in self.aliases([start]) for user in alias.users))
+
     def _step(self, value: Value) -> list[Value]:
         """Note where `value` goes in its function; returns that and the callees' arguments."""
         targets, arguments = self._targets[value], []
@@ -96,6 +99,13 @@ class BufferFlow:
                 for end in ends
             )
         return self._is_plain[region]
+
+
+def underlying(value: Value) -> Value:
+    """The memref behind all views."""
+    while viewed := viewed_by(value):
+        value = viewed
+    return value
 
 
 def _only_retains(user: Operation, value: Value) -> bool:

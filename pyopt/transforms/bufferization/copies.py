@@ -8,26 +8,15 @@ After this, every operand is bufferized in place.
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from pyopt.dialects import tensor
 from pyopt.dialects.common.shapes import tensor_type
 from pyopt.ir.core import Value
 from pyopt.ir.diagnostics import error
 from pyopt.transforms.bufferization.analysis import Analysis
-from pyopt.transforms.bufferization.interface import Use, tensor_uses
+from pyopt.transforms.bufferization.interface import Copy, Use, tensor_uses
 from pyopt.transforms.bufferization.rewriter import BufferRewriter
 from pyopt.transforms.bufferization.scope import Scope
 from pyopt.transforms.bufferization.state import State
-
-
-class Copy(NamedTuple):
-    """A new buffer for `use`; or for the `view` that the op makes of it, which may be smaller."""
-
-    use: Use
-    reason: str
-    keeps_contents: bool = True
-    view: Value | None = None
 
 
 def copies_for_conflicts(analysis: Analysis) -> list[Copy]:
@@ -41,7 +30,7 @@ def copies_for_conflicts(analysis: Analysis) -> list[Copy]:
             keeps_contents = state.needs_contents(use) and bool(chains.definitions(use.value))
             reason = str(analysis.conflicts[use])
             copies.append(Copy(use, reason, keeps_contents, _only_view(use, analysis)))
-        copies += [Copy(use, reason) for use, reason in model.further_copies(analysis)]
+        copies += model.further_copies(analysis)
     return _checked(copies)
 
 

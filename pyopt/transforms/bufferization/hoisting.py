@@ -49,9 +49,8 @@ def _require_local_to_iteration(alloc: memref.AllocLike, loop: Operation, flow: 
         raise NotApplicable("its size is computed in the loop")
     if keeper := flow.escapes.get(alloc.memref):
         raise NotApplicable(f"'{keeper.name}' may keep it or free it")
-    for alias in flow.aliases([alloc.memref]):
-        if any(user.definition.is_terminator and user.parent_op is loop for user in alias.users):
-            raise NotApplicable("the loop yields it")
+    if any(op.definition.is_terminator and op.parent_op is loop for op in flow.users(alloc.memref)):
+        raise NotApplicable("the loop yields it")
 
 
 def hoist_buffers_to_dominators(root: Operation, context: Context) -> None:

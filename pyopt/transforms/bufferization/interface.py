@@ -55,6 +55,15 @@ class Carried(NamedTuple):
     yielded: Use
 
 
+class Copy(NamedTuple):
+    """A new buffer for `use`; or for the `view` that the op makes of it, which may be smaller."""
+
+    use: Use
+    reason: str
+    keeps_contents: bool = True
+    view: Value | None = None
+
+
 def is_tensor(value: Value) -> bool:
     return isinstance(value.type, TensorType)
 
@@ -87,6 +96,10 @@ class Bufferizable(Generic[O]):
     def reads(self, position: int) -> bool:
         """Whether the old contents matter. They do to a write that leaves some as they were."""
         return True
+
+    def later_readers(self) -> list[Operation]:
+        """The ops that get at its operand's buffer through a memref that it returns."""
+        return []
 
     def writes(self, position: int) -> bool:
         return False
@@ -148,8 +161,8 @@ class Bufferizable(Generic[O]):
     def verify_analysis(self, analysis: Analysis) -> None:
         """Raise an error if the options do not allow what the analysis has decided."""
 
-    def further_copies(self, analysis: Analysis) -> Iterator[tuple[Use, str]]:
-        """The terminators' operands to copy so that `aliases` is true, each with the reason."""
+    def further_copies(self, analysis: Analysis) -> Iterator[Copy]:
+        """What else to copy, so that the op keeps what the analysis took for granted."""
         return iter(())
 
     # Rewriting it

@@ -23,12 +23,11 @@ from pyopt.transforms.bufferization import annotate, functions
 from pyopt.transforms.bufferization.analysis import Analysis
 from pyopt.transforms.bufferization.call_graph import CallGraph
 from pyopt.transforms.bufferization.copies import (
-    Copy,
     copies_before_writes,
     copies_for_conflicts,
     insert_copy,
 )
-from pyopt.transforms.bufferization.interface import has_tensor_semantics
+from pyopt.transforms.bufferization.interface import Copy, has_tensor_semantics
 from pyopt.transforms.bufferization.options import Options
 from pyopt.transforms.bufferization.rewriter import BufferRewriter
 from pyopt.transforms.bufferization.scope import Scope

@@ -19,8 +19,7 @@ def shorten_lifetimes(root: Operation, context: Context) -> None:
     for alloc, free in frees.items():
         if alloc.result in flow.escapes:
             continue
-        users = [user for alias in flow.aliases([alloc.result]) for user in alias.users]
-        peers = [ancestor_in(alloc.block, user) for user in users if user is not free]
+        peers = [ancestor_in(alloc.block, op) for op in flow.users(alloc.result) if op is not free]
         last = alloc
         for peer in peers:
             if peer is None or not peer.is_before(free):

@@ -10,12 +10,12 @@ from __future__ import annotations
 from functools import partial, reduce
 
 from pyopt.analysis.aliasing import Aliasing, Place, PlaceIndex
-from pyopt.analysis.memref_flow import viewed_by
 from pyopt.dialects import arith, bufferization
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.types import I1
 from pyopt.rewrite.context import Context
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.bufferization.buffer_flow import underlying
 
 Entry = tuple[Value, Value]  # a memref and its condition
 
@@ -55,7 +55,7 @@ def _split(
     entries: list[Entry] = []
     for value, condition in zip(op.memrefs, op.conditions):
         sharing = among_retained.shared_with(value)
-        if sharing and all(_underlying(retained[i]) is _underlying(value) for i in sharing):
+        if sharing and all(underlying(retained[i]) is underlying(value) for i in sharing):
             for position in sharing:
                 flags[position].append(condition)
         else:
@@ -92,9 +92,3 @@ def _groups(entries: list[Entry], aliasing: Aliasing) -> list[list[Entry]]:
         if members:
             groups.append([entries[member] for member in sorted(members)])
     return groups
-
-
-def _underlying(value: Value) -> Value:
-    while viewed := viewed_by(value):
-        value = viewed
-    return value

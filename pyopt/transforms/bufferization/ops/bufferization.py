@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Container, Iterator
+
 from pyopt.dialects import bufferization, memref
 from pyopt.dialects.common.shapes import memref_type, tensor_type
-from pyopt.ir.core import Value
+from pyopt.ir.core import Operation, Value
+from pyopt.ir.effects import own_effects
+from pyopt.ir.fields import FREE, WRITE
 from pyopt.ir.types import MemRefType
+from pyopt.transforms.bufferization.analysis import Analysis
+from pyopt.transforms.bufferization.buffer_flow import BufferFlow, underlying
 from pyopt.transforms.bufferization.buffer_types import with_layout
-from pyopt.transforms.bufferization.interface import BUFFERIZABLE, Bufferizable, Use
+from pyopt.transforms.bufferization.interface import BUFFERIZABLE, Bufferizable, Copy, Use
 from pyopt.transforms.bufferization.ops.common import Updating, only
 from pyopt.transforms.bufferization.rewriter import BufferRewriter
 from pyopt.transforms.bufferization.type_inference import BufferTypes
@@ -56,6 +62,17 @@ class ToTensor(Bufferizable[bufferization.ToTensorOp]):
     def is_private(self, value: Value) -> bool:
         return False
 
+    def further_copies(self, analysis: Analysis) -> Iterator[Copy]:
+        """As in C, `restrict` says nothing against a write through the memref itself."""
+        op, whole = self.op, underlying(self.op.buffer)
+        flow = BufferFlow([whole])
+        aliases = flow.aliases([whole])
+        for user in flow.users(whole):
+            if _may_change(user, aliases) and analysis.may_run_before_read(user, op.result):
+                reason = f"'{user.name}' may change the memref while the tensor is needed"
+                yield Copy(Use(op, 0), reason, view=op.result)
+                return
+
     def buffer_type(self, value: Value, types: BufferTypes) -> MemRefType:
         return memref_type(self.op.buffer)
 
@@ -63,10 +80,18 @@ class ToTensor(Bufferizable[bufferization.ToTensorOp]):
         """It goes once its users have the buffer."""
 
 
+def _may_change(op: Operation, memrefs: Container[Value | None]) -> bool:
+    effects = own_effects(op)
+    return effects is None or any(kind in (WRITE, FREE) and on in memrefs for kind, on in effects)
+
+
 @BUFFERIZABLE.register(bufferization.TO_BUFFER)
 class ToBuffer(Bufferizable[bufferization.ToBufferOp]):
     def writes(self, position: int) -> bool:
         return not self.op.read_only
+
+    def later_readers(self) -> list[Operation]:
+        return BufferFlow([self.op.buffer]).users(self.op.buffer)
 
     def bufferize(self, rewriter: BufferRewriter) -> None:
         rewriter.cancel_round_trip(self.op)

@@ -21,7 +21,7 @@ from pyopt.transforms.bufferization.interface import (
     BUFFERIZABLE,
     Alias,
     Bufferizable,
-    Use,
+    Copy,
     is_tensor,
     tensor_uses,
 )
@@ -40,7 +40,7 @@ class Function(Bufferizable[func.FuncOp]):
         writable = self.op.attrs_of_argument(value.index).get(WRITABLE)
         return bool(writable.value) if isinstance(writable, IntegerAttr) else not self._is_isolated
 
-    def further_copies(self, analysis: Analysis) -> Iterator[tuple[Use, str]]:
+    def further_copies(self, analysis: Analysis) -> Iterator[Copy]:
         """What callers take for granted, where they have no summary to go by."""
         op, state = self.op, self.state
         if op.is_external or not (self._is_isolated or op in state.opaque):
@@ -51,7 +51,7 @@ class Function(Bufferizable[func.FuncOp]):
             for use in tensor_uses(end):
                 origins = analysis.origins(use.value, op.body) - arguments
                 if origins & taken or not all(state.owner(v).is_private(v) for v in origins):
-                    yield use, "the caller needs a buffer of its own"
+                    yield Copy(use, "the caller needs a buffer of its own")
                 elif self._is_isolated:
                     taken |= origins
 

@@ -9,7 +9,14 @@ from pyopt.dialects.common.region_flow import Carrying, Edge, RegionBranch
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.diagnostics import error
 from pyopt.ir.types import MemRefType
-from pyopt.transforms.bufferization.interface import Alias, Bufferizable, Carried, Use, is_tensor
+from pyopt.transforms.bufferization.interface import (
+    Alias,
+    Bufferizable,
+    Carried,
+    Copy,
+    Use,
+    is_tensor,
+)
 from pyopt.transforms.bufferization.rewriter import BufferRewriter
 from pyopt.transforms.bufferization.state import is_known
 from pyopt.transforms.bufferization.type_inference import BufferTypes
@@ -105,9 +112,7 @@ class Loop(Branching[R]):
                 message = f"{noun} #{index} is not equivalent to the corresponding iter bbArg"
                 raise error(yielded.op.loc, message)
 
-    def unshared(
-        self, yields: dict[Use, list[Value]], analysis: Analysis
-    ) -> Iterator[tuple[Use, str]]:
+    def unshared(self, yields: dict[Use, list[Value]], analysis: Analysis) -> Iterator[Copy]:
         """Copies after which each of `yields` has a buffer to itself: a new one, or that of one
         of the arguments listed for it. An earlier one keeps its buffer."""
         taken: set[Value] = set()
@@ -116,11 +121,11 @@ class Loop(Branching[R]):
             origins = analysis.origins(use.value, region)
             foreign = origins & {*region.entry.args} - {*arguments}
             if foreign or not all(region.contains(origin.block) for origin in origins):
-                yield use, "the loop would carry a buffer that has another use"
+                yield Copy(use, "the loop would carry a buffer that has another use")
             elif not all(self.state.owner(origin).is_private(origin) for origin in origins):
-                yield use, "the loop would carry a buffer that it may not write to"
+                yield Copy(use, "the loop would carry a buffer that it may not write to")
             elif origins & taken:
-                yield use, "the loop would carry one buffer twice"
+                yield Copy(use, "the loop would carry one buffer twice")
             else:
                 taken |= origins
 
@@ -151,6 +156,6 @@ class CountedLoop(Loop[L]):
     def verify_analysis(self, analysis: Analysis) -> None:
         self.require_equivalent(self._all_carried(), analysis, "Yield operand")
 
-    def further_copies(self, analysis: Analysis) -> Iterator[tuple[Use, str]]:
+    def further_copies(self, analysis: Analysis) -> Iterator[Copy]:
         yields = {use: [argument] for argument, use in self._all_carried() if is_tensor(argument)}
         return self.unshared(yields, analysis)

@@ -14,6 +14,7 @@ from pyopt.transforms.bufferization.interface import (
     Alias,
     Bufferizable,
     Carried,
+    Copy,
     Use,
     is_tensor,
     tensor_uses,
@@ -72,7 +73,7 @@ class While(Loop[scf.WhileOp]):
         self.require_equivalent(self._through_before(), analysis, "Condition arg")
         self.require_equivalent(self._through_after(), analysis, "Yield operand")
 
-    def further_copies(self, analysis: Analysis) -> Iterator[tuple[Use, str]]:
+    def further_copies(self, analysis: Analysis) -> Iterator[Copy]:
         op = self.op
         kept: set[int] = set()
         for result in filter(is_tensor, op.results):
@@ -81,7 +82,7 @@ class While(Loop[scf.WhileOp]):
                 kept.add(result.index)
             else:
                 reason = "it is not the buffer that the loop carries in that position"
-                yield Use(op.condition_op, result.index + 1), reason
+                yield Copy(Use(op.condition_op, result.index + 1), reason)
         uses = sorted(tensor_uses(op.after_body.terminator), key=lambda u: u.position not in kept)
         yield from self.unshared(dict.fromkeys(uses, op.after_body.args), analysis)
 
