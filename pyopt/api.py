@@ -56,6 +56,7 @@ __all__ = [
     "register_pattern",
     "run",
     "run_pipeline",
+    "to_bytecode",
     "to_text",
     "traits",
     "verify",
@@ -64,8 +65,11 @@ __all__ = [
 P = TypeVar("P", bound=Pattern)
 
 
-def parse(text: str, *, file: str = "<string>", allow_unregistered: bool = False) -> Operation:
-    """A verified module. `file` is the name that locations carry."""
+def parse(
+    text: str | bytes, *, file: str = "<string>", allow_unregistered: bool = False
+) -> Operation:
+    """A verified module, from text or bytecode. `file` is the name that locations carry."""
+    text = text if isinstance(text, str) else text.decode("utf-8", "surrogateescape")
     with room_to_recurse():
         return load(Source(text.removeprefix("\ufeff"), file), allow_unregistered).op
 
@@ -76,6 +80,14 @@ def to_text(
     """What `pyopt` prints for a module or a function."""
     with room_to_recurse():
         return print_op(op, Style(generic, debug_info, keep_names=keep_names))
+
+
+def to_bytecode(op: Operation, *, version: int | None = None) -> bytes:
+    """What `pyopt --emit-bytecode` writes, by default in the latest version."""
+    from pyopt.bytecode.writer import write_bytecode
+
+    with room_to_recurse():
+        return write_bytecode(op, version)
 
 
 def verify(op: Operation) -> None:

@@ -8,6 +8,7 @@ from typing import Final
 
 MAGIC: Final = b"ML\xefR"
 VERSION: Final = 6
+PRODUCER: Final = "pyopt"
 
 # Commands pass files around as text, in which each byte that is not UTF-8 has a character.
 _MAGIC_TEXT: Final = MAGIC.decode("utf-8", "surrogateescape")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, Final
 
 from pyopt.bytecode.builtin_types import only
@@ -30,6 +31,7 @@ from pyopt.ir.attributes import (
     DistinctAttr,
     StringAttr,
     SymbolRefAttr,
+    intern,
 )
 from pyopt.ir.elements import (
     DenseArrayAttr,
@@ -230,13 +232,13 @@ BUILTIN_ROWS: Final = [
     Row(
         FusedLocation,
         [listed(LOCATION)],
-        FusedLocation.get,
+        lambda parts: intern(FusedLocation, parts, None),
         lambda a: None if a.metadata else [a.parts],
     ),
     Row(
         FusedLocation,
         [listed(LOCATION), ATTRIBUTE],
-        FusedLocation.get,
+        partial(intern, FusedLocation),  # flattening would copy parts that the file shares
         lambda a: (a.parts, a.metadata),
     ),
     Row(NameLocation, [NAME, LOCATION], NameLocation.get, lambda a: (a.name, a.child)),

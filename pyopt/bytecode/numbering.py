@@ -17,11 +17,10 @@ from pyopt.bytecode.encoding import (
     Output,
     Section,
 )
-from pyopt.ir.attributes import Attribute
-from pyopt.ir.elements import Resource
+from pyopt.ir.attributes import Attribute, DistinctAttr
+from pyopt.ir.elements import DenseResourceAttr, Resource
 from pyopt.ir.locations import Location
 from pyopt.ir.types import Type
-from pyopt.syntax.aliases import Formatter
 
 T = TypeVar("T")
 
@@ -79,11 +78,16 @@ class Numbering:
         dialect = prefix[1] if prefix else "builtin"
         if not isinstance(attr, Type) and self._write_row(w, attr, rows_of(dialect)):
             return self.dialect(dialect), True, w
-        formatter = Formatter({})
-        w.null_terminated(formatter.show(attr))
-        for resource in formatter.resources:
-            self.resource(resource)
+        w.null_terminated(self._format(attr))
         return self.dialect(dialect), False, w
+
+    def _format(self, attr: Attribute) -> str:
+        """A `distinct` is numbered as its own entry, so that pyopt can tell it in any other."""
+        if isinstance(attr, DistinctAttr):
+            return attr.format_numbered(self.attribute(attr), self._format)
+        if isinstance(attr, DenseResourceAttr):
+            self.resource(attr.resource)
+        return attr.to_text(self._format)
 
     def _write_row(self, w: Output, attr: Attribute, rows: Sequence[Row]) -> bool:
         for code, row in enumerate(rows):

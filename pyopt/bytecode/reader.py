@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Final
 
-from pyopt.bytecode import MAGIC, VERSION
+from pyopt.bytecode import MAGIC, PRODUCER, VERSION
 from pyopt.bytecode import encoding as e
 from pyopt.bytecode.builtin_attributes import LOCATION
 from pyopt.bytecode.codecs import ATTRIBUTE, TYPE, Invalid
@@ -43,7 +43,7 @@ def read_bytecode(source: Source, allow_unregistered: bool, implicit_module: boo
             f"is newer than the current version {VERSION}"
         )
     sections = _read_sections(r, version)
-    tables = Tables(sections, version, allow_unregistered)
+    tables = Tables(sections, version, allow_unregistered, producer == PRODUCER)
     metadata = {}
     if Section.RESOURCES in sections:
         offsets = sections[Section.RESOURCE_OFFSETS]

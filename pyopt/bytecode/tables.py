@@ -6,6 +6,7 @@ Each is therefore measured as it is decoded, against the limits that text has.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import Any, Final, NamedTuple, TypeVar
 
@@ -20,7 +21,7 @@ from pyopt.bytecode.encoding import (
     Section,
 )
 from pyopt.bytecode.text import parse_all
-from pyopt.ir.attributes import Attribute, quote
+from pyopt.ir.attributes import Attribute, DistinctAttr, quote
 from pyopt.ir.elements import Resource
 from pyopt.ir.types import Type
 from pyopt.syntax.limits import MAX_EXPANSION, MAX_NESTING
@@ -29,6 +30,8 @@ from pyopt.syntax.parser import Parser
 T = TypeVar("T")
 
 WAY_OUT: Final = "`mlir-opt --mlir-print-op-generic` turns the file into text that pyopt reads"
+_DISTINCT: Final = re.compile(r"distinct\[([0-9]{1,20})\]")
+_DISTINCT_CODE: Final = [row.kind for row in BUILTIN_ROWS].index(DistinctAttr)
 _SHORT: Final = 1000  # bytes; however often such an entry is used, it does no harm
 _MOST_COPIES: Final = 4  # of the file that may be printed beyond the limit: weights are shared
 
@@ -57,9 +60,12 @@ def pick(r: Input, items: Sequence[T], number: int, noun: str) -> T:
 
 
 class Tables:
-    def __init__(self, sections: dict[Section, Input], version: int, allow_unregistered: bool):
+    def __init__(
+        self, sections: dict[Section, Input], version: int, allow_unregistered: bool, is_ours: bool
+    ) -> None:
         self.version = version
         self.allow_unregistered = allow_unregistered
+        self.is_ours = is_ours
         self.strings = _read_strings(sections[Section.STRINGS])
         self.dialects: list[str] = []
         self.op_names: list[OpName] = []
@@ -174,12 +180,25 @@ class Tables:
             raise r.error(f"nesting is circular, or deeper than the limit of {MAX_NESTING}")
 
     def _from_text(self, r: Input, dialect: str, is_type: bool) -> Attribute:
+        text = r.null_terminated()
+
         def parse(p: Parser) -> Attribute:
+            # mlir-opt numbers them afresh in each entry, which loses whether two are the same.
+            for number in map(int, _DISTINCT.findall(text) if self.is_ours else ()):
+                if self._is_distinct(number):  # a string or opaque text may have any number
+                    p.distinct[number] = self.attribute(r, number)
             if "dense_resource" in p.tokens:
                 p.resources.update({blob.name: blob for blob in self.resources if blob})
             return p.type() if is_type else p.attribute()
 
-        return parse_all(r.null_terminated(), parse, self.allow_unregistered)
+        return parse_all(text, parse, self.allow_unregistered)
+
+    def _is_distinct(self, number: int) -> bool:
+        return any(
+            entry.is_binary
+            and (entry.dialect, entry.data.copy().varint()) == ("builtin", _DISTINCT_CODE)
+            for entry in self._attributes[number : number + 1]
+        )
 
     def _from_binary(self, r: Input, dialect: str, is_type: bool) -> Attribute:
         rows: Sequence[Row]

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from pyopt.bytecode import MAGIC, VERSION
+from pyopt.bytecode import MAGIC, PRODUCER, VERSION
 from pyopt.bytecode import encoding as e
-from pyopt.bytecode.codecs import ATTRIBUTE, Codec
+from pyopt.bytecode.codecs import ATTRIBUTE, Codec, Invalid
 from pyopt.bytecode.encoding import Output, Section
 from pyopt.bytecode.numbering import Numbering
 from pyopt.bytecode.properties import NATIVE, layout
 from pyopt.bytecode.resources import write_resources
 from pyopt.ir.attributes import DictionaryAttr
 from pyopt.ir.core import Block, Operation, Region, Value
+from pyopt.ir.diagnostics import error
 from pyopt.ir.dialects import PROPERTIES, is_foreign
 from pyopt.ir.locations import UNKNOWN_LOCATION
 from pyopt.ir.signature import Signature, signature_of
@@ -29,12 +30,15 @@ def write_bytecode(
         raise op.error("uses a value from outside, so it cannot be a file of its own")
     numbering, ops = Numbering(version), Output()
     ops.flagged(1, False)  # a block of one op
-    _Writer(numbering).operation(ops, op, is_top=True)
+    try:
+        _Writer(numbering).operation(ops, op, is_top=True)
+    except Invalid as fault:
+        raise error(op.loc, f"cannot write bytecode: {fault}") from None
     resources = write_resources(metadata or {}, numbering, op.loc)
 
     w = Output(MAGIC)
     w.varint(version)
-    w.null_terminated("pyopt")
+    w.null_terminated(PRODUCER)
     for kind, section in (numbering.sections() | {Section.IR: ops} | resources).items():
         w.section(kind, section)
     return bytes(w)
@@ -85,10 +89,8 @@ class _Writer:
             if not isinstance(named, DictionaryAttr) or attrs.keys() & named.entries.keys():
                 raise op.error(f"has properties that bytecode version {self.version} cannot hold")
             attrs |= named.entries
-        # A reader would take even the default of a native property for an attribute.
-        for key, default in op.definition.schema.defaults.items():
-            if (op.name, key) in NATIVE and attrs.get(key) is default:
-                del attrs[key]
+        # Old versions cannot hold these. Each is a promise, which is safe to drop.
+        attrs = {key: attr for key, attr in attrs.items() if (op.name, key) not in NATIVE}
 
         if attrs:
             mask |= e.HAS_ATTRS

@@ -13,7 +13,8 @@ SUM = (Path(__file__).parents[2] / "docs" / "examples" / "sum.mlir").read_text()
 PUBLIC = """
     Attr Block Builder Context Diagnostic DiagnosticError NotApplicable Operand Operands Operation
     PipelineError Region Result Results Rewriter Value Verdict apply_pattern check constant_int
-    constraints define parse register_pass register_pattern run run_pipeline to_text traits verify
+    constraints define parse register_pass register_pattern run run_pipeline to_bytecode to_text
+    traits verify
 """
 
 
