@@ -296,8 +296,10 @@ def with_element(type: Type, element: Type) -> Type:
 
 
 def bit_width(type: Type) -> int:
-    """The width of an integer, index or float type, or of a shaped type's elements."""
+    """The width of an integer, index, float or complex type, or of a shaped type's elements."""
     element = element_type(type)
+    if isinstance(element, ComplexType):
+        return 2 * bit_width(element.element)
     assert isinstance(element, (IntegralType, FloatType))
     return element.width
 

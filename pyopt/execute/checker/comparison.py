@@ -22,11 +22,12 @@ from pyopt.execute.interpreter.outcomes import (
 from pyopt.execute.interpreter.program import Program, may_be_replaced
 from pyopt.execute.interpreter.scopes import Scopes
 from pyopt.execute.interpreter.stops import OutOfBudget, RuledOut
+from pyopt.execute.interpreter.values import is_floating
 from pyopt.ir.attributes import format_symbol
 from pyopt.ir.core import Operation
 from pyopt.ir.interfaces import FunctionLike
 from pyopt.ir.symbols import symbol_name
-from pyopt.ir.types import FloatType, FunctionType, VectorType, element_type
+from pyopt.ir.types import FunctionType, VectorType, element_type
 
 # How much longer than BEFORE a run of AFTER may take.
 _SLOWDOWN: Final = 16
@@ -103,7 +104,7 @@ class Comparison:
     @cached_property
     def has_floats(self) -> bool:
         types = {type for op in self.before.ops for type in [*op.operand_types, *op.result_types]}
-        return any(isinstance(element_type(type), FloatType) for type in types)
+        return any(is_floating(element_type(type)) for type in types)
 
     @cached_property
     def calls_outside(self) -> bool:
@@ -206,7 +207,7 @@ class Comparison:
         varying = {_place(found) for run in others for found in differences(first, run)}
         after = execute(self.after, inputs, budget, filling=_FILLINGS[0])
         lost = [found for found in differences(first, after) if _place(found) not in varying]
-        lost = [found for found in lost if not isinstance(found.type, FloatType)]  # not merely NaN
+        lost = [found for found in lost if not is_floating(found.type)]  # not merely NaN
         return lost[0].place if lost and after.has_ended else ""
 
 

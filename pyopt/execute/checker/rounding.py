@@ -21,10 +21,10 @@ from pyopt.execute.interpreter.outcomes import Difference, Outcome, differences
 from pyopt.execute.interpreter.program import Program
 from pyopt.execute.interpreter.rules import Rule
 from pyopt.execute.interpreter.terms import Int
-from pyopt.execute.interpreter.values import POISON, Scalar, as_int
+from pyopt.execute.interpreter.values import POISON, Scalar, as_int, floats_in
 from pyopt.ir.core import Value
 from pyopt.ir.float_formats import FloatFormat
-from pyopt.ir.types import FloatType, Type
+from pyopt.ir.types import ComplexType, FloatType, Type
 
 _FAR: Final = 8  # times the spread of the nudged runs
 _NUDGES: Final = ((1,), (-1,), (8,), (-8,), (-8, 8), (-8, -1, 1, 8), (-4, 0, 4))  # in last places
@@ -140,7 +140,14 @@ def _is_far(found: Difference, spreads: dict[Place, Distance]) -> bool:
 
 def _distance(found: Difference) -> Distance:
     assert found.scalars is not None
-    a, b = (_number(scalar, found.type) for scalar in found.scalars)
+    return _gap(*found.scalars, found.type)
+
+
+def _gap(x: Scalar, y: Scalar, type: Type | None) -> Distance:
+    if isinstance(type, ComplexType) and isinstance(x, int) and isinstance(y, int):
+        parts = zip(floats_in(x, type), floats_in(y, type))
+        return max([_gap(old, new, part) for (old, part), (new, _) in parts])
+    a, b = _number(x, type), _number(y, type)
     return inf if a is None or b is None else abs(a - b)
 
 

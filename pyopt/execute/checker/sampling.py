@@ -18,7 +18,7 @@ from pyopt.execute.interpreter.inputs import (
 )
 from pyopt.execute.interpreter.memory import Store, blank_store, lanes_of
 from pyopt.execute.interpreter.noise import noise, special_scalars
-from pyopt.execute.interpreter.values import Shape, scalar_range, shape_of, wrapped
+from pyopt.execute.interpreter.values import Shape, is_floating, scalar_range, shape_of, wrapped
 from pyopt.ir.affine_expr import AffineConstant
 from pyopt.ir.affine_map import AffineMap, IntegerSet
 from pyopt.ir.attributes import Attribute
@@ -28,7 +28,6 @@ from pyopt.ir.interfaces import FunctionLike
 from pyopt.ir.numbers import IntegerAttr
 from pyopt.ir.types import (
     DYNAMIC,
-    FloatType,
     IntegralType,
     MemRefType,
     ShapedType,
@@ -106,7 +105,7 @@ class Sampler:
         if isinstance(type, ShapedType):
             shape = shape_of(type) if isinstance(type, VectorType) else self._shape(type)
             return grid_from(self._filled(Store(type.element, shape)))
-        if isinstance(type, FloatType):
+        if is_floating(type):
             is_special = self.style != PLAIN and self.random.random() < 0.3
             return (
                 self.random.choice(special_scalars(type))

@@ -17,8 +17,16 @@ from pyopt.execute.interpreter.inputs import (
     own_buffer,
 )
 from pyopt.execute.interpreter.memory import Store
-from pyopt.execute.interpreter.values import Grid, as_int, scalar_range, wrapped
-from pyopt.ir.types import DYNAMIC, FloatType, MemRefType, ShapedType, Type
+from pyopt.execute.interpreter.values import (
+    Grid,
+    as_int,
+    complex_of,
+    floats_in,
+    is_floating,
+    scalar_range,
+    wrapped,
+)
+from pyopt.ir.types import DYNAMIC, ComplexType, FloatType, MemRefType, ShapedType, Type
 
 _SMALL_NUMBERS: Final = sorted(range(8, -9, -1), key=abs)
 _MOST_CELLS: Final = 64  # of a buffer whose cells are made small one by one
@@ -69,6 +77,11 @@ def _stored(grid: Grid, element: Type) -> Store:
 
 
 def _simpler_scalars(raw: int, type: Type) -> list[int]:
+    if isinstance(type, ComplexType):
+        (real, part), (imaginary, _) = floats_in(raw, type)
+        simpler = [(x, imaginary) for x in _simpler_scalars(real, part)]
+        simpler += [(real, y) for y in _simpler_scalars(imaginary, part)]
+        return [complex_of(x, y, type) for x, y in simpler]
     if isinstance(type, FloatType):
         simplest = [type.format.from_float(number) for number in (0.0, 1.0, 2.0)]
         return simplest[: simplest.index(raw)] if raw in simplest else simplest
@@ -87,7 +100,7 @@ def _shifted_together(inputs: Inputs, types: tuple[Type, ...]) -> Iterator[Input
     integers = [
         (position, datum, type)
         for position, (datum, type) in enumerate(zip(inputs.arguments, types))
-        if isinstance(datum, int) and not isinstance(type, FloatType)
+        if isinstance(datum, int) and not is_floating(type)
     ]
     for (first, a, type), (second, b, other) in pairwise(integers):
         for simpler in _simpler_scalars(a, type):

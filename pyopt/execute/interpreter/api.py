@@ -21,10 +21,20 @@ from pyopt.execute.interpreter.memory import Store, View
 from pyopt.execute.interpreter.program import Program
 from pyopt.execute.interpreter.scopes import find_entry
 from pyopt.execute.interpreter.stops import InputError
-from pyopt.execute.interpreter.values import POISON, Datum, Grid, Shape, as_int, wrapped
+from pyopt.execute.interpreter.values import (
+    POISON,
+    Datum,
+    Grid,
+    Shape,
+    as_int,
+    complex_of,
+    floats_in,
+    wrapped,
+)
 from pyopt.ir.core import Operation
 from pyopt.ir.types import (
     I1,
+    ComplexType,
     FloatType,
     MemRefType,
     ShapedType,
@@ -91,6 +101,9 @@ def _to_raw(number: Any, type: Type) -> int:
     """NumPy's own numbers would overflow in what follows."""
     if isinstance(type, FloatType):
         return type.format.from_float(float(number))
+    if isinstance(type, ComplexType):
+        real, imaginary = (_to_raw(part, type.element) for part in (number.real, number.imag))
+        return complex_of(real, imaginary, type)
     return wrapped(int(number), type)
 
 
@@ -122,6 +135,8 @@ def to_python(datum: Datum, element: Type) -> Any:
         return None
     if isinstance(element, FloatType):
         return element.format.to_float(as_int(datum))
+    if isinstance(element, ComplexType):
+        return complex(*[to_python(*part) for part in floats_in(as_int(datum), element)])
     return bool(datum) if element is I1 else datum
 
 

@@ -23,6 +23,7 @@ from pyopt.execute.interpreter.values import (
 )
 from pyopt.ir.types import (
     INDEX,
+    ComplexType,
     FloatType,
     IntegralType,
     MemRefType,
@@ -255,7 +256,7 @@ def lanes_of(element: Type) -> int:
 
 def byte_size(scalar: Type) -> int:
     """How far apart scalars of that type lie in memory: a power of two."""
-    width = scalar.width if isinstance(scalar, (IntegralType, FloatType)) else 64
+    width = bit_width(scalar) if isinstance(scalar, (IntegralType, FloatType, ComplexType)) else 64
     return 1 << max((width - 1).bit_length() - 3, 0)
 
 

@@ -7,8 +7,8 @@ from math import inf, nan
 from random import Random
 from typing import Final
 
-from pyopt.execute.interpreter.values import scalar_range, wrapped
-from pyopt.ir.types import FloatType, Type
+from pyopt.execute.interpreter.values import complex_of, scalar_range, wrapped
+from pyopt.ir.types import ComplexType, FloatType, Type
 
 _CHOICES: Final = 251
 ODD_MULTIPLIER: Final = 0x9E3779B97F4A7C15
@@ -29,6 +29,9 @@ def noise(seed: int, position: int, type: Type) -> int:
 
 
 def special_scalars(type: Type) -> list[int]:
+    if isinstance(type, ComplexType):
+        parts = special_scalars(type.element)
+        return [complex_of(real, imaginary, type) for real in parts for imaginary in parts]
     if isinstance(type, FloatType):
         format = type.format
         numbers = [format.from_float(x) for x in (0.0, -0.0, 1.0, -1.0, inf, -inf, nan)]
@@ -40,6 +43,9 @@ def special_scalars(type: Type) -> list[int]:
 @cache
 def choices(type: Type, wild: bool) -> list[int]:
     random = Random(0)
+    if isinstance(type, ComplexType):
+        parts = choices(type.element, wild)
+        return [complex_of(real, random.choice(parts), type) for real in parts]
     if wild:
         scalars = special_scalars(type) * 12
         return scalars + [

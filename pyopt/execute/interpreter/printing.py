@@ -17,6 +17,7 @@ from pyopt.execute.interpreter.values import (
     Scalar,
     as_int,
     as_scalar,
+    floats_in,
     position_of,
 )
 from pyopt.ir.attributes import format_symbol
@@ -25,7 +26,7 @@ from pyopt.ir.numbers import format_scalar, wrap
 from pyopt.ir.types import (
     I1,
     INDEX,
-    FloatType,
+    ComplexType,
     IntegralType,
     ShapedType,
     TensorType,
@@ -41,6 +42,8 @@ def scalar(held: Scalar, type: Type) -> str:
     if held is POISON:
         return "poison"
     raw = as_int(held)
+    if isinstance(type, ComplexType):
+        return f"({','.join([format_scalar(*part) for part in floats_in(raw, type)])})"
     return format_scalar(wrap(raw, type) if isinstance(type, IntegralType) else raw, type)
 
 
@@ -142,8 +145,8 @@ def _printed(datum: Datum, type: Type) -> str:
     if isinstance(type, IntegralType):
         is_signed = type.width > 1 and type.signedness != "u" and type is not INDEX
         return str(datum if is_signed else as_int(datum) % (1 << type.width))
-    assert isinstance(type, FloatType)
-    return f"{type.format.to_float(as_int(datum)):g}"
+    texts = [f"{part.format.to_float(bits):g}" for bits, part in floats_in(as_int(datum), type)]
+    return f"({','.join(texts)})" if isinstance(type, ComplexType) else texts[0]
 
 
 def race(found: Race) -> str:

@@ -1,6 +1,7 @@
 """Reads a function's inputs from MLIR literals, as `pyopt-run` takes them.
 
-    7    2.5    dense<[1, 2]>    dense<0> : tensor<3x4xf32>    random<1> : tensor<512xi8>
+    7    2.5    (1, -0.5)    dense<[1, 2]>    dense<0> : tensor<3x4xf32>
+    random<1> : tensor<512xi8>
 
 A memref is a literal, which gets a buffer of its own (`%arg0` for the first argument), or names a
 buffer: whole, as `%arg0` or `@global`, or in part, as `%arg0[offset][sizes][strides]`.
@@ -23,12 +24,19 @@ from pyopt.execute.interpreter.inputs import (
 from pyopt.execute.interpreter.memory import Store, blank_store, lanes_of
 from pyopt.execute.interpreter.program import Program
 from pyopt.execute.interpreter.stops import InputError, Stop
-from pyopt.execute.interpreter.values import constant, constant_cells, row_major, shape_of
+from pyopt.execute.interpreter.values import (
+    complex_of,
+    constant,
+    constant_cells,
+    row_major,
+    shape_of,
+)
 from pyopt.ir.diagnostics import DiagnosticError
 from pyopt.ir.elements import ElementsAttr
 from pyopt.ir.numbers import FloatAttr, IntegerAttr
 from pyopt.ir.types import (
     I64,
+    ComplexType,
     FloatType,
     MemRefType,
     OpaqueType,
@@ -38,6 +46,7 @@ from pyopt.ir.types import (
     compatible_shapes,
 )
 from pyopt.syntax.lexer import Source
+from pyopt.syntax.literals import float_at, skip_number
 from pyopt.syntax.parser import Parser
 
 
@@ -134,12 +143,26 @@ def _window(p: Parser, name: str, whole: tuple[int, ...]) -> Window:
 
 
 def _scalar(p: Parser, type: Type) -> Argument:
+    if isinstance(type, ComplexType) and isinstance(type.element, FloatType):
+        return _complex(p, type, type.element)
     if isinstance(type, FloatType) and "".join(p.tokens).removeprefix("-").isdecimal():
         return type.format.from_float(p.integer())
     attr = p.attribute(None if ":" in p.tokens else type)
     if not isinstance(attr, (IntegerAttr, FloatAttr)) or attr.type is not type:
         raise InputError(f"expected a literal of type '{type}'")
     return constant(attr)
+
+
+def _complex(p: Parser, type: ComplexType, element: FloatType) -> int:
+    def part() -> int:
+        if p.peek(p.peek() == "-").isdecimal():
+            return element.format.from_float(p.integer())
+        return float_at(p, skip_number(p, "expected a number"), element)
+
+    parts = p.delimited("()", part)
+    if len(parts) != 2 or (p.accept(":") and p.type() is not type):
+        raise InputError(f"expected a literal of type '{type}'")
+    return complex_of(parts[0], parts[1], type)
 
 
 def _contents(p: Parser, wanted: ShapedType | None) -> Store:

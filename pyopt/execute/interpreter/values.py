@@ -1,6 +1,7 @@
 """What an SSA value holds while a program runs.
 
-A scalar is raw, as in `dialects.semantics`: an integer's signed value or a float's bits. It may
+A scalar is raw, as in `dialects.semantics`: an integer's signed value or a float's bits. That of
+a complex number has the real part's bits, and above them the imaginary part's. A scalar may
 also be a `Term` or `POISON`. A vector or tensor is a `Grid`, a memref is a `View`, and the llvm
 dialect has a `Pointer` and an `Aggregate`.
 """
@@ -23,6 +24,7 @@ from pyopt.ir.interfaces import FunctionLike
 from pyopt.ir.numbers import FloatAttr, IntegerAttr, raw_scalar
 from pyopt.ir.twos_complement import to_signed
 from pyopt.ir.types import (
+    ComplexType,
     FloatType,
     IntegralType,
     OpaqueType,
@@ -30,6 +32,7 @@ from pyopt.ir.types import (
     TensorType,
     Type,
     VectorType,
+    bit_width,
 )
 
 if TYPE_CHECKING:
@@ -175,11 +178,27 @@ def poison_of(type: Type) -> Datum:
     return POISON
 
 
+def is_floating(type: Type | None) -> bool:
+    """A float, or a complex number of floats."""
+    return isinstance(type.element if isinstance(type, ComplexType) else type, FloatType)
+
+
+def floats_in(raw: int, type: Type | None) -> list[tuple[int, FloatType]]:
+    """A float itself, or the two parts of a complex number."""
+    if isinstance(type, ComplexType) and isinstance(type.element, FloatType):
+        return [(part, type.element) for part in divmod(raw, 1 << type.element.width)[::-1]]
+    return [(raw, type)] if isinstance(type, FloatType) else []
+
+
+def complex_of(real: int, imaginary: int, type: ComplexType) -> int:
+    return wrapped(real + (imaginary << bit_width(type.element)), type)
+
+
 @cache
 def scalar_range(type: Type) -> tuple[int, int]:
     """The least and greatest raw scalar. A value of an unknown type is a 64-bit token."""
-    if isinstance(type, FloatType):
-        return 0, (1 << type.width) - 1
+    if is_floating(type):
+        return 0, (1 << bit_width(type)) - 1
     if not isinstance(type, (IntegralType, OpaqueType)):
         raise Unsupported(f"values of type '{type}'")
     half = (1 << (type.width if isinstance(type, IntegralType) else 64)) >> 1
@@ -210,7 +229,10 @@ def constant(attr: Attribute) -> int | Grid:
 def constant_cells(attr: Attribute) -> tuple[dict[int, Scalar], Scalar]:
     """A shaped constant as some scalars by row-major index, and the scalar everywhere else."""
     if isinstance(attr, DenseElementsAttr):
-        scalars = [wrapped(raw, attr.type.element) for raw in attr.scalars()]
+        element, stored = attr.type.element, attr.scalars()
+        if isinstance(element, ComplexType):
+            stored = [complex_of(*parts, element) for parts in zip(stored[::2], stored[1::2])]
+        scalars = [wrapped(raw, element) for raw in stored]
         return ({}, scalars[0]) if attr.is_splat else (dict(enumerate(scalars)), 0)
     if not isinstance(attr, SparseElementsAttr):
         raise Unsupported("a constant that is neither dense nor sparse")
@@ -229,10 +251,9 @@ def differs(before: Scalar, after: Scalar, type: Type) -> Int:
         return False
     if after is POISON:
         return True
-    if isinstance(before, int) and isinstance(after, int) and _is_nan(before, type):
-        return not _is_nan(after, type)
+    if isinstance(before, int) and isinstance(after, int) and before != after and is_floating(type):
+        return any(
+            not part.format.is_nan(new) if part.format.is_nan(old) else old != new
+            for (old, part), (new, _) in zip(floats_in(before, type), floats_in(after, type))
+        )
     return before != after
-
-
-def _is_nan(bits: int, type: Type) -> bool:
-    return isinstance(type, FloatType) and type.format.is_nan(bits)
