@@ -12,9 +12,9 @@ from pyopt.dialects import arith, scf
 SUM = (Path(__file__).parents[2] / "docs" / "examples" / "sum.mlir").read_text()
 PUBLIC = """
     Attr Block Builder Context Diagnostic DiagnosticError NotApplicable Operand Operands Operation
-    PipelineError Region Result Results Rewriter Value Verdict apply_pattern check constant_int
-    constraints define parse register_pass register_pattern run run_pipeline to_bytecode to_text
-    traits verify
+    PipelineError Region Result Results Rewriter Value Verdict apply_pattern check compile
+    constant_int constraints define parse register_pass register_pattern run run_pipeline
+    to_bytecode to_text traits verify
 """
 
 
