@@ -23,7 +23,7 @@ from pyopt.rewrite.greedy import PatternResult
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.conversion.expansion.vector import build
 from pyopt.transforms.structured.order import reduction_into
-from pyopt.transforms.structured.vectorization.space import Space, masked, origin
+from pyopt.transforms.structured.vectorization.space import Space, origin
 
 REDUCTION_TO_CONTRACT: Final = PatternSet()
 
@@ -81,7 +81,7 @@ def contract(op: linalg.StructuredOp, space: Space) -> list[Value]:
     )
     start = build.extract(b, acc, [])
     product = vector.CONTRACT.build(b.loc, lhs, rhs, start, result=start.type, **_fields(loops))
-    total = build.broadcast(b, masked(b, product, space.mask()).result, acc.type)
+    total = build.broadcast(b, build.insert_masked(b, product, space.mask()).result, acc.type)
     return space.write(total, op.operands[2], origin(b, op.operands[2]), maps[2], loops[2])
 
 

@@ -19,7 +19,7 @@ from pyopt.ir.core import Operation, Value, remap
 from pyopt.ir.types import I1, INDEX, VectorType
 from pyopt.transforms.conversion.expansion.vector import build
 from pyopt.transforms.structured import slices
-from pyopt.transforms.structured.vectorization.space import Space, masked
+from pyopt.transforms.structured.vectorization.space import Space
 
 
 def vectorize_extract(op: tensor.ExtractOp, values: Mapping[Value, Value], space: Space) -> Value:
@@ -89,4 +89,4 @@ def _gather(table: Value, indices: list[Value], space: Space) -> Value:
     gather = vector.GATHER.build(
         b.loc, table, [b.constant(0)], offsets, all_lanes, passthru, result=passthru.type
     )
-    return masked(b, gather, space.mask()).result
+    return build.insert_masked(b, gather, space.mask()).result

@@ -13,12 +13,12 @@ from pyopt.dialects.scf.build import end_with, make_if
 from pyopt.dialects.vector.common import Dim, vector_of
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.constants import constant_int
-from pyopt.ir.core import Block, Operation, Region, Value
+from pyopt.ir.core import Operation, Value
 from pyopt.ir.types import DYNAMIC, I1, FloatType, IntegralType, ShapedType, TensorType, Type
 from pyopt.rewrite.context import NotApplicable
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.syntax.index_lists import Index
-from pyopt.transforms.conversion.expansion.vector.build import length
+from pyopt.transforms.conversion.expansion.vector.build import insert_masked, length
 
 
 class Options(NamedTuple):
@@ -105,7 +105,7 @@ class Space:
             in_bounds=[in_bounds or self.marks_in_bounds or mask is not None] * len(map.results),
             vector=self.type(shaped_type(source).element, along),
         )
-        return masked(self.b, read, mask).result
+        return insert_masked(self.b, read, mask).result
 
     def write(
         self,
@@ -125,7 +125,7 @@ class Space:
             in_bounds=[self.marks_in_bounds or mask is not None] * len(map.results),
             updated=dest.type if isinstance(dest.type, TensorType) else None,
         )
-        return masked(self.b, write, mask).results
+        return insert_masked(self.b, write, mask).results
 
     def replace(
         self, op: Operation, build: Callable[[], list[Value]], must_run: bool = False
@@ -153,16 +153,6 @@ class Space:
             b.replace_uses(old, new)
         b.at_end(branch.else_region.entry).move(op)
         end_with(b, branch.else_region.entry, op.results)
-
-
-def masked(b: Rewriter, op: Operation, mask: Value | None) -> Operation:
-    """Insert a new op, and return it or the `vector.mask` around it."""
-    if mask is None:
-        return b.insert(op)
-    body = Block()
-    body.insert(op)
-    body.insert(vector.YIELD.build(op.loc, op.results))
-    return b.create(vector.MASK, mask, masked_results=op.result_types, mask_region=Region(body))
 
 
 def origin(b: Rewriter, value: Value) -> list[Value]:

@@ -38,7 +38,6 @@ from pyopt.transforms.structured.vectorization.legality import (
 from pyopt.transforms.structured.vectorization.space import (
     Options,
     Space,
-    masked,
     origin,
     require_vector_elements,
     vector_dims,
@@ -152,7 +151,7 @@ class _Vectorizer:
             reduction_dims=[loop for loop in range(self.op.num_loops()) if loop not in kept],
             dest=running.type,
         )
-        return masked(self.b, reduce, self.space.mask()).result
+        return build.insert_masked(self.b, reduce, self.space.mask()).result
 
     def _translate(self, inner: Operation) -> None:
         b, operands = self.b, remap(inner.operands, self.values)

@@ -131,14 +131,14 @@ def maskable(lower: Callable[[M, Value | None, Rewriter], Replacement | None]) -
     return pattern
 
 
-def insert_masked(b: Builder, op: Operation, mask: Value | None) -> Value:
-    """Insert a new op, inside a `vector.mask` if there is a mask."""
+def insert_masked(b: Builder, op: Operation, mask: Value | None) -> Operation:
+    """Insert a new op, and return it or the `vector.mask` that is put around it."""
     if mask is None:
-        return b.insert(op).result
+        return b.insert(op)
     body = Block()
     body.insert(op)
     body.insert(vector.YIELD.build(op.loc, op.results))
-    return b.value(vector.MASK, mask, masked_results=op.result_types, mask_region=Region(body))
+    return b.create(vector.MASK, mask, masked_results=op.result_types, mask_region=Region(body))
 
 
 def select(b: Builder, mask: Value | None, chosen: Value, otherwise: Value) -> Value:

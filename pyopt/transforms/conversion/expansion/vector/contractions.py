@@ -160,7 +160,7 @@ def _by_outer_products(c: _Contraction, b: Rewriter) -> Value | None:
     for k in range(c.space[order[0]][0]):
         x, y = [c.promoted(b, row) for row in (extract(b, lhs, [k]), extract(b, rhs, [k]))]
         product = vector.OUTERPRODUCT.build(b.loc, x, y, result, kind=c.kind, result=result.type)
-        result = insert_masked(b, product, mask and extract(b, mask, [k]))
+        result = insert_masked(b, product, mask and extract(b, mask, [k])).result
     return result
 
 
@@ -210,7 +210,7 @@ def _lower(c: _Contraction, b: Rewriter, strategy: _Strategy) -> Value:
         lhs, rhs = c.factors(b, order)
         products = combine(_MUL, lhs, rhs, b)
         total = vector.REDUCTION.build(b.loc, products, acc, kind=c.kind, dest=acc.type)
-        return insert_masked(b, total, c.mask_for(b, order))
+        return insert_masked(b, total, c.mask_for(b, order)).result
     # Batch loops first, then the other parallel ones, then the reductions.
     batch = [loop for loop in c.acc.loops if loop in c.lhs.loops and loop in c.rhs.loops]
     free = [loop for loop in c.lhs.loops + c.rhs.loops if loop in c.acc.loops]

@@ -64,7 +64,7 @@ def lower_multi_reduction(
 
     def reduction(row: Value, acc: Value, row_mask: Value | None) -> Value:
         total = vector.REDUCTION.build(b.loc, row, acc, kind=op.kind, dest=acc.type)
-        return insert_masked(b, total, row_mask)
+        return insert_masked(b, total, row_mask).result
 
     if not kept:
         row, row_mask = arranged(reduced, along)
