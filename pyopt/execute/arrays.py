@@ -136,7 +136,7 @@ def decode_all(data: bytes, type: Type) -> list[int]:
     size = storage_size(type)
     if size not in _WORDS or bit_width(type) != 8 * size:
         return [decode(data[start : start + size], type) for start in range(0, len(data), size)]
-    word = _WORDS[size] if isinstance(type, FloatType) else _WORDS[size].lower()
+    word = _WORDS[size].lower() if isinstance(type, IntegralType) else _WORDS[size]
     return list(struct.unpack(f"{len(data) // size}{word}", data))
 
 

@@ -154,6 +154,18 @@ def test_expm1_is_exact_near_zero():
     assert list(map(f, numbers)) == pytest.approx(expected, rel=1e-15, abs=0)
 
 
+@pytest.mark.parametrize(("range", "divides_large"), [("basic", False), ("improved", True)])
+def test_complex_arithmetic(range, divides_large):
+    type = "complex<f64>"
+    ops = [(f"complex.{name} %z, %w : {type}", type) for name in ("add", "mul", "div")]
+    source = function_of(f"%z: {type}, %w: {type}", [*ops, (f"complex.abs %z : {type}", "f64")])
+    module = transformed(source, f"--convert-complex-to-llvm=complex-range={range}")
+    assert "complex" not in {op.definition.dialect for op in module.walk()}
+    f = pyopt.compile(module).f
+    assert f(3 + 4j, 2j) == (3 + 6j, -8 + 6j, 2 - 1.5j, 5)
+    assert (f(1e300 + 0j, 1e300 + 0j)[2] == 1) == divides_large
+
+
 def function_of(arguments, ops):
     """One function that returns the result of each `(op, result type)`."""
     lines = [f"%{k} = {op}" for k, (op, _) in enumerate(ops)]

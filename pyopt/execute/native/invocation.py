@@ -12,12 +12,27 @@ from pyopt.execute.arrays import decode_all, encode_all
 from pyopt.execute.interpreter.inputs import Argument, Window
 from pyopt.execute.interpreter.layouts import static_layout
 from pyopt.execute.interpreter.program import Program
-from pyopt.execute.interpreter.values import Grid, row_major, shape_of, wrapped
+from pyopt.execute.interpreter.values import (
+    Grid,
+    complex_of,
+    floats_in,
+    row_major,
+    shape_of,
+    wrapped,
+)
 from pyopt.execute.native.descriptors import Descriptor
 from pyopt.execute.native.library import Library
 from pyopt.execute.native.stores import element_size, guarded_copy, read_bytes
 from pyopt.execute.native.timing import Timer
-from pyopt.ir.types import DYNAMIC, MemRefType, ShapedType, TensorType, Type, VectorType
+from pyopt.ir.types import (
+    DYNAMIC,
+    ComplexType,
+    MemRefType,
+    ShapedType,
+    TensorType,
+    Type,
+    VectorType,
+)
 
 
 class Returned(NamedTuple):
@@ -83,7 +98,7 @@ class Invocation:
     def _passed(self, position: int, type: Type) -> list[int]:
         datum = self.arguments[position]
         if isinstance(datum, int):
-            return [datum]
+            return [part for part, _ in floats_in(datum, type)] or [datum]
         assert isinstance(type, ShapedType)
         if isinstance(datum, Grid):
             scalars = [item if isinstance(item, int) else 0 for item in datum.items]
@@ -100,6 +115,8 @@ class Invocation:
         return Descriptor(flag, aligned, offset, datum.sizes, datum.strides).passed(type, self.kept)
 
     def _returned(self, scalars: Iterator[int], type: Type) -> int | Grid | Returned:
+        if isinstance(type, ComplexType):
+            return complex_of(next(scalars), next(scalars), type)
         if not isinstance(type, ShapedType):
             return wrapped(next(scalars), type)
         if isinstance(type, VectorType):

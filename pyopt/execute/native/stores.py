@@ -17,7 +17,15 @@ from pyopt.execute.interpreter.terms import Int
 from pyopt.execute.interpreter.values import Scalar, differs
 from pyopt.execute.native import support
 from pyopt.execute.native.process import LIBC
-from pyopt.ir.types import FloatType, IntegralType, ShapedType, Type, bit_width, element_type
+from pyopt.ir.types import (
+    ComplexType,
+    FloatType,
+    IntegralType,
+    ShapedType,
+    Type,
+    bit_width,
+    element_type,
+)
 
 _ALIGNMENT: Final = 64
 _CHUNK: Final = 256  # elements that are compared at once
@@ -27,7 +35,7 @@ _MOST_NOISE_IN_PYTHON: Final = 20_000  # compiling the loop takes as long as thi
 def element_size(type: ShapedType) -> int:
     """In bytes. The lanes of an element that is a vector must lie as those of a store do."""
     scalar, lanes = element_type(type.element), lane_shape(type)
-    if not isinstance(scalar, (IntegralType, FloatType)):
+    if not isinstance(scalar, (IntegralType, FloatType, ComplexType)):
         raise Unsupported(f"values of type '{type}'")
     if lanes and (lanes[-1].bit_count() != 1 or bit_width(scalar) != 8 * storage_size(scalar)):
         raise Unsupported(f"'{type}' natively as an argument, a result or a global")

@@ -85,6 +85,12 @@ def _linalg(root: Operation, context: Context) -> None:
     convert_linalg_to_loops(root, context)
 
 
+def _complex(root: Operation, context: Context) -> None:
+    from pyopt.transforms.conversion.complex_to_standard import convert_complex_to_standard
+
+    convert_complex_to_standard(root, context, divides_safely=True)
+
+
 def _affine(root: Operation, context: Context) -> None:
     from pyopt.transforms.conversion.lower_affine import lower_affine
 
@@ -139,6 +145,7 @@ _STEPS: Final[list[tuple[tuple[str, ...], _Step]]] = [
     (("tensor.", "bufferization."), _tensors),
     (("memref.realloc",), _reallocs),
     (("linalg.",), _linalg),
+    (("complex.",), _complex),
     (("affine.vector_",), _affine),
     (("math.",), _math),
     (("arith.extf", "arith.truncf", "arith.scaling_"), _small_floats),
