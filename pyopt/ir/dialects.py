@@ -21,6 +21,7 @@ from pyopt.ir.locations import Location
 from pyopt.ir.types import Type
 
 F = TypeVar("F", bound=Callable[..., Any])
+FindOp = Callable[[str], OpDef[Any] | None]
 
 # The dialects of which pyopt defines every op, and those of which it defines some.
 COMPLETE: Final = frozenset(

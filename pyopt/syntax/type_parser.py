@@ -290,9 +290,11 @@ class TypeParser(Cursor):
         if not _DIALECT_NAME.fullmatch(dialect):
             raise self.syntax_error(f"invalid dialect namespace '\"{dialect}\"'", at)
         if dialect in dialects.COMPLETE:
+            mnemonic = name.partition(".")[2]
+            if name[0] == "!" and any(key.startswith(f"!{dialect}.") for key in DIALECT_PARSERS):
+                raise self.syntax_error(f"unknown {dialect} type: {mnemonic}", at)
             if name[0] == "!":
                 raise self.syntax_error(f"dialect '{dialect}' provides no type parsing hook", at)
-            mnemonic = name.partition(".")[2]
             raise self.syntax_error(f"unknown attribute `{mnemonic}` in dialect `{dialect}`", at)
         if not (self.allow_unregistered or UPSTREAM_DIALECT.fullmatch(dialect)):
             raise self.syntax_error(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from itertools import count
 
 from pyopt.dialects import gpu, linalg, tensor
@@ -12,6 +13,7 @@ from pyopt.ir.affine_expr import constant, dim, symbol
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import ArrayAttr, Attribute, StringAttr
 from pyopt.ir.core import Block, Operation
+from pyopt.ir.dialects import FindOp
 from pyopt.ir.elements import DenseArrayAttr, DenseElementsAttr
 from pyopt.ir.field_checks import check_signature
 from pyopt.ir.fields import OPERAND_SEGMENTS
@@ -60,9 +62,16 @@ def _with_strides(type: MemRefType) -> MemRefType:
     return MemRefType.get(type.shape, type.element, StridedLayout.get(strides, offset), type.space)
 
 
-def read_old_document(source: Source, allow_unregistered: bool, implicit_module: bool) -> Document:
+def read_old_document(
+    source: Source,
+    allow_unregistered: bool,
+    implicit_module: bool,
+    adapt: Callable[[FindOp], FindOp],
+) -> Document:
     """The result is yet to be verified by today's rules."""
-    document = parse_document(_OldParser(source, allow_unregistered, find_old_op), implicit_module)
+    document = parse_document(
+        _OldParser(source, allow_unregistered, adapt(find_old_op)), implicit_module
+    )
     # The top op may be one that is replaced, so it needs a block to stand in.
     holder = Block()
     holder.insert(document.op)

@@ -313,3 +313,8 @@ func.func @f() {
   "gpu.foo"() : () -> ()
   return
 }
+
+// -----
+
+// expected-error @below {{unknown gpu type: stream}}
+func.func private @f(!gpu.stream)
