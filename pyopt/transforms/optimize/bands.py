@@ -1,21 +1,27 @@
-"""Splits a group where its dependences allow, and finds loops that may be tiled and reordered."""
+"""Splits a group where its dependences allow, and finds loops that may be tiled and reordered.
+
+A member of a band takes one loop of each assignment, skewed by the members before it and shifted by
+a constant, so that no dependence goes backward along it. isl measures the distances. Its own
+scheduler is not used: one of its steps is exponential, and no budget interrupts that.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import reduce
+from itertools import islice, product
+from typing import Final
 
 import islpy as isl
 
 from pyopt.rewrite.context import NotApplicable
-from pyopt.transforms.optimize.isl_forms import IN, OUT, PARAM, for_any_parameters, map_of
-from pyopt.transforms.optimize.loop_builder import Group, LoopBuilder, Member
+from pyopt.transforms.optimize.isl_forms import for_any_parameters, map_of
+from pyopt.transforms.optimize.loop_builder import Group, LoopBuilder, Member, Piece
 
-# Larger ones come from flattening loops of constant size, which no tiling survives.
-_GREATEST_COEFFICIENT = 4
-_GREATEST_SHIFT = 16
-_STENCIL_RADIUS = 4
-# isl dualizes each dependence in one step that no budget stops, and that is exponential in this.
-_SIMPLE_COUPLING, _MOST_COUPLING = 4, 6
+_GREATEST_SKEW: Final = 4
+_MOST_SKEWS: Final = 40
+_GREATEST_SHIFT: Final = 4  # to mend one dependence
+_MOST_CHOICES: Final = 500
 
 
 def components(group: Group, builder: LoopBuilder) -> list[Group]:
@@ -56,104 +62,99 @@ def covers(group: Group, band: list[Member]) -> bool:
 
 def outer_band(group: Group, builder: LoopBuilder) -> list[Member]:
     """As many members as there are along which no dependence of a component goes backward."""
-    original = useful(group, _original_loops(group))
-    backward = " or ".join(f"d{k} < 0" for k in range(len(original)))
-    if original and covers(group, original) and not builder.has_distance(group, original, backward):
-        return original
-    band = useful(group, _band_from_isl(group, builder))
-    if not band and len(group.pieces) == 1:
-        return original[:1]
+    search = _Search(group, builder)
+    band: list[Member] = []
+    while not covers(group, band) and (member := search.next_member(band)):
+        band.append(member)
     if not band:
-        raise NotApplicable("isl finds no loop that keeps its dependences")
+        raise NotApplicable("no order of its loops keeps its dependences")
     return band
 
 
-def _original_loops(group: Group) -> list[Member]:
-    assignments = [piece.assignment for piece in group.pieces]
-    depth = min(a.last.common_depth(b.last) for a in assignments for b in assignments)
-    return [dict.fromkeys(assignments, f"i{k}") for k in range(depth)]
+class _Search:
+    """Pieces are known by their positions in the group."""
 
+    def __init__(self, group: Group, builder: LoopBuilder) -> None:
+        self.pieces = group.pieces
+        self.dependences = builder.dependences(group)
+        self._distances: dict[tuple[int, int, str, str], int | None] = {}
+        self._choices_left = 0
 
-def _band_from_isl(group: Group, builder: LoopBuilder) -> list[Member]:
-    domains = [piece.domain.intersect_params(group.context) for piece in group.pieces]
-    domain = reduce(isl.UnionSet.union, map(isl.UnionSet.from_set, domains))
-    validity = proximity = isl.UnionMap.empty(domain.get_space())
-    for relation in builder.dependences(group).values():
-        for part in relation.remove_divs().get_basic_maps():
-            whole = nearby = isl.Map.from_basic_map(part)
-            if _coupling(part) > _SIMPLE_COUPLING and (boxes := _as_boxes(whole)):
-                whole, nearby = boxes
-            elif _coupling(part) > _MOST_COUPLING:
-                return []
-            validity, proximity = validity.union(whole), proximity.union(nearby)
-    context = domain.get_ctx()
-    context.set_schedule_max_coefficient(_GREATEST_COEFFICIENT)
-    context.set_schedule_max_constant_term(_GREATEST_SHIFT)
-    context.set_schedule_maximize_band_depth(1)
-    context.set_schedule_whole_component(1)
-    constraints = isl.ScheduleConstraints.on_domain(domain).set_validity(validity)
-    try:
-        node = constraints.set_proximity(proximity).compute_schedule().get_root().child(0)
-    except isl.Error:  # no schedule has such small coefficients
-        return []
-    if node.get_type() != isl.schedule_node_type.band:
-        return []
-    partial = node.band_get_partial_schedule()
-    count = node.band_n_member() if node.band_get_permutable() else 1
-    members: list[Member] = []
-    for k in range(count):
-        functions = [partial.get_at(k).extract_pw_aff(_function_space(d)) for d in domains]
-        texts = [_text(function) for function in functions]
-        if None in texts:
-            break
-        members.append({p.assignment: text or "" for p, text in zip(group.pieces, texts)})
-    return members
-
-
-def _as_boxes(relation: isl.Map) -> tuple[isl.Map, isl.Map] | None:
-    """A stencil's dependence as the box of its distances, and that box for a few time steps."""
-    depth = relation.dim(IN)
-    if depth != relation.dim(OUT):
+    def next_member(self, band: list[Member]) -> Member | None:
+        """The least skew that works, and with that the outermost loops that do."""
+        rests = [piece.after(band) for piece in self.pieces]
+        most = max(piece.freedom for piece in rests)
+        deepest = [piece for piece in rests if piece.freedom == most]
+        loops = [_loops_of(piece, deepest) for piece in rests]
+        skews = sorted(product(range(_GREATEST_SKEW + 1), repeat=min(len(band), 3)), key=sum)
+        for skew in islice(skews, _MOST_SKEWS):
+            options = [
+                [_skewed(loop, piece, band, skew) for loop in own]
+                for piece, own in zip(self.pieces, loops)
+            ]
+            self._choices_left = _MOST_CHOICES
+            if (member := next(self._members(options, []), None)) is not None:
+                return member
         return None
-    deltas = for_any_parameters(relation.reset_tuple_id(IN).reset_tuple_id(OUT).deltas())
-    limits = []
-    for k in range(depth):
-        for sign, end in (">=", deltas.dim_min_val(k)), ("<=", deltas.dim_max_val(k)):
-            if end.is_int() and abs(end.to_python()) <= _STENCIL_RADIUS:
-                limits.append(f"j{k} - i{k} {sign} {end}")
-            elif (k, sign) != (0, "<="):
-                return None
-    source, sink = [
-        f"{relation.get_tuple_name(side)}[{', '.join(f'{letter}{k}' for k in range(depth))}]"
-        for side, letter in ((IN, "i"), (OUT, "j"))
-    ]
-    box = f"{source} -> {sink} : {' and '.join(limits)}"
-    return map_of(box), map_of(f"{box} and j0 - i0 <= {_STENCIL_RADIUS}")
 
+    def _members(self, options: list[list[str]], chosen: list[str]) -> Iterator[Member]:
+        self._choices_left -= 1
+        shifts = self._shifts(chosen) if self._choices_left > 0 else None
+        if shifts is None:
+            return
+        if len(chosen) == len(options):
+            functions = [f"({function} + {shift})" for function, shift in zip(chosen, shifts)]
+            yield {piece.assignment: function for piece, function in zip(self.pieces, functions)}
+            return
+        for function in options[len(chosen)]:
+            yield from self._members(options, [*chosen, function])
 
-def _coupling(part: isl.BasicMap) -> int:
-    """How many inequalities tie the sink to the source."""
-    return sum(
-        not c.is_equality() and all(c.involves_dims(side, 0, part.dim(side)) for side in (IN, OUT))
-        for c in part.get_constraints()
-    )
-
-
-def _function_space(domain: isl.Set) -> isl.Space:
-    return domain.get_space().from_domain().add_dims(isl.dim_type.out, 1)
-
-
-def _text(function: isl.PwAff) -> str | None:
-    """None unless it is one function with whole coefficients."""
-    pieces = function.get_pieces()
-    if len(pieces) != 1:
+    def _shifts(self, chosen: list[str]) -> list[int] | None:
+        """The least delay of each piece that leaves no distance negative, by Bellman and Ford."""
+        edges = []
+        for source, sink in self.dependences:
+            if max(source, sink) < len(chosen):
+                distance = self._least_distance(source, sink, chosen[source], chosen[sink])
+                if distance is None or distance < -_GREATEST_SHIFT:
+                    return None
+                edges.append((source, sink, distance))
+        shifts = [0] * len(chosen)
+        for _ in range(len(chosen) + 1):
+            late = [(a, b, d) for a, b, d in edges if shifts[b] + d < shifts[a]]
+            if not late:
+                return shifts
+            for source, sink, distance in late:
+                shifts[sink] = max(shifts[sink], shifts[source] - distance)
         return None
-    aff = pieces[0][1]
-    if aff.dim(isl.dim_type.div) or not aff.get_denominator_val().is_one():
-        return None
-    terms = [str(aff.get_constant_val())]
-    for kind in (isl.dim_type.in_, PARAM):
-        for k in range(aff.dim(kind)):
-            if factor := aff.get_coefficient_val(kind, k).to_python():
-                terms.append(f"{factor}*{aff.get_dim_name(kind, k) if kind is PARAM else f'i{k}'}")
-    return f"({' + '.join(terms)})"
+
+    def _least_distance(self, source: int, sink: int, at_source: str, at_sink: str) -> int | None:
+        key = source, sink, at_source, at_sink
+        if key not in self._distances:
+            first, second = [
+                map_of(f"{self.pieces[k].assignment.space} -> [{function}]")
+                for k, function in ((source, at_source), (sink, at_sink))
+            ]
+            pairs = self.dependences[source, sink].apply_domain(first).apply_range(second)
+            least = for_any_parameters(pairs.deltas()).dim_min_val(0)
+            self._distances[key] = int(least.to_python()) if least.is_int() else None
+        return self._distances[key]
+
+
+def _loops_of(piece: Piece, deepest: list[Piece]) -> list[str]:
+    """What a member may take of a piece, best first. The deepest must each give a free loop.
+
+    Another piece keeps its own loops for the inner members, as a boundary row does in a stencil.
+    """
+    statement = piece.assignment.last
+    loops = [f"i{k}" for k in range(statement.depth)]
+    free = [i for i in loops if piece.after([{piece.assignment: i}]).freedom < piece.freedom]
+    if any(piece is other for other in deepest):
+        return free
+    shared = loops[: max(statement.common_depth(other.assignment.last) for other in deepest)]
+    taken = [i for i in reversed(loops) if i not in free]
+    return list(dict.fromkeys([*[i for i in free if i in shared], "0", *taken, *free]))
+
+
+def _skewed(loop: str, piece: Piece, band: list[Member], skew: tuple[int, ...]) -> str:
+    terms = [f"{factor}*{member[piece.assignment]}" for factor, member in zip(skew, band) if factor]
+    return " + ".join([loop, *terms])

@@ -18,6 +18,7 @@ import islpy as isl
 from pyopt.analysis.bounds import Linear
 from pyopt.ir.core import Value
 from pyopt.transforms.optimize.assignments import Assignment, Reference, Stride
+from pyopt.transforms.optimize.innermost import with_transposes
 from pyopt.transforms.optimize.isl_forms import (
     DIV,
     SET,
@@ -155,6 +156,11 @@ class Cores:
 
         sequential = core._replace(is_in_parallel_loop=True)
         loops = self.builder.loops(sequential, [(member, 1) for member in shape.stream], body)
+        if len(shape.axes) == 1:
+            reads = [
+                r for p in core.pieces for r in transposable(p, shape) if is_unwritten(r, p, core)
+            ]
+            loops = with_transposes(loops, shape.axes[0].width, reads)
         accumulators = self._accumulators(core, shape)
         held = [(run, r) for run in runs for r in run.assignment.writes if r in accumulators]
         return [InRegisters(held, loops)] if held else loops
@@ -182,6 +188,29 @@ class Cores:
             )
 
         return [r for piece, r in references if r.is_write and is_own(piece, r)]
+
+
+def transposable(piece: Piece, shape: Shape) -> list[Reference]:
+    """The reads that are far apart along the lanes, and consecutive along the stream."""
+    lanes, stream = [
+        piece.direction(member, shape.members) or {}
+        for member in (shape.axes[-1].member, shape.stream[-1])
+    ]
+    return [
+        read
+        for read in piece.assignment.references
+        if read.stride(lanes) is Stride.FAR and read.stride(stream) is Stride.ONE
+    ]
+
+
+def is_unwritten(read: Reference, reader: Piece, group: Group) -> bool:
+    cells = reader.domain.apply(read.relation).intersect_params(group.context)
+    return all(
+        cells.is_disjoint(piece.domain.apply(write.relation))
+        for piece in group.pieces
+        for write in piece.assignment.writes
+        if write.base is read.base
+    )
 
 
 def _core_values(

@@ -11,6 +11,7 @@ from pyopt.ir import traits
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.definition import OpDef
 from pyopt.ir.types import INDEX, VectorType
+from pyopt.rewrite.builder import Builder
 from pyopt.transforms.optimize.assignments import Reference, Stride
 from pyopt.transforms.optimize.emit_index import IndexEmitter
 from pyopt.transforms.optimize.plan import Cell, Run, substitute
@@ -75,6 +76,8 @@ class Instance:
             return self.b.value(memref.LOAD, *self._address(reference, 0))
         if stride is Stride.ONE and cell is not None:
             return self.load_cell(cell)
+        if reference in self.run.transposed:
+            return self._column(reference)
         lanes = range(self.run.width)
         return self._joined(
             [self.b.value(memref.LOAD, *self._address(reference, k)) for k in lanes]
@@ -104,6 +107,20 @@ class Instance:
     def store_cell(self, cell: Cell, value: Value) -> None:
         store: OpDef[Any] = memref.STORE if self.run.width == 1 else vector.STORE
         self.b.create(store, value, *self._address_of(cell))
+
+    def _column(self, reference: Reference) -> Value:
+        """The first run of a block transposes it for all."""
+        width, rows = self.run.width, []
+        for lane in range(width):
+            cell = self.cell(reference, lane)
+            assert cell is not None
+            *row, position = cell.subscripts
+            rows.append(cell._replace(subscripts=(*row, position - self.run.column)))
+        made = self.indices.values
+        if (*rows, 0) not in made:
+            columns = _transpose([self.load_cell(row) for row in rows], self.b)
+            made.update({(*rows, k): column for k, column in enumerate(columns)})
+        return made[(*rows, self.run.column)]
 
     def _address(self, reference: Reference, lane: int) -> tuple[Value, list[Value]]:
         cell = self.cell(reference, lane)
@@ -176,6 +193,19 @@ class Instance:
 
     def _lane(self, value: Value, lane: int) -> Value:
         return self.b.value(vector.EXTRACT, value, static_position=[lane])
+
+
+def _transpose(rows: list[Value], b: Builder) -> list[Value]:
+    """Interleaving the upper half of the rows with the lower, log2(n) times over, transposes."""
+    n, half = len(rows), len(rows) // 2
+    masks = [[k + n * side for k in range(at, at + half) for side in (0, 1)] for at in (0, half)]
+    for _ in range(n.bit_length() - 1):
+        rows = [
+            b.value(vector.SHUFFLE, upper, lower, mask=mask)
+            for upper, lower in zip(rows[:half], rows[half:])
+            for mask in masks
+        ]
+    return rows
 
 
 def _has_vector_form(op: Operation) -> bool:

@@ -11,9 +11,8 @@ from pyopt.analysis.polyhedral import Model
 from pyopt.analysis.polyhedral.isl_context import parse_map, parse_set
 from pyopt.transforms.optimize.plan import Variable
 
-_PARAMETER = re.compile(r"\b[pt]\d+\b")
+_PARAMETER = re.compile(r"\b[pqt]\d+\b")
 PARAM, SET, DIV = isl.dim_type.param, isl.dim_type.set, isl.dim_type.div
-IN, OUT = isl.dim_type.in_, isl.dim_type.out
 
 
 def set_of(body: str) -> isl.Set:

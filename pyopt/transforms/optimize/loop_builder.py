@@ -14,6 +14,7 @@ from pyopt.ir.core import Value
 from pyopt.rewrite.context import NotApplicable
 from pyopt.transforms.optimize.assignments import Assignment, Direction, dependences_between
 from pyopt.transforms.optimize.isl_forms import (
+    PARAM,
     SET,
     IslNames,
     for_any_parameters,
@@ -64,8 +65,9 @@ class Piece(NamedTuple):
     def after(self, members: Iterable[Member]) -> Piece:
         """As it will be inside loops over these, but for the values of their variables."""
         fixed = self.fixed
-        for k, member in enumerate(members):
-            fixed &= set_of(f"{self.assignment.space} : {member[self.assignment]} = t{9000 + k}")
+        for member in members:
+            unused = f"q{fixed.dim(PARAM)}"
+            fixed &= set_of(f"{self.assignment.space} : {member[self.assignment]} = {unused}")
         return self._replace(fixed=fixed)
 
     def direction(self, member: Member, band: Sequence[Member]) -> Direction | None:

@@ -16,7 +16,8 @@ from pyopt.dialects.common.shapes import memref_type
 from pyopt.ir.core import Value
 from pyopt.ir.types import MemRefType
 from pyopt.transforms.optimize.assignments import Reference
-from pyopt.transforms.optimize.cores import Core
+from pyopt.transforms.optimize.cores import Core, is_unwritten, transposable
+from pyopt.transforms.optimize.innermost import with_transposes
 from pyopt.transforms.optimize.isl_forms import (
     without_parameter,
 )
@@ -34,13 +35,8 @@ def pack(
     names, lanes = builder.names, core.shape.axes[-1]
     *stream, row, column = core.variables
     in_any_row = without_parameter(piece.domain.intersect_params(core.group.context), row)
-    written = [
-        other.domain.apply(write.relation)
-        for other in panel.pieces
-        for write in other.assignment.writes
-        if write.base is read.base
-    ]
-    if not all(map(in_any_row.apply(read.relation).is_disjoint, written)):
+    piece = piece._replace(domain=in_any_row)
+    if not is_unwritten(read, piece, panel):
         return []
     shape = [*[size for _, size in sides], lanes.size]
     buffer = Buffer(MemRefType.get(shape, memref_type(read.base).element))
@@ -63,5 +59,6 @@ def pack(
 
     for run in runs:
         run.packed = {**run.packed, read: place(run)}
-    source = Group([piece._replace(domain=in_any_row)], panel.context, is_in_parallel_loop=True)
-    return builder.loops(source, [(member, 1) for member in core.shape.stream], copies)
+    source = Group([piece], panel.context, is_in_parallel_loop=True)
+    loops = builder.loops(source, [(member, 1) for member in core.shape.stream], copies)
+    return with_transposes(loops, lanes.width, {read}.intersection(transposable(piece, core.shape)))

@@ -59,7 +59,8 @@ class Buffer(Value):
 class Run:
     """An assignment at one point, or at `width` points that follow one another along `lanes`.
 
-    `point` gives the original induction variables. The references in `packed` read a copy.
+    `point` gives the original induction variables. The references in `packed` read a copy. Those
+    in `transposed` read a square block row by row, of which this run takes `column`.
     """
 
     assignment: Assignment
@@ -68,6 +69,8 @@ class Run:
     width: int = 1
     shift: dict[Value, Linear] = field(default_factory=dict)  # of variables, in an unrolled copy
     packed: dict[Reference, Cell] = field(default_factory=dict)
+    transposed: frozenset[Reference] = frozenset()
+    column: int = 0
 
 
 @dataclass

@@ -55,7 +55,9 @@ class RegisterTiler:
         axes = {}
         if rows is not None:
             axes[rows] = Axis(band[rows], _SCALAR_ROWS if lanes is None else _ROWS)
-        if lanes is not None:
+        if lanes is not None and rows is None and strides.cost(lanes):
+            axes[lanes] = Axis(band[lanes], min(width, _STREAMS), min(width, _STREAMS))
+        elif lanes is not None:
             vectors = _VECTORS_IN_ONE_ROW if rows is None else _VECTORS
             axes[lanes] = Axis(band[lanes], vectors * width, width)
         axes = {k: self._fitted(group, axis) for k, axis in axes.items()}
@@ -166,4 +168,7 @@ def _lanes_and_rows(strides: Strides, parallel: list[int]) -> tuple[int | None, 
         gathers = [r for r, s in strides.along[lanes].items() if s not in (Stride.ZERO, Stride.ONE)]
         if all(reference in shared for reference in gathers):
             return lanes, rows
+        stream = strides.reductions
+        if len(stream) == 1 and all(strides.along[stream[0]][r] is Stride.ONE for r in gathers):
+            return lanes, None  # each lane sums a row
     return None, parallel[-1]

@@ -13,22 +13,21 @@ then gets a band, and the strides along that decide:
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import reduce
 from typing import Final, NamedTuple
 
 import islpy as isl
 
-from pyopt.analysis.bounds import Linear
 from pyopt.analysis.polyhedral import Model
 from pyopt.transforms.optimize import bands
 from pyopt.transforms.optimize.assignments import Assignment, Stride
+from pyopt.transforms.optimize.innermost import vectorized
 from pyopt.transforms.optimize.isl_forms import constant_range, map_of, set_of
 from pyopt.transforms.optimize.loop_builder import Group, LoopBuilder, Member, Piece
-from pyopt.transforms.optimize.plan import Branch, Loop, Node, Run, extremum
+from pyopt.transforms.optimize.plan import Node, Run
 from pyopt.transforms.optimize.register_tiles import RegisterTiler
 from pyopt.transforms.optimize.strides import Strides
-from pyopt.transforms.optimize.target import SHORT_VECTOR, Target, power_of_two_within
+from pyopt.transforms.optimize.target import Target, power_of_two_within
 
 _ROWS_IN_A_STRIP: Final = 8
 _PANEL: Final = 64
@@ -189,7 +188,7 @@ class Scheduler:
             return plan
         width = self.target.lanes(strides.element_bytes)
         self.details[f"vectors of {width} along {strides.names[0]}"] = None
-        return [new for node in plan for new in _vectorized(node, width)]
+        return vectorized(plan, width)
 
     def _split_at_pivot(self, group: Group, strides: Strides) -> list[Node] | None:
         """A loop that writes, in one iteration, a cell that all read is parallel on either side."""
@@ -230,22 +229,3 @@ def _walks_rows_elsewhere(strides: Strides, inner: int) -> bool:
     """Whether what is far apart along `inner` is adjacent along another member."""
     far = [r for r, stride in strides.along[inner].items() if stride is Stride.FAR]
     return any(along[reference] is Stride.ONE for along in strides.along for reference in far)
-
-
-def _vectorized(node: Node, width: int) -> list[Node]:
-    """A parallel loop of one run as a loop of whole vectors, then of short ones, then the rest."""
-    if isinstance(node, Branch):
-        return [replace(node, then=[new for old in node.then for new in _vectorized(old, width)])]
-    if not isinstance(node, Loop) or not isinstance(run := node.body[0], Run):
-        return [node]
-    loops: list[Node] = []
-    start, count = node.lower, node.upper - node.lower
-    if count.value is None:
-        count = extremum([count, Linear.of(0)], is_min=False)
-    for lanes in sorted({width, min(width, SHORT_VECTOR), 1}, reverse=True):
-        end = node.lower + count // lanes * lanes
-        if end != start:
-            body = replace(run, lanes=node.variable, width=lanes)
-            loops.append(Loop(node.variable, start, end, lanes, [body]))
-        start = end
-    return loops

@@ -1,0 +1,191 @@
+"""--optimize-loops gives the same bits natively, on any sizes and on arrays that overlap."""
+
+from random import Random
+
+import numpy as np
+import optimize_programs
+import pytest
+from execution import assert_same, parse
+
+import pyopt
+from pyopt.dialects import scf
+
+SIZE = 72
+SMALL_MACHINE = "l1-size=1 l2-size=1 vector-bits=256"
+DTYPES = {"f64": np.float64, "f32": np.float32, "i32": np.int32}
+
+
+def optimized(source, options="", assume=()):
+    module = parse(source)
+    remarks = pyopt.run_pipeline(module, f"optimize-loops{{{options}}}", assume=assume)
+    return module, " | ".join(remark.message for remark in remarks)
+
+
+def assert_same_bits(before, after, calls):
+    """`calls` makes a list of argument lists, and is asked once for each version."""
+    outcomes = []
+    for module in (before, after):
+        kernel, arguments = pyopt.compile(module).kernel, calls()
+        returned = [kernel(*each) for each in arguments]
+        arrays = [a for each in arguments for a in each if isinstance(a, np.ndarray)]
+        outcomes.append([*[np.array(r) for r in returned if r is not None], *arrays])
+    for old, new in zip(*outcomes, strict=True):
+        assert np.where(old == old, old, 0).tobytes() == np.where(new == new, new, 0).tobytes()
+
+
+def noise(seed, dtype, *shapes):
+    random = np.random.default_rng(seed)
+    scale = 1 if dtype is not np.int32 else 9
+    return [(random.uniform(-1, 1, shape) * scale).astype(dtype) for shape in shapes]
+
+
+def generated_calls(dtype):
+    def calls():
+        made = []
+        for n, m in [(0, 9), (3, 3), (-(2**63), 40), (7, 19), (19, 6), (35, 67), (2**63 - 1, 51)]:
+            made.append([n, m, *noise(m, dtype, *[(SIZE, SIZE)] * 3, SIZE, SIZE)])
+        a, b = noise(0, dtype, (SIZE + 1, SIZE), (SIZE, SIZE))
+        return [*made, [40, 40, a[:-1], b, a[1:], b[5], a[7]]]
+
+    return calls
+
+
+def check_generated(seed):
+    """Returns the remarks. `utils/fuzz_optimizer.py` calls this too."""
+    random = Random(seed)
+    element = random.choice(list(DTYPES))
+    source = optimize_programs.generate(random, SIZE, element)
+    after, remarks = optimized(source, random.choice(["", SMALL_MACHINE, "parallel"]))
+    if "nest optimized" in remarks:
+        assert_same_bits(parse(source), after, generated_calls(DTYPES[element]))
+    else:
+        assert pyopt.to_text(after) == pyopt.to_text(parse(source))
+    return remarks
+
+
+def test_generated_kernels():
+    assert sum("nest optimized" in check_generated(seed) for seed in range(8)) >= 3
+
+
+MATMUL = """
+func.func @kernel(%a: memref<?x?xf32>, %b: memref<?x?xf32>, %c: memref<?x?xf32>) {
+  linalg.matmul ins(%a, %b : memref<?x?xf32>, memref<?x?xf32>) outs(%c : memref<?x?xf32>)
+  return
+}
+"""
+
+
+def test_a_product_of_any_size():
+    after, remarks = optimized(MATMUL)
+    assert "packed panels, register tiles of 4 along i by 32 along j" in remarks
+    assert "a test at run time" in remarks
+
+    def calls():
+        sizes = [(0, 5, 5), (5, 0, 5), (5, 5, 0), (1, 1, 1), (4, 3, 32), (5, 257, 33), (513, 2, 37)]
+        made = [noise(i, np.float32, (i, k), (k, j), (i, j)) for i, k, j in sizes]
+        a, b = noise(1, np.float32, (41, 40), (40, 40))
+        return [*made, [a[1:], b, a[:-1]], [b, b, b]]
+
+    assert_same_bits(parse(MATMUL), after, calls)
+
+
+def test_the_promise_removes_the_overlap_test():
+    after, remarks = optimized(MATMUL, assume=["no-alias"])
+    assert "nest optimized" in remarks and "extract_aligned_pointer" not in pyopt.to_text(after)
+
+
+def test_parallel_iterations_pack_into_buffers_of_their_own():
+    after, remarks = optimized(MATMUL, "parallel l1-size=1 vector-bits=128", ["no-alias"])
+    loops = after.find(scf.ParallelOp)
+    assert "parallel loops" in remarks and not any(loop.enclosing(scf.ParallelOp) for loop in loops)
+    allocations = [op for op in after.walk() if op.name == "memref.alloc"]
+    assert allocations and all(op.enclosing(scf.ParallelOp) for op in allocations)
+    assert assert_same(parse(MATMUL), after, ["no-alias"], count=12)
+
+
+def nest(body, bounds="0 to %n", results=""):
+    return f"""
+func.func private @log(f64)
+func.func @kernel(%n: index, %a: memref<80x80xf64>, %x: memref<80xf64>) {results} {{
+  %zero = arith.constant 0.0 : f64
+  %s = memref.alloca() : memref<f64>
+  affine.store %zero, %s[] : memref<f64>
+  affine.for %i = {bounds} {{ {body} }}
+  {"%last = affine.load %s[] : memref<f64>" if results else ""}
+  return {"%last : f64" if results else ""}
+}}"""
+
+
+ROW_SUM = """
+  affine.store %zero, %s[] : memref<f64>
+  affine.for %j = 0 to %n {
+    %sum = affine.load %s[] : memref<f64>
+    %term = affine.load %a[%i, %j] : memref<80x80xf64>
+    %next = arith.addf %sum, %term : f64
+    affine.store %next, %s[] : memref<f64>
+  }
+  %total = affine.load %s[] : memref<f64>
+  affine.store %total, %x[%i] : memref<80xf64>
+"""
+RELAX = """
+  affine.for %j = 0 to %n { affine.for %k = 0 to %n {
+    %first = affine.load %a[%j, %i] : memref<80x80xf64>
+    %second = affine.load %a[%i, %k] : memref<80x80xf64>
+    %sum = arith.addf %first, %second : f64
+    %old = affine.load %a[%j, %k] : memref<80x80xf64>
+    %new = arith.minimumf %old, %sum : f64
+    affine.store %new, %a[%j, %k] : memref<80x80xf64>
+  } }
+"""
+SWEEP = """
+  affine.for %j = 1 to %n {
+    %up = affine.load %a[%i - 1, %j] : memref<80x80xf64>
+    %left = affine.load %a[%i, %j - 1] : memref<80x80xf64>
+    %new = arith.subf %up, %left : f64
+    affine.store %new, %a[%i, %j] : memref<80x80xf64>
+  }
+"""
+
+
+@pytest.mark.parametrize(
+    ("source", "remark"),
+    [
+        (nest(ROW_SUM), "register tiles of 8 along i, vectors of 8 along i, private scalars"),
+        (nest(ROW_SUM, results="-> f64"), "private scalars"),
+        (nest(RELAX), "k split where it writes what it reads"),
+        (nest(SWEEP, "1 to %n"), "8 rows side by side as a wavefront"),
+    ],
+    ids=["row sums", "a scalar read afterwards", "a pivot", "a recurrence"],
+)
+def test_each_kind_of_schedule(source, remark):
+    source = source.replace("func.func private @log(f64)", "")
+    after, remarks = optimized(source)
+    assert remark in remarks
+    sizes = [-1, 0, 1, 8, 9, 17, 80]
+    assert_same_bits(
+        parse(source), after, lambda: [[n, *noise(1, np.float64, (80, 80), 80)] for n in sizes]
+    )
+
+
+@pytest.mark.parametrize(
+    ("source", "reason"),
+    [
+        (nest(ROW_SUM + "func.call @log(%total) : (f64) -> ()"), "it holds a 'func.call'"),
+        (nest(ROW_SUM.replace("to %n", "to 4"), "0 to 4"), "it is too short to gain"),
+        (nest("affine.store %zero, %x[%i] : memref<80xf64>"), "it is a single loop"),
+        (
+            nest("affine.for %j = 0 to %n { affine.store %zero, %a[%i, %j] : memref<80x80xf64> }"),
+            "its loops are in their best order already",
+        ),
+    ],
+)
+def test_a_nest_that_is_left_alone_is_unchanged_and_says_why(source, reason):
+    after, remarks = optimized(source)
+    assert f"not optimized: {reason}" in remarks
+    assert pyopt.to_text(after) == pyopt.to_text(parse(source))
+
+
+def test_bad_options_are_errors():
+    for options in ("vector-bits=100", "l1-size=0"):
+        with pytest.raises(pyopt.DiagnosticError, match="must be"):
+            optimized(MATMUL, options)
