@@ -125,17 +125,21 @@ def check(
 
 
 def compile(
-    module: Operation, *, assume: Iterable[str] = (), shared_libs: Iterable[str] = ()
+    module: Operation,
+    *,
+    optimize: bool = False,
+    assume: Iterable[str] = (),
+    shared_libs: Iterable[str] = (),
 ) -> CompiledModule:
     """Machine code for each public function: `compile(module).gemm(a, b, c)`.
 
     A memref or tensor is a NumPy array, or any other buffer, and is not copied. The code runs in
-    this process. `module` is left as it is.
+    this process. `module` is left as it is. `optimize` runs `--optimize-loops` first.
     """
     from pyopt.execute.native.callables import CompiledModule
     from pyopt.execute.native.library import Options
 
-    options = Options(shared_libraries=list(shared_libs), context=Context(_assumptions(assume)))
+    options = Options(3, list(shared_libs), optimize, Context(_assumptions(assume)))
     with room_to_recurse():
         return CompiledModule(module, options)
 

@@ -29,7 +29,14 @@ from pyopt.syntax.parser import Parser
 if TYPE_CHECKING:
     from pyopt.execute.native.library import Options
 
-_NATIVE_ONLY: Final = ("time", "runner_entry", "entry_point_result", "level", "shared_libs")
+_NATIVE_ONLY: Final = (
+    "time",
+    "optimize",
+    "runner_entry",
+    "entry_point_result",
+    "level",
+    "shared_libs",
+)
 
 
 class RunCommand(Command):
@@ -98,6 +105,7 @@ def _read_signature(
 )
 @click.option("--native", is_flag=True, help="Compile the function, and run it as machine code.")
 @click.option("--time", is_flag=True, help="Report the time of the native call over repeated runs.")
+@click.option("--optimize", is_flag=True, help="Run --optimize-loops before compiling.")
 @click.option("-O", "level", type=click.IntRange(0, 3), help="LLVM's level, -O0 to -O3 (default).")
 @click.option(
     "--shared-libs",
@@ -126,6 +134,7 @@ def main(
     signature: FunctionType | None,
     native: bool,
     time: bool,
+    optimize: bool,
     level: int | None,
     shared_libs: tuple[str, ...],
     runner_entry: str | None,
@@ -161,7 +170,7 @@ def main(
         from pyopt.execute.native.library import Options
 
         libraries = [path for paths in shared_libs for path in paths.split(",") if path]
-        options = Options(3 if level is None else level, libraries, context=Context(assume))
+        options = Options(3 if level is None else level, libraries, optimize, Context(assume))
         if entry_point_result:
             runner.require_entry_point(program.function, entry_point_result)
         is_entry_point = runner.result_type(program.function) and not (arguments or buffers)

@@ -237,3 +237,18 @@ def test_a_failed_assertion_is_an_exception(compiled):
     with pytest.raises(pyopt.DiagnosticError, match=r':\d+:3: .*the assertion "it must" fails'):
         compiled.require(False)
     assert compiled.require(True) is True
+
+
+def test_optimized_code_gives_the_same_bits(monkeypatch):
+    from pyopt.transforms.optimize import nests
+
+    source = """func.func @product(%a: T, %b: T, %c: T) -> T {
+      %r = linalg.matmul ins(%a, %b : T, T) outs(%c : T) -> T
+      return %r : T
+    }""".replace("T", "tensor<?x?xf32>")
+    done, optimize_nest = [], nests.optimize_nest
+    monkeypatch.setattr(nests, "optimize_nest", lambda *given: done.append(optimize_nest(*given)))
+    random, module = np.random.default_rng(0), pyopt.parse(source)
+    given = [random.random(shape, np.float32) for shape in ((37, 29), (29, 41), (37, 41))]
+    plain, optimized = [pyopt.compile(module, optimize=o).product(*given) for o in (False, True)]
+    assert done and plain.tolist() == optimized.tolist()

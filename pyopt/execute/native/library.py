@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Final, NamedTuple
 
@@ -26,11 +26,11 @@ _GENERIC: Final = {"alloc": "malloc", "aligned_alloc": "aligned_alloc", "free": 
 
 
 class Options(NamedTuple):
-    """`level` is LLVM's, from 0 to 3. `transform` changes the IR before it is lowered."""
+    """`level` is LLVM's, from 0 to 3. With `optimizes_loops`, that pass runs first."""
 
     level: int = 3
     shared_libraries: Sequence[str] = ()
-    transform: Callable[[Operation], object] | None = None
+    optimizes_loops: bool = False
     context: Context = Context()
 
 
@@ -76,7 +76,7 @@ class Library:
     ) -> None:
         self._runtime = runtime
         self._shared = [_open(path) for path in options.shared_libraries]
-        self._prepared = prepared = Prepared(ops, entries, options.transform, options.context)
+        self._prepared = prepared = Prepared(ops, entries, options.optimizes_loops, options.context)
         self._code = code = _compile(prepared, options.level)
         imports = {
             n: support.address_of(n) for n in support.HELPERS if n.encode() in code.object_file

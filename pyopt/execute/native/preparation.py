@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from typing import Final
 
 from pyopt.dialects import builtin, cf, llvm
@@ -32,14 +32,14 @@ class Prepared:
         self,
         ops: Iterable[Operation],
         entries: Collection[FunctionLike],
-        transform: Callable[[Operation], object] | None,
+        optimizes_loops: bool,
         context: Context,
     ) -> None:
         names = [entry.sym_name.value for entry in entries]
         loc = next((entry.loc for entry in entries), UNKNOWN_LOCATION)
         self.module = module = _copy(ops, names, loc)
-        if transform is not None:
-            transform(module)
+        if optimizes_loops:
+            _optimize(module, context)
         self._renamed = _rename_definitions(module)
         if not any(op.definition.dialect == "llvm" for op in module.children()):
             fix_vector_lengths(module, VSCALE)
@@ -78,6 +78,16 @@ def _copy(ops: Iterable[Operation], entries: Collection[str], loc: Location) -> 
     module = builtin.MODULE.create(loc, regions=[Region(body)])
     erase_dead_symbols(module)
     return module
+
+
+def _optimize(module: Operation, context: Context) -> None:
+    """The loops on tensors are known only after bufferization."""
+    from pyopt.transforms.bufferization.pipeline import bufferize_module
+    from pyopt.transforms.optimize.nests import optimize_loops
+    from pyopt.transforms.optimize.target import Target
+
+    bufferize_module(module, context)
+    optimize_loops(module, context, Target())
 
 
 def _rename_definitions(module: Operation) -> dict[str, str]:

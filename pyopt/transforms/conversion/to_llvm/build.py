@@ -41,7 +41,7 @@ def constant(b: Builder, number: float, type: Type) -> Value:
     element = element_type(type)
     attr: Attribute
     if isinstance(element, FloatType):
-        attr = FloatAttr.get(number, element)
+        attr = FloatAttr.get(float(number), element)
     else:
         attr = IntegerAttr.get(int(number), element)
     if isinstance(type, VectorType):
