@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from pyopt.dialects.transform.handles import ParamType
 from pyopt.ir.constants import constant_int
-from pyopt.ir.core import Operation
+from pyopt.ir.core import Operation, Value
 from pyopt.ir.diagnostics import error
 from pyopt.ir.elements import DenseArrayAttr
 from pyopt.ir.numbers import IntegerAttr
@@ -15,7 +15,7 @@ from pyopt.passes.transform.interpreter import Entities, silenceable
 from pyopt.syntax.index_lists import Index
 
 
-def size_from(op: Operation, entity: object) -> Index:
+def size_from(op: Operation, handle: Value, entity: object) -> Index:
     """A parameter's integer, or the one result of a payload op."""
     if isinstance(entity, IntegerAttr):
         return entity.value
@@ -23,7 +23,8 @@ def size_from(op: Operation, entity: object) -> Index:
         raise error(op.loc, "expected the parameter to be associated with an integer attribute")
     if entity.result_types != [INDEX]:
         message = "expected sizes to be produced by ops with a single index-type result"
-        raise silenceable(op, message).note(entity.loc, "size producer op")
+        failure = silenceable(op, message).note(entity.loc, "size producer op")
+        raise failure.note(handle.loc, "for this handle")
     return entity.result
 
 
@@ -31,14 +32,16 @@ def sizes_for(
     op: Operation, static: DenseArrayAttr, dynamic: Sequence[Entities], position: int = 0
 ) -> list[Index]:
     """The sizes in `static`, with the entity at `position` of one of `dynamic` in each hole."""
-    given = iter(dynamic)
-    return [size_from(op, next(given)[position]) if n == DYNAMIC else n for n in static.values]
+    given = iter(
+        [size_from(op, h, entities[position]) for h, entities in zip(op.operands[1:], dynamic)]
+    )
+    return [next(given) if size == DYNAMIC else size for size in static.values]
 
 
 def require_one_each(op: Operation, dynamic: Sequence[Entities]) -> None:
     for handle, entities in zip(op.operands[1:], dynamic):
         if len(entities) != 1 and isinstance(handle.type, ParamType):
-            raise error(op.loc, "expected exactly one parameter associated")
+            raise error(op.loc, "requires exactly one parameter associated")
         if len(entities) != 1:
             failure = silenceable(op, "handle must be mapped to exactly one payload op")
             raise failure.note(handle.loc, f"mapped to {len(entities)} payload ops")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from pyopt.dialects import affine, bufferization, linalg, memref, scf, tensor
 from pyopt.dialects.common.loops import SequentialLoop
 from pyopt.dialects.linalg import bodies
@@ -12,6 +14,7 @@ from pyopt.ir.constraints import integers_in
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.diagnostics import DiagnosticError
 from pyopt.ir.interfaces import LoopLike
+from pyopt.ir.numbers import FloatAttr, IntegerAttr
 from pyopt.ir.types import Type
 from pyopt.passes.transform.interpreter import (
     Entities,
@@ -105,15 +108,14 @@ def pad_each(
 
 def _padding(op: Operation, attr: Attribute, element: Type, target: Operation) -> Attribute:
     """A string holds the text of the value."""
-    value = attr
+    value, wanted = attr, "a padding value of type"
     if isinstance(attr, StringAttr):
-        try:
+        wanted = "a padding that parses to"
+        with suppress(DiagnosticError):
             value = Parser(Source(attr.value), False).attribute(element)
-        except DiagnosticError:
-            message = f"expects a padding that parses to '{element}', got {attr}"
-            raise op.error(message).note(target.loc, "when applied to this op") from None
-    if getattr(value, "type", element if str(value) == "#ub.poison" else None) is not element:
-        message = f"expects a padding value of type '{element}', got {attr}"
+    is_number = isinstance(value, (IntegerAttr, FloatAttr)) and value.type is element
+    if not is_number and str(value) != "#ub.poison":
+        message = f"expects {wanted} '{element}', got {attr}"
         raise op.error(message).note(target.loc, "when applied to this op")
     return value
 

@@ -40,8 +40,14 @@ from pyopt.transforms.structured.tiling.loops import (
 def _tileable(op: Operation, targets: Payload) -> Payload:
     for target in targets:
         if TILING.of(target) is None:
-            message = "only ops implementing TilingInterface are supported"
-            raise silenceable(op, message).note(target.loc, "target op")
+            # MLIR words it differently for each op.
+            which = (
+                "ops implementing TilingInterface"
+                if op.definition is ops.TILE_USING_FOR
+                else "TilingInterface ops"
+            )
+            failure = silenceable(op, f"only {which} are supported")
+            raise failure if op.definition is ops.FUSE else failure.note(target.loc, "target op")
     return targets
 
 
@@ -86,7 +92,7 @@ def tile_forall(
         require_one_each(op, dynamic)
         sizes = sizes_for(op, static, dynamic)
     else:
-        sizes = [size_from(op, entity) for entity in dynamic[0]]
+        sizes = [size_from(op, op.operands[1], entity) for entity in dynamic[0]]
     results: list[Tiled] = []
     for target in _tileable(op, targets):
         with refusal_as(op, "failed to tile"):

@@ -40,6 +40,10 @@ class Tileable:
     def extents(self, b: Builder) -> list[Index]:
         raise NotImplementedError
 
+    def is_reduction(self, loop: int) -> bool:
+        """By the op's own word, which is no proof that another loop is parallel."""
+        return False
+
     def destinations(self, b: Builder) -> list[Value]:
         """What the tiles are written into."""
         return list(self.op.destinations)

@@ -73,6 +73,9 @@ class TileableStructured(Tileable):
         shapes = [slices.sizes_of(b, operand) for operand in self.op.operands]
         return [sizes[0] for sizes in self.op.sizes_by_loop(shapes)]
 
+    def is_reduction(self, loop: int) -> bool:
+        return self.op.iterators()[loop] == "reduction"
+
     def result_loops(self, result: int) -> Sequence[int | None]:
         return self.op.maps()[len(self.op.ins) + result].dim_positions()
 
