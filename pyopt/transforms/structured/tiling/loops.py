@@ -122,9 +122,9 @@ def tile_using_forall(
     split = [loop for loop in split if loop not in racing]
     target.require_tiles(split)
     target.require_independent()
-    whole = ", ".join([f"#{loop}" for loop in racing])
+    unsplit = ", ".join([f"#{loop}" for loop in racing])
     for loop in [*filter(target.is_reduction, racing)] or racing:
-        message = f"tiling is not thread safe at axis #{loop}; one thread runs all of {whole}"
+        message = f"tiling is not thread safe at axis #{loop}; one thread runs all of {unsplit}"
         rewriter.context.emit(Diagnostic("warning", op.loc, message))
 
     b = rewriter.before(op)
