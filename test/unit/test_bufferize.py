@@ -235,6 +235,8 @@ def test_the_programs_own_memrefs_are_left_to_it():
     source = """
     func.func @main(%m: memref<2xi64>, %x: i64) -> memref<2xi64> {
       %own = memref.alloc() : memref<2xi64>
+      %marked = memref.alloc() {bufferization.manual_deallocation} : memref<2xi64>
+      memref.copy %marked, %m : memref<2xi64> to memref<2xi64>
       %t = tensor.splat %x : tensor<2xi64>
       bufferization.materialize_in_destination %t in writable %own
         : (tensor<2xi64>, memref<2xi64>) -> ()
@@ -242,8 +244,8 @@ def test_the_programs_own_memrefs_are_left_to_it():
       return %m : memref<2xi64>
     }"""
     module = transformed(source, "--bufferize")
-    assert run_counting(module, [0, 0], 3) == ([[3, 3]], 1)
-    assert "return %arg0" in print_op(module) and "manual" not in print_op(module)
+    assert run_counting(module, [0, 0], 3) == ([[3, 3]], 2)
+    assert "return %arg0" in print_op(module) and print_op(module).count("manual") == 1
 
 
 def test_a_slice_is_not_extracted_where_it_may_be_out_of_bounds():

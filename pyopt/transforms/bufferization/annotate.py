@@ -17,7 +17,7 @@ from pyopt.transforms.bufferization.conflicts import Conflict, ReadAfterWrite, W
 from pyopt.transforms.bufferization.functions import (
     ACCESS,
     argument_attrs,
-    set_argument_attrs,
+    as_dictionaries,
     tensor_positions,
 )
 from pyopt.transforms.bufferization.interface import tensor_uses, tensors_in
@@ -38,7 +38,7 @@ def annotate_function(function: func.FuncOp, summary: FunctionSummary) -> None:
     for index in tensor_positions(function.function_type.inputs):
         words = ["read"] * (index in summary.read) + ["write"] * (index in summary.written)
         attrs[index][ACCESS] = StringAttr.get("-".join(words) or "none")
-    set_argument_attrs(function, attrs)
+    function.set_attr("arg_attrs", as_dictionaries(attrs))
     for end in exits(function.body) if summary.equivalent else []:
         positions = [summary.equivalent.get(index, -1) for index in range(len(end.operands))]
         numbers = [IntegerAttr.get(position, I64) for position in positions]

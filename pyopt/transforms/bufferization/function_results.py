@@ -9,17 +9,18 @@ from __future__ import annotations
 from itertools import chain
 
 from pyopt.dialects import func, memref
+from pyopt.dialects.common.functions import entries_of
 from pyopt.dialects.common.region_flow import exits
 from pyopt.dialects.common.shape_casts import cast_to
 from pyopt.dialects.common.slices import without
 from pyopt.dialects.memref.views import can_cast
-from pyopt.ir.attributes import ArrayAttr, DictionaryAttr
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.symbols import visibility
 from pyopt.ir.types import FunctionType, MemRefType
 from pyopt.rewrite.context import Context
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.bufferization.call_graph import CallGraph
+from pyopt.transforms.bufferization.functions import as_dictionaries
 
 
 def drop_equivalent_results(root: Operation, context: Context) -> None:
@@ -67,9 +68,5 @@ def _uncast(value: Value) -> Value:
     return value
 
 
-def _drop_result_attrs(op: Operation, dropped: list[int]) -> None:
-    if isinstance(attrs := op.attrs.get("res_attrs"), ArrayAttr):
-        kept = without(attrs.items, dropped)
-        op.set_attr(
-            "res_attrs", ArrayAttr.get(kept) if set(kept) - {DictionaryAttr.get({})} else None
-        )
+def _drop_result_attrs(op: func.FuncOp | func.CallOp, dropped: list[int]) -> None:
+    op.set_attr("res_attrs", as_dictionaries(without(entries_of(op.res_attrs, 0), dropped)))

@@ -115,9 +115,9 @@ def infer_result_layouts(function: func.FuncOp, positions: list[int], rewriter: 
     rewriter.update(function, function_type=FunctionType.get(type.inputs, results))
 
 
-def set_argument_attrs(function: func.FuncOp, attrs: list[dict[str, Attribute]]) -> None:
-    dictionaries = ArrayAttr.get([DictionaryAttr.get(entries) for entries in attrs])
-    function.set_attr("arg_attrs", dictionaries if any(attrs) else None)
+def as_dictionaries(attrs: list[dict[str, Attribute]]) -> ArrayAttr | None:
+    """For `arg_attrs` or `res_attrs`, which are left out when they are empty."""
+    return ArrayAttr.get(list(map(DictionaryAttr.get, attrs))) if any(attrs) else None
 
 
 def argument_attrs(function: func.FuncOp) -> list[dict[str, Attribute]]:
@@ -130,4 +130,4 @@ def drop_bufferization_attrs(function: func.FuncOp) -> None:
     for entries in attrs:
         entries.pop(WRITABLE, None)
         entries.pop(BUFFER_LAYOUT, None)
-    set_argument_attrs(function, attrs)
+    function.set_attr("arg_attrs", as_dictionaries(attrs))

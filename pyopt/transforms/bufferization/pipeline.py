@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from pyopt.analysis.memref_flow import memrefs_in
 from pyopt.dialects import bufferization, func, memref
-from pyopt.ir.attributes import UNIT, ArrayAttr, Attribute, DictionaryAttr
+from pyopt.dialects.common.functions import entries_of
+from pyopt.ir.attributes import Attribute, StringAttr
 from pyopt.ir.core import Operation
-from pyopt.ir.types import MemRefType
+from pyopt.ir.types import MemRefType, Type
 from pyopt.rewrite.context import Context
 from pyopt.rewrite.greedy import Strategy, rewrite_greedily
 from pyopt.rewrite.rewriter import Rewriter
@@ -25,6 +25,7 @@ from pyopt.transforms.bufferization.deallocation.simplify import simplify_deallo
 from pyopt.transforms.bufferization.decompose import decompose_unbufferizable
 from pyopt.transforms.bufferization.empty_tensors import eliminate_empty_tensors
 from pyopt.transforms.bufferization.function_results import drop_equivalent_results
+from pyopt.transforms.bufferization.functions import as_dictionaries
 from pyopt.transforms.bufferization.hoisting import hoist_buffers_from_loops
 from pyopt.transforms.bufferization.interface import has_tensor_semantics
 from pyopt.transforms.bufferization.one_shot import one_shot_bufferize
@@ -32,6 +33,7 @@ from pyopt.transforms.bufferization.options import Options
 from pyopt.transforms.cleanup.cse import eliminate_common_subexpressions
 
 _ALLOCATING = (memref.AllocOp, bufferization.CloneOp, func.CallIndirectOp)
+_TEMPORARY = StringAttr.get("temporary")  # tells our marks from those of the user
 _FOR_NATIVE_CODE = Options(
     allow_return_allocs_from_loops=True,
     bufferize_function_boundaries=True,
@@ -88,28 +90,26 @@ def _canonicalize(root: Operation, context: Context) -> None:
 @contextmanager
 def _own_memrefs_left_alone(module: Operation) -> Iterator[None]:
     """Mark the allocations and the memref results that are there now as the program's to free."""
-    for op in module.walk():
-        if isinstance(op, func.FuncOp):
-            _mark_results(op, UNIT)
-        elif isinstance(op, _ALLOCATING) and memrefs_in(op.results):
-            op.set_attr(MANUAL, UNIT)
+    _set_marks(module, is_marked=True)
     try:
         yield
     finally:
-        for op in module.walk():
-            if isinstance(op, func.FuncOp):
-                _mark_results(op, None)
-            elif MANUAL in op.attrs:
-                op.set_attr(MANUAL, None)
+        _set_marks(module, is_marked=False)
 
 
-def _mark_results(function: func.FuncOp, mark: Attribute | None) -> None:
-    types = function.function_type.results
-    given = function.res_attrs.items if function.res_attrs else ()
-    attrs = [dict(a.entries) for a in given if isinstance(a, DictionaryAttr)] or [{} for _ in types]
-    for entries, type in zip(attrs, types):
-        entries.pop(MANUAL, None)
-        if mark and isinstance(type, MemRefType):
-            entries[MANUAL] = mark
-    dictionaries = ArrayAttr.get([DictionaryAttr.get(entries) for entries in attrs])
-    function.set_attr("res_attrs", dictionaries if any(attrs) else None)
+def _set_marks(module: Operation, is_marked: bool) -> None:
+    def mark(given: Attribute | None, types: Sequence[Type]) -> Attribute | None:
+        if given not in (None, _TEMPORARY):
+            return given
+        return _TEMPORARY if is_marked and any(isinstance(t, MemRefType) for t in types) else None
+
+    for op in module.walk():
+        if isinstance(op, _ALLOCATING) or MANUAL in op.attrs:
+            op.set_attr(MANUAL, mark(op.attrs.get(MANUAL), op.result_types))
+        elif isinstance(op, func.FuncOp):
+            types = op.function_type.results
+            attrs = [dict(entries) for entries in entries_of(op.res_attrs, len(types))]
+            for entries, type in zip(attrs, types):
+                if attr := mark(entries.pop(MANUAL, None), [type]):
+                    entries[MANUAL] = attr
+            op.set_attr("res_attrs", as_dictionaries(attrs))

@@ -11,8 +11,9 @@ from typing import Final
 
 from pyopt.analysis.memref_flow import MemRefFlow, memrefs_in
 from pyopt.dialects import bufferization, func, memref
+from pyopt.dialects.common.functions import entries_of
 from pyopt.dialects.common.region_flow import exits
-from pyopt.ir.attributes import DictionaryAttr, SymbolRefAttr
+from pyopt.ir.attributes import SymbolRefAttr
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import CallLike, FunctionLike
 from pyopt.ir.symbols import SYMBOL_TABLE, SymbolTables, visibility
@@ -26,12 +27,9 @@ MANUAL: Final = "bufferization.manual_deallocation"
 
 
 def managed_results(function: FunctionLike) -> list[int]:
-    attrs = function.res_attrs.items if function.res_attrs else ()
-    manual = {
-        i for i, a in enumerate(attrs) if isinstance(a, DictionaryAttr) and MANUAL in a.entries
-    }
     types = function.function_type.results
-    return [i for i, type in enumerate(types) if isinstance(type, MemRefType) and i not in manual]
+    attrs = entries_of(function.res_attrs, len(types))
+    return [i for i, t in enumerate(types) if isinstance(t, MemRefType) and MANUAL not in attrs[i]]
 
 
 class Owners:

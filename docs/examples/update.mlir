@@ -1,0 +1,5 @@
+func.func @update(%t: tensor<4xi32>, %x: i32, %i: index) -> (tensor<4xi32>, i32) {
+  %new = tensor.insert %x into %t[%i] : tensor<4xi32>
+  %old = tensor.extract %t[%i] : tensor<4xi32>
+  return %new, %old : tensor<4xi32>, i32
+}
