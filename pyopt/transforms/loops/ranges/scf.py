@@ -45,7 +45,7 @@ class ScfRanges(RangeBuilder[ForOp]):
 
     def emit_runs(self) -> Value:
         lower, upper, less = self.loop.lower_bound, self.loop.upper_bound, self.loop.range.less_than
-        return self.rewriter.folded(arith.CMPI, lower, upper, predicate=less)
+        return self.rewriter.value(arith.CMPI, lower, upper, predicate=less)
 
     def evaluate(self, applied: ValueMap) -> Value:
         return self._emit(applied, affine.APPLY)
@@ -107,7 +107,9 @@ class ScfRanges(RangeBuilder[ForOp]):
             return self._split(second, second)
         if cannot_wrap:
             return self._split(b.folded(_minimum(loop), second, loop.upper_bound), second)
-        second = b.folded(arith.SELECT, self.emit_runs(), second, loop.lower_bound)
+        lower, less = loop.lower_bound, loop.range.less_than
+        has_first = b.folded(arith.CMPI, lower, loop.upper_bound, predicate=less)
+        second = b.folded(arith.SELECT, has_first, second, lower)
         return self._split(second, second)
 
     def split_partial(self) -> ForOp:
