@@ -140,6 +140,8 @@ class MixedRadixOp(Operation):
     def num_components(self) -> int:
         return len(self.definition.schema.value_group("multi_index").values(self))
 
+    num_digits = num_components  # its name in the first release
+
     @property
     def has_outer_bound(self) -> bool:
         return self.num_components == len(self.static_basis.values)
