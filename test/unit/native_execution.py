@@ -21,6 +21,7 @@ from pyopt.execute.interpreter import printing
 from pyopt.execute.interpreter.inputs import execute
 from pyopt.execute.interpreter.outcomes import first_difference
 from pyopt.execute.interpreter.scopes import functions_in
+from pyopt.execute.interpreter.values import POISON
 from pyopt.execute.native.programs import NativeProgram
 from pyopt.ir.symbols import visibility
 from pyopt.syntax.limits import room_to_recurse
@@ -72,7 +73,9 @@ def compare_natively(source, count):
 
 
 def _is_comparable(outcome):
-    return outcome.has_ended and "poison" not in _printed(outcome)
+    """A reshape whose sizes do not fit is poison, and native code that reads it may crash."""
+    gives_poison = any(result.datum is POISON for result in outcome.results)
+    return outcome.has_ended and not gives_poison and "poison" not in _printed(outcome)
 
 
 def _printed(outcome):
