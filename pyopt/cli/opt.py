@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
-from pyopt import bytecode
+from pyopt.bytecode import VERSION as BYTECODE_VERSION
 from pyopt.cli.command import Command, Seconds, assume_option
 from pyopt.cli.job import Job
 from pyopt.cli.streams import encode, read_source, write_output
@@ -120,7 +120,7 @@ def limit(name: str, help: str) -> Callable[[F], F]:
 @switch("--emit-bytecode", "Write bytecode instead of text.")
 @click.option(
     "--emit-bytecode-version",
-    type=click.IntRange(0, bytecode.VERSION),
+    type=click.IntRange(0, BYTECODE_VERSION),
     metavar="N",
     help="The version of the bytecode, by default the latest.",
 )
