@@ -89,6 +89,17 @@ def test_a_product_of_any_size():
     assert_same_bits(parse(MATMUL), after, calls)
 
 
+def test_tensors_are_bufferized_first():
+    source = """func.func @kernel(%a: tensor<?x?xf32>, %c: tensor<?x?xf32>) -> tensor<?x?xf32> {
+      %r = linalg.matmul ins(%a, %a : tensor<?x?xf32>, tensor<?x?xf32>) outs(%c : tensor<?x?xf32>)
+        -> tensor<?x?xf32>
+      return %r : tensor<?x?xf32>
+    }"""
+    after, remarks = optimized(source)
+    assert "tensors bufferized" in remarks and "register tiles" in remarks
+    assert_same_bits(parse(source), after, lambda: [noise(0, np.float32, (37, 37), (37, 37))])
+
+
 def test_the_promise_removes_the_overlap_test():
     after, remarks = optimized(MATMUL, assume=["no-alias"])
     assert "nest optimized" in remarks and "extract_aligned_pointer" not in pyopt.to_text(after)

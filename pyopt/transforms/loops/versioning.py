@@ -10,7 +10,8 @@ for ... { %a, %b }      ->        for ... { %a, %b }  // transformed
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import reduce
+from functools import cache, reduce
+from math import prod
 from typing import TypeVar
 
 from pyopt.analysis.polyhedral import Dependences, isl_budget
@@ -118,7 +119,9 @@ def pairs_to_test(dependences: Dependences) -> Pairs:
 
 def emit_apart(pairs: Pairs, b: Builder) -> Value | None:
     """An `i1` that says that no pair overlaps, or None if there is no pair."""
-    ranges = {value: _address_range(value, b) for value in {v: None for p in pairs for v in p}}
+    constant = cache(b.constant)
+    memrefs = dict.fromkeys(value for pair in pairs for value in pair)
+    ranges = {value: _address_range(value, b, constant) for value in memrefs}
 
     def precedes(first: Value, second: Value) -> Value:
         return b.value(arith.CMPI, ranges[first][1], ranges[second][0], predicate="ule")
@@ -150,28 +153,25 @@ def _has_addresses(type: MemRefType) -> bool:
     return has_plain_size and type.has_rank and is_strided(type)
 
 
-def _address_range(value: Value, b: Builder) -> tuple[Value, Value]:
+def _address_range(
+    value: Value, b: Builder, constant: Callable[[int], Value]
+) -> tuple[Value, Value]:
     """The address of its lowest byte, and the one after its highest. Anything, if it is empty."""
     type = memref_type(value)
     if value.op is not None and not value.op.operands and value.op.definition.has_no_effects:
         value = b.clone(value.op).results[value.index]  # a global may be named only inside
-    zero, one = b.constant(0), b.constant(1)
-    if type.layout is None:
-        low, high = zero, one
-        for position, size in enumerate(type.shape):
-            is_static = size != DYNAMIC
-            length = b.index(size) if is_static else b.value(memref.DIM, value, b.index(position))
-            high = b.folded(arith.MULI, high, length)
-    else:
-        _, low, *layout = b.create(memref.EXTRACT_STRIDED_METADATA, value).results
-        high = b.value(arith.ADDI, low, one)
-        for length, stride in zip(layout, layout[type.rank :]):
-            reach = b.value(arith.MULI, b.value(arith.SUBI, length, one), stride)
-            low = b.value(arith.ADDI, low, b.value(arith.MINSI, reach, zero))
-            high = b.value(arith.ADDI, high, b.value(arith.MAXSI, reach, zero))
+    width = (bit_width(type.element) + 7) // 8
     pointer = b.value(memref.EXTRACT_ALIGNED_POINTER_AS_INDEX, value)
-    width = b.constant((bit_width(type.element) + 7) // 8)
-    start, end = [
-        b.folded(arith.ADDI, pointer, b.folded(arith.MULI, n, width)) for n in (low, high)
-    ]
-    return start, end
+    if type.layout is None:
+        size = constant(width * prod(length for length in type.shape if length != DYNAMIC))
+        for position in [k for k, length in enumerate(type.shape) if length == DYNAMIC]:
+            size = b.value(arith.MULI, b.value(memref.DIM, value, constant(position)), size)
+        return pointer, b.value(arith.ADDI, pointer, size)
+    _, low, *layout = b.create(memref.EXTRACT_STRIDED_METADATA, value).results
+    high = b.value(arith.ADDI, low, constant(1))
+    for length, stride in zip(layout, layout[type.rank :]):
+        reach = b.value(arith.MULI, b.value(arith.SUBI, length, constant(1)), stride)
+        low = b.value(arith.ADDI, low, b.value(arith.MINSI, reach, constant(0)))
+        high = b.value(arith.ADDI, high, b.value(arith.MAXSI, reach, constant(0)))
+    start, end = [b.value(arith.MULI, n, constant(width)) for n in (low, high)]
+    return b.value(arith.ADDI, pointer, start), b.value(arith.ADDI, pointer, end)

@@ -17,6 +17,7 @@ import islpy as isl
 from pyopt.rewrite.context import NotApplicable
 from pyopt.transforms.optimize.isl_forms import for_any_parameters, map_of
 from pyopt.transforms.optimize.loop_builder import Group, LoopBuilder, Member, Piece
+from pyopt.transforms.optimize.strides import Strides
 
 _GREATEST_SKEW: Final = 4
 _MOST_SKEWS: Final = 40
@@ -58,6 +59,23 @@ def useful(group: Group, members: list[Member]) -> list[Member]:
 
 def covers(group: Group, band: list[Member]) -> bool:
     return all(piece.after(band).freedom == 0 for piece in group.pieces)
+
+
+def loops_of_a_sum(group: Group, builder: LoopBuilder) -> Strides | None:
+    """The loops of one assignment that sums over several, as a convolution does.
+
+    They are no band: those of the sum must keep their order. The others carry no dependence.
+    """
+    if len(group.pieces) > 1:
+        return None
+    (piece,) = group.pieces
+    loops = useful(group, [{piece.assignment: f"i{k}"} for k in range(piece.assignment.last.depth)])
+    if len(loops) < 3:
+        return None
+    strides = Strides(group, loops)
+    moves = " or ".join(f"d{k} != 0" for k in range(len(loops)) if k not in strides.reductions)
+    is_sum = len(strides.reductions) > 1 and moves and not builder.has_distance(group, loops, moves)
+    return strides if is_sum else None
 
 
 def outer_band(group: Group, builder: LoopBuilder) -> list[Member]:

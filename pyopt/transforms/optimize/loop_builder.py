@@ -146,7 +146,9 @@ class LoopBuilder:
         """A loop over each value of `member`, or over tiles of `size` values."""
         name = self.names.new_variable()
         values = group.image(member).remove_divs().coalesce()
-        hull = isl.Set.from_basic_set(values.simple_hull())
+        # The context may make a tile's bound redundant in one case, and a hull then drops it.
+        anywhere = reduce(isl.Set.union, [piece.image(member) for piece in group.pieces])
+        hull = isl.Set.from_basic_set(values.simple_hull() & anywhere.remove_divs().simple_hull())
         entered = hull.params().gist(group.context)
         inner = group.given(entered)
         parts = hull if self._is_bounded(hull) else values

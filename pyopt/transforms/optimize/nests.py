@@ -13,10 +13,11 @@ from math import prod
 from typing import Final
 
 from pyopt.analysis.polyhedral import Dependences, Model, isl_budget
-from pyopt.dialects import func, linalg
+from pyopt.dialects import builtin, func, linalg
 from pyopt.dialects.common.loops import BoundedLoop
 from pyopt.ir import traits
 from pyopt.ir.core import Operation
+from pyopt.ir.diagnostics import DiagnosticError
 from pyopt.ir.effects import is_dead
 from pyopt.rewrite.context import Context, NotApplicable, NothingToDo
 from pyopt.rewrite.rewriter import Rewriter
@@ -38,8 +39,26 @@ _MOST_ASSIGNMENTS: Final = 40
 
 
 def optimize_loops(root: Operation, context: Context, target: Target) -> None:
+    if any(op.results for op in root.find(linalg.StructuredOp)):
+        _bufferize(root, context)
     for function in root.find(func.FuncOp):
         _optimize_inside(function, Rewriter(context), target)
+
+
+def _bufferize(root: Operation, context: Context) -> None:
+    """Functions change their types, so this takes the whole module, and all of it or none."""
+    from pyopt.transforms.bufferization.pipeline import bufferize_module
+
+    if root.definition is not builtin.MODULE:
+        context.remark(root.loc, "tensors not bufferized: the pass must run on the whole module")
+        return
+    try:
+        bufferize_module(root.clone(), Context(context.assumptions))
+    except DiagnosticError as failure:
+        context.remark(root.loc, f"tensors not bufferized: {failure.diagnostics[0].message}")
+        return
+    bufferize_module(root, context)
+    context.remark(root.loc, "tensors bufferized, as by --bufferize")
 
 
 def _optimize_inside(parent: Operation, rewriter: Rewriter, target: Target) -> None:

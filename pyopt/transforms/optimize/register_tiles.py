@@ -25,13 +25,14 @@ from pyopt.transforms.optimize.loop_builder import Group, LoopBuilder
 from pyopt.transforms.optimize.packing import pack
 from pyopt.transforms.optimize.plan import Node
 from pyopt.transforms.optimize.strides import Strides
-from pyopt.transforms.optimize.target import Target, power_of_two_within
+from pyopt.transforms.optimize.target import SHORT_VECTOR, Target, power_of_two_within
 
 # Eight independent sums hide the latency of an addition on two ports.
 _ROWS: Final = 4
 _VECTORS: Final = 2
 _SCALAR_ROWS: Final = 8
 _VECTORS_IN_ONE_ROW: Final = 4
+_LONG: Final = 256  # iterations, beside which what is left over does not matter
 _STREAMS: Final = 8  # the rows of an array that a prefetcher follows at once
 
 
@@ -97,12 +98,20 @@ class RegisterTiler:
         return plan
 
     def _fitted(self, group: Group, axis: Axis) -> Axis:
-        """No larger than a short loop, which would leave every tile partial."""
+        """Of a size that leaves little over, if the loop's length is known."""
         values = constant_range(group.image(axis.member))
-        if values is None or values.stop - values.start >= axis.size:
+        length = None if values is None else values.stop - values.start
+        if length is not None and length < axis.size:
+            size = power_of_two_within(length)
+            return Axis(axis.member, size, min(axis.width, size))
+        if length is None or length >= _LONG or axis.width == 1:
             return axis
-        size = power_of_two_within(len(values))
-        return Axis(axis.member, size, min(axis.width, size))
+        sizes = [axis.size, axis.size + axis.width * (axis.size > axis.width)]
+        # A short vector costs about as much as two whole ones in a full tile.
+        best = min(
+            sizes, key=lambda n: length // n * n / axis.width + 2 * (length % n) / SHORT_VECTOR
+        )
+        return axis._replace(size=best)
 
     # The loops around the tiles
 

@@ -88,6 +88,9 @@ class Scheduler:
             (piece,) = group.pieces
             run = Run(piece.assignment, self.builder.point(piece))
             return self.builder.branch(self.builder.guard_of(piece, group.context), [run])
+        window = bands.loops_of_a_sum(group, self.builder) if level.may_jam else None
+        if window and (plan := self.tiler.reduction(group, window)):
+            return plan
         band = bands.useful(group, level.band)
         if not band or not bands.covers(group, band):
             band = bands.outer_band(group, self.builder)
@@ -96,9 +99,11 @@ class Scheduler:
         if len(band) == 1:
             return self._innermost(group, band[0])
         strides = Strides(group, band)
-        if level.may_jam and (plan := self.tiler.reduction(group, strides)):
+        if not level.may_jam:
+            return self._in_order(group, strides, level)
+        if plan := self.tiler.reduction(group, strides):
             return plan
-        return self._ordered(group, strides, level._replace(band=band))
+        return self._by_strides(group, strides, level._replace(band=band))
 
     def _loop(self, group: Group, member: Member, level: Level) -> list[Node]:
         rest = level._replace(band=[other for other in level.band if other is not member])
@@ -114,35 +119,38 @@ class Scheduler:
         inside = level._replace(may_tile=False)
         return self.builder.loops(group, tiles, lambda tile, _: self._loop(tile, first, inside))
 
-    def _ordered(self, group: Group, strides: Strides, level: Level) -> list[Node]:
+    def _in_order(self, group: Group, strides: Strides, level: Level) -> list[Node]:
+        """For what a register tile leaves over. Only a parallel loop moves, to hide latency."""
+        band = strides.band
+        movable = [k for k in reversed(range(len(band))) if k not in strides.reductions]
+        inner = self._first_parallel(group, strides, movable)
+        order = sorted(range(len(band)), key=lambda k: k == inner)
+        return self._loop(group, band[order[0]], level._replace(band=[band[k] for k in order]))
+
+    def _first_parallel(self, group: Group, strides: Strides, members: list[int]) -> int | None:
+        """The first that would carry no dependence as the innermost loop of a deepest piece."""
+        band = strides.band
+        for member in members:
+            distance = [f"d{k} {'!=' if k == member else '='} 0" for k in range(len(band))]
+            alone = [group._replace(pieces=[piece]) for piece in strides.pieces]
+            if not any(self.builder.has_distance(g, band, " and ".join(distance)) for g in alone):
+                return member
+        return None
+
+    def _by_strides(self, group: Group, strides: Strides, level: Level) -> list[Node]:
+        """The member that walks along rows goes innermost."""
         band = level.band
-        others_equal = [
-            " and ".join(f"d{k} {'!=' if k == own else '='} 0" for k in range(len(band)))
-            for own in range(len(band))
-        ]
-        deepest = group._replace(pieces=strides.pieces)
-
-        def is_parallel(member: int) -> bool:
-            return not any(
-                self.builder.has_distance(
-                    deepest._replace(pieces=[piece]), band, others_equal[member]
-                )
-                for piece in strides.pieces
-            )
-
         cheapest = min(map(strides.cost, range(len(band))))
         candidates = [k for k in reversed(range(len(band))) if strides.cost(k) == cheapest]
-        if not level.may_jam:  # a small tile is in the cache, and only latency is left
-            candidates = [k for k in reversed(range(len(band))) if k not in strides.reductions]
-        parallel = next(filter(is_parallel, candidates), None)
-        inner = next(iter(candidates), len(band) - 1) if parallel is None else parallel
+        parallel = self._first_parallel(group, strides, candidates)
+        inner = candidates[0] if parallel is None else parallel
         outer = [member for k, member in enumerate(band) if k != inner]
         level = level._replace(band=[*outer, band[inner]])
 
         if level.may_tile and (tiles := self._cache_tiles(group, strides, inner)):
             inside = level._replace(may_tile=False)
             return self.builder.loops(group, tiles, lambda tile, _: self.plan(tile, inside))
-        if level.may_jam and len(band) == 2:
+        if len(band) == 2:
             is_recurrence = parallel is None and not _rereads_a_written_cell(strides, inner)
             if is_recurrence and (plan := self.tiler.recurrence(group, strides, inner)):
                 return plan
