@@ -3,16 +3,16 @@ from pyopt.dialects import scf
 
 
 class ProbeOp(pyopt.Operation):
-    counter = pyopt.Operand(pyopt.constraints.SIGNLESS_INTEGER_OR_INDEX)
+    value = pyopt.Operand(pyopt.constraints.SIGNLESS_INTEGER_OR_INDEX)
     label = pyopt.Attr(pyopt.constraints.STRING_ATTR)
 
 
-PROBE = pyopt.define("trace.probe", ProbeOp, "$label `,` $counter attr-dict `:` type($counter)")
+PROBE = pyopt.define("trace.probe", ProbeOp, "$label `,` $value attr-dict `:` type($value)")
 
 
 @pyopt.register_pass("probe-loops")
 def probe_loops(op, context, *, label="loop"):
-    """Start each loop's body with a probe of its counter.
+    """Start each loop's body with a probe of its induction variable.
 
     label: what the probes are called
     """

@@ -10,6 +10,6 @@ def divide_by_shift(op, rewriter):
         raise pyopt.NotApplicable("the divisor is not a constant power of two")
     x, type = op.lhs, op.lhs.type
     is_negative = rewriter.value(arith.CMPI, x, rewriter.constant(0, type), predicate="slt")
-    raised = rewriter.value(arith.ADDI, x, rewriter.constant(divisor - 1, type))
-    dividend = rewriter.value(arith.SELECT, is_negative, raised, x)
+    biased = rewriter.value(arith.ADDI, x, rewriter.constant(divisor - 1, type))
+    dividend = rewriter.value(arith.SELECT, is_negative, biased, x)
     return rewriter.value(arith.SHRSI, dividend, rewriter.constant(divisor.bit_length() - 1, type))

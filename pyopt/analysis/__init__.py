@@ -1,1 +1,1 @@
-"""Questions about IR that change nothing."""
+"""Analyses: queries about IR that do not modify it."""

@@ -5,8 +5,8 @@
     aliasing.may_write(loop, a)  # by any op in it, or in a function that it calls
 
 Each memref is traced back to its *origins*: the allocations, globals and function arguments that
-it may be a view of. Ask only about memrefs of one function. The answers stay true while ops move;
-make a new `Aliasing` once memrefs flow differently.
+it may be a view of. Ask only about memrefs of one function. Results stay valid when ops are
+moved; make a new `Aliasing` after changing where any memref comes from.
 """
 
 from __future__ import annotations
@@ -38,7 +38,7 @@ class Kind(Enum):
     FRESH = auto()  # allocated by the op
     GLOBAL = auto()
     ARGUMENT = auto()
-    REACHABLE = auto()  # whatever code that we cannot see could get hold of
+    REACHABLE = auto()  # any memory that external or unknown code can reach
     ANY = auto()
 
 
@@ -66,7 +66,7 @@ _BUFFERS: Final = (Kind.FRESH, Kind.GLOBAL)  # two different ones never overlap
 
 
 class PlaceIndex:
-    """Finds the places that may overlap another, without a look at each of many buffers."""
+    """Finds the places that may overlap another, without scanning every buffer."""
 
     def __init__(self, places: Iterable[Place]) -> None:
         self._places = set(places)
@@ -91,7 +91,7 @@ class Aliasing:
         self._origins: dict[Value, frozenset[Origin]] = {}
         self._escaping: dict[Origin, bool] = {}
         self._footprints: dict[FunctionLike, Footprint] = {}
-        self._entered: list[FunctionLike] = []
+        self._call_stack: list[FunctionLike] = []
 
     def may_alias(self, a: Value, b: Value) -> bool:
         return self.overlaps([self.place(a)], b)
@@ -107,11 +107,11 @@ class Aliasing:
         return self.overlaps(reads | writes, memref)
 
     def overlaps(self, places: Iterable[Place], memref: Value) -> bool:
-        """For asking about many memrefs against one `footprint`."""
+        """Whether `memref` may alias any of `places`, such as the reads of a `footprint`."""
         own = self.place(memref)
         return any(
-            not _promised_apart(place, own)
-            and any(self._may_meet(a, b) for a in place.origins for b in own.origins)
+            not _declared_distinct(place, own)
+            and any(self._origins_may_alias(a, b) for a in place.origins for b in own.origins)
             for place in places
         )
 
@@ -164,16 +164,16 @@ class Aliasing:
                 if isinstance(origin.root, Value):
                     sources.append(call.arguments[origin.root.index])
                 else:
-                    origins.append(self._outside(call, origin))
+                    origins.append(self._origin_in_caller(call, origin))
         return origins, sources
 
-    def _outside(self, call: CallLike, origin: Origin) -> Origin:
-        """An origin in the callee, other than an argument, as the caller knows it."""
+    def _origin_in_caller(self, call: CallLike, origin: Origin) -> Origin:
+        """Translate an origin in the callee, other than an argument, to one in the caller."""
         if origin.kind is not Kind.FRESH:
             return origin
         return _UNKNOWN if self._escapes(origin) else Origin(Kind.FRESH, call)
 
-    def _may_meet(self, a: Origin, b: Origin) -> bool:
+    def _origins_may_alias(self, a: Origin, b: Origin) -> bool:
         if a == b or Kind.ANY in (a.kind, b.kind):
             return True
         for this, other in [(a, b), (b, a)]:
@@ -184,7 +184,7 @@ class Aliasing:
         return True
 
     def _escapes(self, origin: Origin) -> bool:
-        """Whether code that we cannot see, or another thread, may get hold of it meanwhile."""
+        """Whether external code or another thread may obtain a reference to this memory."""
         if origin not in self._escaping:
             root = origin.root
             assert root is not None
@@ -192,18 +192,18 @@ class Aliasing:
             leaks = self._flow.leaks(starts)
             self._escaping[origin] = (
                 origin.kind is Kind.FRESH and any(map(_is_shared, starts))
-            ) or not all(self._stays_in_callee(*leak) for leak in leaks)
+            ) or not all(self._callee_does_not_capture(*leak) for leak in leaks)
         return self._escaping[origin]
 
-    def _stays_in_callee(self, user: Operation, memref: Value) -> bool:
-        def is_kept(callee: FunctionLike) -> bool:
+    def _callee_does_not_capture(self, user: Operation, memref: Value) -> bool:
+        def does_not_capture(callee: FunctionLike) -> bool:
             assert isinstance(user, CallLike)
             return not any(
                 given is memref and self._escapes(Origin(Kind.ARGUMENT, argument))
                 for given, argument in zip(user.arguments, callee.body.entry.args)
             )
 
-        return isinstance(user, CallLike) and bool(self._in_callee(user, is_kept))
+        return isinstance(user, CallLike) and bool(self._in_callee(user, does_not_capture))
 
     # What ops touch
 
@@ -234,7 +234,7 @@ class Aliasing:
                     footprint.writes.add(place)
         elif isinstance(op, CallLike) and (called := self._in_callee(op, self._footprint_of)):
             for ours, theirs in zip(footprint, called):
-                ours.update(self._seen_from(op, theirs))
+                ours.update(self._places_in_caller(op, theirs))
         else:
             places = {self.place(operand) for operand in memrefs_in(op.operands)}
             if op.definition.is_registered or not self.assumes_no_alias:
@@ -248,28 +248,28 @@ class Aliasing:
             self._footprints[function] = self.footprint(*ops)
         return self._footprints[function]
 
-    def _seen_from(self, call: CallLike, places: set[Place]) -> list[Place]:
-        """A callee's places as its caller knows them."""
+    def _places_in_caller(self, call: CallLike, places: set[Place]) -> list[Place]:
+        """Translate places in the callee to places in the caller."""
         origins = {origin for place in places for origin in place.origins}
         seen: list[Place] = []
         for origin in origins:
             if isinstance(origin.root, Value):
                 seen.append(self.place(call.arguments[origin.root.index]))
             else:
-                seen.append(Place(frozenset([self._outside(call, origin)])))
+                seen.append(Place(frozenset([self._origin_in_caller(call, origin)])))
         return seen
 
     def _in_callee(self, call: CallLike, ask: Callable[[FunctionLike], T]) -> T | None:
-        """None if the callee is unknown, external, weak, recursive or too many calls away."""
+        """`ask(callee)`, or None if that is unknown, external, weak, recursive or too deep."""
         target = call.target
         callee = self._symbols.lookup(call, target) if isinstance(target, SymbolRefAttr) else None
         if not isinstance(callee, FunctionLike) or callee.is_external or callee.is_interposable:
             return None
-        if callee in self._entered or len(self._entered) == _MAX_CALL_DEPTH:
+        if callee in self._call_stack or len(self._call_stack) == _MAX_CALL_DEPTH:
             return None
-        self._entered.append(callee)
+        self._call_stack.append(callee)
         answer = ask(callee)
-        self._entered.pop()
+        self._call_stack.pop()
         return answer
 
 
@@ -293,5 +293,5 @@ def _is_exclusive(origin: Origin) -> bool:
     return "llvm.noalias" in function.attrs_of_argument(root.index)
 
 
-def _promised_apart(a: Place, b: Place) -> bool:
+def _declared_distinct(a: Place, b: Place) -> bool:
     return any(x.op is y.op and x is not y for x in a.promises for y in b.promises)

@@ -10,7 +10,7 @@ from pyopt.rewrite.context import NON_EMPTY
 
 
 def compares_as_signed(range: LoopRange, bounds: Bounds) -> bool:
-    """Value bounds read values as signed, which suits an unsigned loop only below the sign bit."""
+    """Whether signed comparison, which `Bounds` uses, agrees with the loop's own."""
     if not range.is_unsigned:
         return True
     return all(bounds.proves(bounds.of(value) >= 0) for value in range.operands)
@@ -18,7 +18,7 @@ def compares_as_signed(range: LoopRange, bounds: Bounds) -> bool:
 
 def spans_of(loop: SequentialLoop, bounds: Bounds) -> list[Linear]:
     """Each upper bound minus each lower bound, exactly; none if that is not known."""
-    # Only an unsigned loop has bounds that are known as numbers and not to `bounds`.
+    # `bounds` would misread the constant bounds of an unsigned loop that have their top bit set.
     if isinstance(loop, ForOp) and (span := constant_span(loop.range)) is not None:
         return [Linear.of(span)]
     return range_spans(loop.loop_range, bounds)

@@ -12,7 +12,10 @@ from pyopt.rewrite.context import NO_OVERFLOW, allowed_by
 
 
 class RangeFacts:
-    """Bounds are read as signed or unsigned, like the loop's comparison. Stale after a rewrite."""
+    """A loop's bounds and step as linear expressions. Make a new one after a rewrite.
+
+    Bounds are read as signed or unsigned, like the loop's comparison.
+    """
 
     def __init__(self, range: Range, bounds: Bounds) -> None:
         self.range = range
@@ -22,13 +25,13 @@ class RangeFacts:
         self.step = self.read(range.step)
 
     def read(self, bound: Value | int) -> Linear | None:
-        """None for an unsigned value that may have its top bit set, since forms are signed."""
+        """None for an unsigned value that may have its top bit set, since `Linear` is signed."""
         number = self.range.number(bound)
         form = self.bounds.of(bound if number is None else number)
         return None if self.range.is_unsigned and not self.bounds.proves(form >= 0) else form
 
     def fits(self, form: Linear | None) -> bool:
-        """Whether the counter's type holds `form`, by proof or by the user's promise."""
+        """Whether `form` fits in the induction variable's type, by proof or by `--assume`."""
         if form is None or (self.range.is_unsigned and not self.bounds.proves(form >= 0)):
             return False
         if form.value is not None:
@@ -39,7 +42,10 @@ class RangeFacts:
         return form is not None and self.bounds.proves(form > 0)
 
     def overshoot(self, stride: int = 1) -> Linear | None:
-        """The most that the counter ends at, if it moves at all, going `stride` steps at a time."""
+        """An upper bound on the induction variable at exit, with the step times `stride`.
+
+        It holds only if the loop runs.
+        """
         if self.lower is None or self.upper is None or self.step is None:
             return None
         count = constant_trip_count(self.range)
@@ -60,5 +66,5 @@ class RangeFacts:
 
     @property
     def remedy(self) -> str:
-        """How a user could rule out overflow, to end a reason for declining."""
+        """The end of a remark, naming the `--assume` that would rule out overflow."""
         return allowed_by(NO_OVERFLOW) if self.range.type is INDEX else ""

@@ -18,18 +18,18 @@ from pyopt.ir.core import Operation
 from pyopt.ir.interfaces import FunctionLike, LoopLike
 
 # The fewest and the most iterations; None is no known limit.
-Trips = tuple[int, int | None]
+TripCountRange = tuple[int, int | None]
 
 
 def describe_loops(root: Operation, assumptions: Collection[str] = ()) -> list[str]:
     lines: list[str] = []
     for function in root.find(FunctionLike):
-        if nests := _branches(function, Bounds(assumptions), ""):
+        if nests := _tree_lines(function, Bounds(assumptions), ""):
             lines += [format_symbol(function.sym_name.value), *nests]
     return lines
 
 
-def _branches(parent: Operation, bounds: Bounds, indent: str) -> list[str]:
+def _tree_lines(parent: Operation, bounds: Bounds, indent: str) -> list[str]:
     lines: list[str] = []
     loops = _outermost_loops(parent)
     for loop in loops:
@@ -39,7 +39,7 @@ def _branches(parent: Operation, bounds: Bounds, indent: str) -> list[str]:
         noun = "iteration" if counts in ("1", "at most 1", "at least 1") else "iterations"
         joint, rail = ("└─ ", "   ") if loop is loops[-1] else ("├─ ", "│  ")
         lines.append(f"{indent}{joint}{title}: {counts} {noun}")
-        lines += _branches(loop, bounds, indent + rail)
+        lines += _tree_lines(loop, bounds, indent + rail)
     return lines
 
 
@@ -51,7 +51,7 @@ def _outermost_loops(parent: Operation) -> list[Operation]:
     return loops
 
 
-def _format_trips(trips: Trips) -> str:
+def _format_trips(trips: TripCountRange) -> str:
     fewest, most = trips
     if most is None:
         return f"at least {fewest}" if fewest else "any number of"
@@ -60,7 +60,7 @@ def _format_trips(trips: Trips) -> str:
     return f"{fewest} to {most}" if fewest else f"at most {most}"
 
 
-def _trips_of(loop: Operation, bounds: Bounds) -> list[Trips]:
+def _trips_of(loop: Operation, bounds: Bounds) -> list[TripCountRange]:
     """For each dimension of the loop."""
     if isinstance(loop, SequentialLoop):
         return [_trips(spans_of(loop, bounds), loop.loop_range, bounds)]
@@ -69,7 +69,7 @@ def _trips_of(loop: Operation, bounds: Bounds) -> list[Trips]:
     return [(0, None)]
 
 
-def _trips(spans: list[Linear], range: LoopRange, bounds: Bounds) -> Trips:
+def _trips(spans: list[Linear], range: LoopRange, bounds: Bounds) -> TripCountRange:
     if not spans:
         return 0, None
     step = bounds.of(range.step if range.constant_step is None else range.constant_step)

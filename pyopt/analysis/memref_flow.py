@@ -13,7 +13,7 @@ from pyopt.ir.effects import own_effects
 from pyopt.ir.interfaces import BranchLike, CallLike, FunctionLike, ViewLike
 from pyopt.ir.types import MemRefType, TensorType
 
-# Values, each with the values that it may be handed, or may hand on.
+# Maps a value to the values that may flow into it, or that it may flow into.
 Links = dict[Value, list[Value]]
 
 
@@ -37,7 +37,8 @@ class MemRefFlow:
     def promises(self, value: Value) -> frozenset[Value]:
         """The results of `memref.distinct_objects` that `value` views.
 
-        Only views count: around a loop, a result could meet one from another run of the same op.
+        Only views are followed: through iter_args, two results could come from different executions
+        of the op, and those may alias.
         """
         chain: dict[Value, None] = {}
         current: Value | None = value
@@ -66,7 +67,7 @@ class MemRefFlow:
         return self._links_of(owner)[0].get(value) if isinstance(owner, RegionBranch) else None
 
     def leaks(self, starts: Iterable[Value]) -> list[tuple[Operation, Value]]:
-        """The uses of these memrefs, and of all they flow to, that may keep hold of one."""
+        """The uses of these memrefs, and of all they flow to, through which one may escape."""
         leaks: list[tuple[Operation, Value]] = []
         pending = list(starts)
         seen = set(pending)
@@ -84,7 +85,7 @@ class MemRefFlow:
         return leaks
 
     def targets(self, value: Value, user: Operation) -> list[Value] | None:
-        """Where `user` hands `value` on to; None if there is no telling."""
+        """The values that `value` flows into through `user`; None if that is unknown."""
         if isinstance(user, (ViewLike, memref.DistinctObjectsOp, arith.SelectOp)):
             return [r for r in memrefs_in(user.results) if value in (self.sources(r) or ())]
         if isinstance(user, BranchLike):
@@ -101,7 +102,7 @@ class MemRefFlow:
         return [] if is_returned or _only_inspects(user, value) else None
 
     def _links_of(self, op: RegionBranch) -> tuple[Links, Links]:
-        """Backward and forward. There are none if an unknown op may leave a region."""
+        """The backward and forward links. Both are empty if a terminator is unregistered."""
         if op not in self._links:
             backward, forward = self._links[op] = {}, {}
             ends = [block.terminator for region in op.regions for block in region.blocks]
@@ -119,7 +120,10 @@ def _may_run_in_other_thread(user: Operation, value: Value) -> bool:
 
 
 def _only_inspects(user: Operation, value: Value) -> bool:
-    """It reads the descriptor or works on the elements. A tensor of it may share the memory."""
+    """Whether `user` only reads the descriptor or accesses elements, without capturing `value`.
+
+    A tensor result counts as a capture, as it may share the memory.
+    """
     if isinstance(user, (memref.DimOp, memref.RankOp)):
         return True
     accesses_it = any(effect.on is value for effect in own_effects(user) or ())

@@ -12,7 +12,7 @@ from pyopt.ir.symbols import SymbolTables
 
 
 def is_written(argument: Value) -> bool:
-    """Follows it through views, branches and calls. Whatever may keep hold of it may write it."""
+    """Follows it through views, branches and calls. If it escapes, it counts as written."""
     flow, symbols = MemRefFlow(), SymbolTables()
     pending, seen = [argument], {argument}
     while pending:

@@ -1,7 +1,7 @@
 """The memory-access interface: which elements of which buffer an op touches.
 
-Whether it reads or writes them is in its effects. An op that does not answer may touch all of the
-memrefs that its effects name.
+Whether it reads or writes them is in its effects. An op that does not implement the interface may
+touch any element of the memrefs that its effects name.
 """
 
 from pyopt.analysis.accesses.box import ACCESS, VIEW, Box, Side, box_of, whole

@@ -1,4 +1,4 @@
-"""The elements that an op touches, as a box in the memref behind any views."""
+"""The elements that an op accesses, as a box (a range per dimension) in the underlying memref."""
 
 from __future__ import annotations
 
@@ -41,17 +41,17 @@ VIEW: Final[Interface[Callable[[Any, Box, IndexForms], Box | None]]] = Interface
 
 
 def box_of(op: Operation, forms: IndexForms) -> Box | None:
-    answer = ACCESS.of(op)
-    return None if answer is None else _behind_views(answer(op, forms), forms)
+    implementation = ACCESS.of(op)
+    return None if implementation is None else _through_views(implementation(op, forms), forms)
 
 
 def whole(memref: Value, forms: IndexForms) -> Box:
-    """Any elements of `memref`."""
+    """The box of an access that may touch any element of `memref`."""
     type = shaped_type(memref)
     if not type.has_rank:
         return Box(memref, (), is_partial=True)
     sides = tuple(Side(Linear.of(0), size if size > 0 else None) for size in type.shape)
-    return _behind_views(Box(memref, sides, is_partial=True), forms)
+    return _through_views(Box(memref, sides, is_partial=True), forms)
 
 
 def vector_box(memref: Value, starts: Sequence[Linear], moved: Type) -> Box:
@@ -63,13 +63,13 @@ def vector_box(memref: Value, starts: Sequence[Linear], moved: Type) -> Box:
     return Box(memref, tuple(map(Side, starts, extents)), is_partial=None in extents)
 
 
-def _behind_views(box: Box, forms: IndexForms) -> Box:
+def _through_views(box: Box, forms: IndexForms) -> Box:
     seen: set[Value] = set()  # in a graph region, views may form a cycle
     while (view := box.base.op) is not None and box.base not in seen:
         seen.add(box.base)
-        answer = VIEW.of(view)
-        behind = answer(view, box, forms) if answer else None
-        if behind is None:
+        implementation = VIEW.of(view)
+        in_source = implementation(view, box, forms) if implementation else None
+        if in_source is None:
             break
-        box = behind
+        box = in_source
     return box

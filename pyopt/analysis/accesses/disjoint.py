@@ -22,26 +22,26 @@ def are_disjoint(a: Box, b: Box, bounds: Bounds) -> bool:
 
 
 class BoxIndex:
-    """Finds the accesses that may meet a box, without a look at each of an unrolled tile."""
+    """Finds the accesses that may overlap a box, without scanning all those of an unrolled body."""
 
     def __init__(self, forms: IndexForms) -> None:
         self.forms = forms
-        self._unplaced: list[Operation] = []
-        # Boxes that differ only by constants, each in the cell of a grid where it starts.
+        self._without_box: list[Operation] = []
+        # Boxes that differ only by constant offsets share a grid, indexed by where they start.
         self._grids: dict[Box, dict[tuple[int, ...], list[tuple[Operation, Box]]]] = {}
 
     def add(self, op: Operation) -> None:
         box = box_of(op, self.forms)
         if box is None:
-            self._unplaced.append(op)
+            self._without_box.append(op)
         else:
             cell = tuple(start.constant // (extent or 1) for start, extent in box.sides)
             self._grids.setdefault(_at_origin(box), {}).setdefault(cell, []).append((op, box))
 
     def meeting(self, box: Box) -> Iterator[Operation]:
-        yield from self._unplaced
+        yield from self._without_box
         for origin, grid in self._grids.items():
-            spans = _cells_meeting(box, origin)
+            spans = _overlapped_cells(box, origin)
             cells: Iterable[tuple[int, ...]] = grid
             if spans is not None and prod(map(len, spans)) < len(grid):
                 cells = product(*spans)
@@ -55,8 +55,8 @@ def _at_origin(box: Box) -> Box:
     return Box(box.base, tuple(Side(start - start.constant, extent) for start, extent in box.sides))
 
 
-def _cells_meeting(box: Box, origin: Box) -> list[range] | None:
-    """For each dimension, if `box` lies at a constant distance from the grid's `origin`."""
+def _overlapped_cells(box: Box, origin: Box) -> list[range] | None:
+    """The grid cells that `box` may overlap; None unless its offset from `origin` is constant."""
     spans: list[range] = []
     for (start, extent), (zero, size) in zip(box.sides, origin.sides):
         at = (start - zero).value

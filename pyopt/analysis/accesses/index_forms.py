@@ -1,8 +1,9 @@
-"""Linear forms of subscripts and loop bounds, through arithmetic that `Bounds` fears may wrap.
+"""Subscripts and loop bounds as linear expressions (`Linear`), here called their *forms*.
 
-Two limits of the contract make that safe: no loop runs 2^56 times, and no buffer holds 2^56 bytes.
-Sums and products are right modulo 2^64 even if they wrap. So a form that cannot leave the range of
-`index` is exact, and so is a subscript that could only wrap to beyond the end of any buffer.
+`Bounds` stops at an addition or multiplication that may wrap. This analysis looks through it, using
+two limits from docs/checking.md: no loop runs 2^56 times, and no buffer holds 2^56 bytes. Sums and
+products are right modulo 2^64 even if they wrap. So a form that cannot leave the range of `index`
+is exact, and so is a subscript that could only wrap to beyond the end of any buffer.
 """
 
 from __future__ import annotations
@@ -20,9 +21,9 @@ from pyopt.dialects.common.value_map import ValueMap
 from pyopt.ir.core import Value
 from pyopt.ir.types import INDEX, bit_width
 
-_ENDLESS: Final = 2**56
-_ANY_INDEX: Final = 2**63
-_DEEPEST: Final = 64
+_MAX_TRIP_COUNT: Final = 2**56
+_INDEX_MAGNITUDE: Final = 2**63
+_MAX_DEPTH: Final = 64
 _RING_OPS: Final[dict[object, Callable[[Linear, Linear], Linear]]] = {
     arith.ADDI: operator.add,
     arith.SUBI: operator.sub,
@@ -31,10 +32,10 @@ _RING_OPS: Final[dict[object, Callable[[Linear, Linear], Linear]]] = {
 
 
 class _Congruent(NamedTuple):
-    """`form` equals a value modulo 2^64, and is never further than `size` from zero."""
+    """`form` equals a value modulo 2^64, and is never further than `magnitude` from zero."""
 
     form: Linear
-    size: int
+    magnitude: int
 
 
 class MinMax(NamedTuple):
@@ -43,12 +44,12 @@ class MinMax(NamedTuple):
 
 
 class IndexForms:
-    """Answers are remembered: make a new one after a rewrite."""
+    """Results are cached: make a new one after a rewrite."""
 
     def __init__(self, assumptions: Collection[str] = ()) -> None:
         self.bounds = Bounds(assumptions)
         self._congruent: dict[Value, _Congruent] = {}
-        self._sizes: dict[Value, int] = {}
+        self._magnitudes: dict[Value, int] = {}
         self._depth = 0
 
     def subscript(self, index: Value) -> Linear:
@@ -58,15 +59,15 @@ class IndexForms:
     def exact(self, value: Value | int) -> Linear:
         if isinstance(value, int):
             return Linear.of(value)
-        form, size = self._congruent_to(value)
-        return form if size < _ANY_INDEX else self.bounds.of(value)
+        form, magnitude = self._congruent_to(value)
+        return form if magnitude < _INDEX_MAGNITUDE else self.bounds.of(value)
 
     def of_map(self, applied: ValueMap) -> list[Linear]:
         inputs, count = [self.exact(value) for value in applied.operands], applied.map.num_dims
         return [from_affine(expr, inputs[:count], inputs[count:]) for expr in applied.map.results]
 
     def min_max(self, value: Value) -> MinMax | None:
-        """What `value` is the least or the greatest of."""
+        """The operands of `value`, if it is a minimum or maximum."""
         op = value.op
         if isinstance(op, (affine.MinOp, affine.MaxOp)):
             return MinMax(op.definition is affine.MIN, self.of_map(op.applied))
@@ -75,7 +76,7 @@ class IndexForms:
         return None
 
     def definition_of(self, value: Value) -> Linear | None:
-        """The form of a value that `Bounds` keeps as an unknown, because it knows more of it."""
+        """`value` in terms of its operands, where `Bounds` treats it as a variable of its own."""
         op = value.op
         if isinstance(op, affine.DelinearizeIndexOp):
             return delinearized(op, value.index, self.exact)
@@ -87,10 +88,10 @@ class IndexForms:
     def _congruent_to(self, value: Value) -> _Congruent:
         if value not in self._congruent:
             form = self.bounds.of(value)
-            plain = self._congruent[value] = _Congruent(form, _ANY_INDEX)
-            if self._depth < _DEEPEST:
+            plain = self._congruent[value] = _Congruent(form, _INDEX_MAGNITUDE)
+            if self._depth < _MAX_DEPTH:
                 self._depth += 1
-                plain = plain._replace(size=min(self._size(form), _ANY_INDEX))
+                plain = plain._replace(magnitude=min(self._magnitude(form), _INDEX_MAGNITUDE))
                 self._congruent[value] = self._through_arithmetic(value) or plain
                 self._depth -= 1
         return self._congruent[value]
@@ -103,31 +104,37 @@ class IndexForms:
             return None
         lhs, rhs = map(self._congruent_to, op.operands)
         form = _RING_OPS[op.definition](lhs.form, rhs.form)
-        size = lhs.size * rhs.size if op.definition is arith.MULI else lhs.size + rhs.size
-        is_safe = form.is_affine and size < 2 * _ANY_INDEX - _ENDLESS
-        return _Congruent(form, size) if is_safe else None
+        magnitude = (
+            lhs.magnitude * rhs.magnitude
+            if op.definition is arith.MULI
+            else lhs.magnitude + rhs.magnitude
+        )
+        is_safe = form.is_affine and magnitude < 2 * _INDEX_MAGNITUDE - _MAX_TRIP_COUNT
+        return _Congruent(form, magnitude) if is_safe else None
 
-    def _size(self, form: Linear) -> int:
-        terms = [abs(n) * self._size_of_unknown(unknown) for unknown, n in form.terms.items()]
+    def _magnitude(self, form: Linear) -> int:
+        terms = [abs(n) * self._magnitude_of_unknown(unknown) for unknown, n in form.terms.items()]
         return sum(terms) + abs(form.constant)
 
-    def _size_of_unknown(self, unknown: Unknown) -> int:
+    def _magnitude_of_unknown(self, unknown: Unknown) -> int:
         if isinstance(unknown, Quotient):
-            return self._size(unknown.dividend) // unknown.divisor + 1
+            return self._magnitude(unknown.dividend) // unknown.divisor + 1
         if isinstance(unknown, (Nonlinear, Dim)):
-            return _ANY_INDEX
-        if unknown not in self._sizes:
-            limit = self._sizes[unknown] = 1 << max(bit_width(unknown.type) - 1, 0)
+            return _INDEX_MAGNITUDE
+        if unknown not in self._magnitudes:
+            limit = self._magnitudes[unknown] = 1 << max(bit_width(unknown.type) - 1, 0)
             if choice := self.min_max(unknown):
-                self._sizes[unknown] = min(limit, max(map(self._size, choice.options)))
+                self._magnitudes[unknown] = min(limit, max(map(self._magnitude, choice.options)))
             elif (range := _range_of(unknown)) and not range.is_unsigned:
-                self._sizes[unknown] = min(limit, self._size_in(range))
-        return self._sizes[unknown]
+                self._magnitudes[unknown] = min(limit, self._magnitude_in(range))
+        return self._magnitudes[unknown]
 
-    def _size_in(self, range: LoopRange) -> int:
-        start = max(map(self._size, self.of_map(range.lower)))
-        end = min(map(self._size, self.of_map(range.upper)))
-        return min(max(start, end), start + abs(range.constant_step or _ANY_INDEX) * _ENDLESS)
+    def _magnitude_in(self, range: LoopRange) -> int:
+        start = max(map(self._magnitude, self.of_map(range.lower)))
+        end = min(map(self._magnitude, self.of_map(range.upper)))
+        return min(
+            max(start, end), start + abs(range.constant_step or _INDEX_MAGNITUDE) * _MAX_TRIP_COUNT
+        )
 
 
 def _range_of(value: Value) -> LoopRange | None:

@@ -1,7 +1,7 @@
-"""Which iterations must stay in order, because they touch the same cell and one of them writes.
+"""Memory dependences: pairs of iterations that access the same element, where one of them writes.
 
-These are all such pairs, not only each read with its last writer. The values that a loop carries
-in `iter_args` order its iterations too; `legality` looks at those.
+They are memory-based: all such pairs, not only each read with its last writer. A loop's
+`iter_args` order its iterations too; `legality` checks those.
 """
 
 from __future__ import annotations
@@ -20,7 +20,7 @@ from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import CallLike
 from pyopt.rewrite.context import Context
 
-# Assumed after a test at run time: no two memrefs in `Dependences.overlapping` do overlap.
+# Assumed behind a run-time alias check: the pairs in `Dependences.overlapping` are disjoint.
 TESTED_APART: Final = "tested-apart"
 
 # The least and the greatest distance along one dimension; None is no limit.
@@ -61,7 +61,7 @@ class Dependence(NamedTuple):
         return self.source.common_depth(self.sink)
 
     def where(self, condition: str) -> Dependence | None:
-        """The part for which isl text holds. `d0` is the distance along the outermost loop."""
+        """The part that satisfies an isl condition, in which `d0` is the outermost distance."""
         depth = self.common_depth
         distances = [f"d{k}" for k in range(depth)]
         definitions = [f"d{k} = j{k} - i{k}" for k in range(depth)]
@@ -106,7 +106,7 @@ class Dependence(NamedTuple):
 
 
 class Dependences:
-    """Among `ops` and all in them. Use it inside an `isl_budget`."""
+    """The dependences among `ops` and their nested ops. Use it inside an `isl_budget`."""
 
     def __init__(self, ops: Sequence[Operation], context: Context) -> None:
         self.model = Model(ops, context)
@@ -152,10 +152,11 @@ class Dependences:
         return self._may_alias[a, b]
 
     def can_test(self, *memrefs: Value) -> bool:
-        """Whether a test in front of the ops can look at these memrefs."""
+        """Whether these memrefs are available before the ops, for a run-time alias check."""
         expressions = self.model.expressions
         return all(
-            not expressions.is_inside(memref) or (memref.op is not None and _is_name(memref.op))
+            not expressions.is_inside(memref)
+            or (memref.op is not None and _is_rematerializable(memref.op))
             for memref in memrefs
         )
 
@@ -175,13 +176,13 @@ class Dependences:
         ]
 
     def _is_barrier(self, statement: Statement) -> bool:
-        """No other statement may pass it. A call of a function that touches nothing is none."""
+        """Whether nothing may be reordered with it: it is opaque, and not a pure call."""
         if statement.is_opaque and isinstance(statement.op, CallLike):
             return any(self.aliasing.footprint(statement.op))
         return statement.is_opaque
 
 
-def _is_name(op: Operation) -> bool:
+def _is_rematerializable(op: Operation) -> bool:
     return not op.operands and not op.regions and op.definition.has_no_effects
 
 

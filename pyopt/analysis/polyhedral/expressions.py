@@ -20,11 +20,11 @@ from pyopt.ir.types import IntegralType, bit_width
 Scope = dict[Value, str]
 
 _COMPARISONS: Final = {"eq": "=", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
-_DEEPEST: Final = 12
+_MAX_DEPTH: Final = 12
 
 
 class Constraints(NamedTuple):
-    """All of `parts` hold. If not `is_exact`, so does more, which is not affine."""
+    """A conjunction of `parts`. Unless `is_exact`, constraints that are not affine were dropped."""
 
     parts: tuple[str, ...] = ()
     is_exact: bool = True
@@ -52,7 +52,7 @@ UNKNOWN: Final = Constraints((), is_exact=False)
 
 
 class Expressions:
-    """Whatever does not change while `ops` run is a parameter."""
+    """Translates values to isl text. A value that is invariant in `ops` becomes a parameter."""
 
     def __init__(
         self,
@@ -78,11 +78,11 @@ class Expressions:
         if value not in self._invariant:
             self._invariant[value] = False
             op = value.op
-            if op is not None and not op.regions and is_effect_free(op) and depth < _DEEPEST:
+            if op is not None and not op.regions and is_effect_free(op) and depth < _MAX_DEPTH:
                 self._invariant[value] = all(self.is_invariant(v, depth + 1) for v in op.operands)
         return self._invariant[value]
 
-    # Integers. None is one that is not affine.
+    # Integers. These return None for an expression that is not affine.
 
     def of(self, form: Linear, scope: Scope, depth: int = 0) -> str | None:
         terms = [str(form.constant)]
@@ -100,7 +100,7 @@ class Expressions:
         if not isinstance(unknown, (Nonlinear, Dim)):
             if unknown in scope:
                 return scope[unknown]
-            if self.is_inside(unknown) and depth < _DEEPEST:
+            if self.is_inside(unknown) and depth < _MAX_DEPTH:
                 text = self._of_definition(unknown, scope, depth + 1)
                 if text is not None:
                     return text
@@ -111,7 +111,7 @@ class Expressions:
         return self.parameters[unknown]
 
     def _of_definition(self, value: Value, scope: Scope, depth: int) -> str | None:
-        """For the values that are affine only piece by piece, or that `Bounds` keeps unknown."""
+        """For piecewise affine values, and those that `Bounds` treats as variables."""
         if choice := self.forms.min_max(value):
             options = [self.of(option, scope, depth) for option in choice.options]
             if None in options:
@@ -127,8 +127,8 @@ class Expressions:
         return difference and f"{difference} {relation} 0"
 
     def in_range(self, induction_var: Value, range: LoopRange, scope: Scope) -> Constraints:
-        """What holds of an induction variable in each iteration."""
-        if range.is_unsigned and not self._are_natural(range.operands):
+        """The constraints that a loop's bounds and step put on its induction variable."""
+        if range.is_unsigned and not self._are_non_negative(range.operands):
             return UNKNOWN
         x, step = Linear.of(induction_var), range.constant_step
         parts = [self.compare(x, ">=", low, scope) for low in self._options(range.lower, False)]
@@ -143,21 +143,21 @@ class Expressions:
         return Constraints.of(parts)
 
     def _options(self, bound: ValueMap, is_min: bool) -> list[Linear]:
-        """A bound's results, with each `min` in an upper one, or `max` in a lower, taken apart."""
+        """A bound's results, flattening each `min` in an upper bound or `max` in a lower one."""
         pending, options = self.forms.of_map(bound), []
         for form in pending:
             value = next(iter(form.terms), None)
             choice = None
             if isinstance(value, Value) and form.terms == {value: 1}:
                 choice = self.forms.min_max(value)
-            if choice and choice.is_min == is_min and len(pending) < 4 * _DEEPEST:
+            if choice and choice.is_min == is_min and len(pending) < 4 * _MAX_DEPTH:
                 pending += [option + form.constant for option in choice.options]
             else:
                 options.append(form)
         return options
 
     def to_enter(self, op: Operation, region: int, scope: Scope) -> Constraints:
-        """What holds when an op that is no counted loop runs one of its regions."""
+        """The condition under which `op`, which is not a `BoundedLoop`, runs one of its regions."""
         if isinstance(op, affine.IfOp):
             forms, zero = self.forms.of_map(op.constraints), Linear.of(0)
             holds = Constraints.of(
@@ -174,12 +174,12 @@ class Expressions:
         op = condition.op
         if (number := constant_int(condition)) is not None:
             return Constraints(() if number else ("0 = 1",))
-        if op is None or depth > _DEEPEST:
+        if op is None or depth > _MAX_DEPTH:
             return UNKNOWN
         if isinstance(op, arith.CmpIOp):
             predicate = op.keyword
             is_scalar = isinstance(op.lhs.type, IntegralType) and bit_width(op.lhs.type) > 1
-            if not is_scalar or (predicate[0] == "u" and not self._are_natural(op.operands)):
+            if not is_scalar or (predicate[0] == "u" and not self._are_non_negative(op.operands)):
                 return UNKNOWN
             lhs, rhs = map(self.forms.exact, op.operands)
             return Constraints.of([self.compare(lhs, _COMPARISONS[predicate[-2:]], rhs, scope)])
@@ -190,5 +190,5 @@ class Expressions:
             return (a & ~b) | (~a & b)
         return a & b if op.definition is arith.ANDI else a | b
 
-    def _are_natural(self, values: Iterable[Value]) -> bool:
+    def _are_non_negative(self, values: Iterable[Value]) -> bool:
         return all(self.forms.bounds.proves(self.forms.exact(value) >= 0) for value in values)

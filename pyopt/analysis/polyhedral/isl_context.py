@@ -34,7 +34,7 @@ def parse_map(text: str) -> isl.Map:
 
 @contextmanager
 def isl_budget(operations: int = OPERATIONS) -> Iterator[None]:
-    """Refuse once isl has done so much work. Inside another budget, that one goes on counting."""
+    """Raise `NotApplicable` after so many isl operations. A nested budget shares the outer one."""
     if _STATE.has_budget:
         yield
         return

@@ -4,8 +4,8 @@
       %x = affine.load %a[%i + 1]       ->     read    { S2[i] -> M0[i + 1] }
     }                                          time    { S2[i] -> [1, i, 2] }
 
-It may say too much, never too little. A bound or condition that is not affine is left out of the
-domain, a subscript that is not affine may be any, and `is_exact` tells.
+The model over-approximates. A bound or condition that is not affine is left out of the domain, and
+a subscript that is not affine may take any value. `is_exact` is false in those cases.
 """
 
 from __future__ import annotations
@@ -37,7 +37,7 @@ class Dimension(NamedTuple):
 
 
 class Place(NamedTuple):
-    """Where a block is: the dimensions around it, and what holds of them when it runs."""
+    """The loop dimensions around a block, and the constraints on them when it runs."""
 
     dimensions: tuple[Dimension, ...] = ()
     constraints: Constraints = Constraints()
@@ -50,7 +50,7 @@ class Place(NamedTuple):
 class Access(NamedTuple):
     """`relation` takes each iteration of `statement` to cells of `base`.
 
-    The cells of a buffer that is allocated in a loop start with the iteration that allocated it.
+    For a buffer allocated in a loop, the leading coordinates are the iteration that allocated it.
     If `is_exact`, an iteration that runs touches all of its cells.
     """
 
@@ -83,7 +83,7 @@ class Statement:
 
     @cached_property
     def time(self) -> isl.Map:
-        """Iterations run in the lexicographic order of their times, which have one length."""
+        """The original schedule: iterations run in the lexicographic order of these vectors."""
         positions = self.model.positions
         coordinates = [
             str(part)
@@ -177,7 +177,7 @@ class Model:
 
     @property
     def parameters(self) -> dict[Unknown, str]:
-        """Those met so far."""
+        """The parameters that have been used so far."""
         return self.expressions.parameters
 
     @cached_property
@@ -197,11 +197,11 @@ class Model:
         return self._statements[op]
 
     def array(self, base: Value) -> tuple[Value, str]:
-        """One value for all that are sure to be the same memref as `base`, and its name in isl."""
+        """A representative of the values that must be the same memref, and its name in isl."""
         op = base.op
         key: object = base
         if op is not None and not op.operands and not op.regions and is_effect_free(op):
-            key = op.definition, base.index, frozenset(op.attrs.items())  # as a global's name is
+            key = op.definition, base.index, frozenset(op.attrs.items())  # e.g. `memref.get_global`
         return self._arrays.setdefault(key, (base, f"M{len(self._arrays)}"))
 
     def parse_set(self, body: str) -> isl.Set:
@@ -212,7 +212,7 @@ class Model:
 
     @cached_property
     def context(self) -> isl.Set:
-        """What the loops and conditions around the ops say of the parameters."""
+        """The constraints that the enclosing loops and conditions put on the parameters."""
         known, inner = Constraints(), self.ops[0]
         for outer in inner.ancestors():
             if outer.definition.is_isolated:

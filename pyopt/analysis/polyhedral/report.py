@@ -63,15 +63,15 @@ def _report_loop(loop: BoundedLoop, dependences: Dependences) -> list[str]:
 
 
 def _report_dependence(found: Dependence) -> list[str]:
-    """A line for each loop that carries it, unless it is only feared."""
+    """A line for each loop that carries it, or one line if it has no known distance."""
     start = f"{found.kind} from {_line(found.source.op)} to {_line(found.sink.op)}"
     if found.cause in (Cause.OVERLAP, Cause.OPAQUE):
         return [f"{start}: {describe(found)}"]
     depth = found.common_depth
     parts = [*map(found.carried_at, range(depth)), found.within(depth)]
-    doubt = "" if found.cause is Cause.EXACT else ", as far as the nest is affine"
+    caveat = "" if found.cause is Cause.EXACT else ", as far as the nest is affine"
     return [
-        f"{start}, distance ({', '.join(map(_interval, part.distance_vector))}){doubt}"
+        f"{start}, distance ({', '.join(map(_interval, part.distance_vector))}){caveat}"
         for part in filter(None, parts)
     ]
 

@@ -126,7 +126,7 @@ _COUNT_MISMATCH: Final = "mismatch between the number of loop-carried values and
 
 @FOR.parser
 def parse_for(p: Parser, state: OpState) -> None:
-    counter = p.argument(INDEX)
+    induction_var = p.argument(INDEX)
     p.expect("=")
     lower = _parse_bound(p, state, "lower", "max")
     p.expect("to", " between bounds")
@@ -142,7 +142,7 @@ def parse_for(p: Parser, state: OpState) -> None:
         raise p.error(_COUNT_MISMATCH, state.at)
     groups = [lower.operands, upper.operands, p.resolve_each(refs, state.types)]
     state.operands = [value for group in groups for value in group]
-    state.regions = (p.region([counter, *map(Argument, names, state.types)]),)
+    state.regions = (p.region([induction_var, *map(Argument, names, state.types)]),)
     state.attrs = {
         "lowerBoundMap": lower.map,
         "upperBoundMap": upper.map,
@@ -238,7 +238,7 @@ def verify_for(loop: ForOp) -> None:
 
 @FOR.speculatable
 def surely_ends(loop: ForOp) -> bool:
-    """A larger step may carry the counter past the end of its type."""
+    """A larger step may carry the induction variable past the end of its type."""
     return loop.step.value == 1 and divides_safely(loop)
 
 

@@ -1,9 +1,9 @@
-"""`affine.parallel`, a loop over several counters whose iterations may run in any order.
+"""`affine.parallel`, a loop over several induction variables whose iterations may run in any order.
 
     %sum = affine.parallel (%i, %j) = (0, 0) to (min(%n, 8), 4) reduce ("addf") -> (f32) { ... }
 
-One map holds all lower bounds and one all upper bounds; `groups` say how many results each counter
-takes the greatest or the least of.
+One map holds all lower bounds and one all upper bounds; `groups` say how many results each
+induction variable takes the greatest or the least of.
 """
 
 from __future__ import annotations
@@ -111,19 +111,19 @@ def surely_ends(loop: ParallelOp) -> bool:
 
 @PARALLEL.parser
 def parse_parallel(p: Parser, state: OpState) -> None:
-    counters = p.delimited("()", lambda: p.argument(INDEX), " in argument list")
+    induction_vars = p.delimited("()", lambda: p.argument(INDEX), " in argument list")
     p.expect("=")
     _parse_bounds(p, state, "lower", "max")
     p.expect("to")
     _parse_bounds(p, state, "upper", "min")
-    steps: list[int | None] = [1] * len(counters)
+    steps: list[int | None] = [1] * len(induction_vars)
     if p.accept("step"):
         steps = [constant_value(step) for step in p.affine_map_of_values("()")[0].results]
     if None in steps:
         raise p.error("steps must be constant integers", state.at)
     kinds = p.delimited("()", lambda: _parse_reduction(p)) if p.accept("reduce") else []
     state.types = p.optional_arrow_types()
-    state.regions = (p.body(counters),)
+    state.regions = (p.body(induction_vars),)
     state.attrs["steps"] = c.to_attribute(steps, c.I64_ARRAY)
     state.attrs["reductions"] = ArrayAttr.get(kinds)
     state.attrs.update(p.attr_dict())

@@ -1,4 +1,4 @@
-"""What the bounds of an `affine.for` say about its counter and its number of iterations."""
+"""What the bounds of an `affine.for` say about its induction variable and its trip count."""
 
 from __future__ import annotations
 

@@ -55,13 +55,13 @@ class Range(NamedTuple):
 
     @property
     def limit(self) -> int:
-        """The greatest value that the counter can hold."""
+        """The greatest value that the induction variable can hold."""
         count = 1 << bit_width(self.type)
         return (count if self.is_unsigned else count // 2) - 1
 
     @property
     def less_than(self) -> str:
-        """The `arith.cmpi` predicate by which the counter is compared with the upper bound."""
+        """The `arith.cmpi` predicate that compares the induction variable with the upper bound."""
         return "ult" if self.is_unsigned else "slt"
 
     @property

@@ -111,15 +111,15 @@ def parse_for(p: Parser, state: OpState) -> None:
 
 @FOR.printer
 def print_for(loop: ForOp, p: Printer) -> str:
-    counter, inits = loop.induction_var, loop.init_args
+    iv, inits = loop.induction_var, loop.init_args
     text = (
-        f"{' unsigned' if loop.unsigned_cmp else ''} {p.name(counter)} = {p.name(loop.lower_bound)}"
+        f"{' unsigned' if loop.unsigned_cmp else ''} {p.name(iv)} = {p.name(loop.lower_bound)}"
         f" to {p.name(loop.upper_bound)} step {p.name(loop.step)} "
     )
     if inits:
         text += f"iter_args{p.assignments(loop.iter_args, inits)} -> ({p.types(types_of(inits))}) "
-    if counter.type is not INDEX:
-        text += f" : {p.show(counter.type)} "
+    if iv.type is not INDEX:
+        text += f" : {p.show(iv.type)} "
     text += p.region(loop.region, args=False, terminator=bool(inits))
     return text + p.attr_dict(loop.attrs, (_UNSIGNED,))
 
@@ -143,5 +143,5 @@ def verify_body(loop: ForOp) -> None:
 
 @FOR.speculatable
 def has_unit_step(loop: ForOp) -> bool:
-    """Any other step may be negative, or carry the counter past the end of its type."""
+    """Any other step may be negative, or carry the induction variable past the end of its type."""
     return loop.range.number(loop.step) == 1

@@ -143,8 +143,8 @@ def empty_in_parallel(loc: Location) -> InParallelOp:
 
 @FORALL.parser
 def parse_forall(p: Parser, state: OpState) -> None:
-    counters = p.delimited("()", lambda: p.argument(INDEX))
-    bounds = _parse_bounds(p, len(counters))
+    induction_vars = p.delimited("()", lambda: p.argument(INDEX))
+    bounds = _parse_bounds(p, len(induction_vars))
     groups = [p.resolve_all(refs, INDEX) for refs, _ in bounds]
     at = p.pos
     names: list[Ref] = []
@@ -153,7 +153,7 @@ def parse_forall(p: Parser, state: OpState) -> None:
         names, outputs = p.assignments()
         state.types = p.optional_arrow_types()
     groups.append(p.resolve_each(outputs, state.types, at))
-    region = p.body(counters + named_arguments(names, state.types))
+    region = p.body(induction_vars + named_arguments(names, state.types))
     last = region.blocks[-1].last
     if last is None or not last.definition.is_terminator:
         region.blocks[-1].insert(empty_in_parallel(state.loc))
@@ -196,8 +196,8 @@ def verify_arguments(loop: ForallOp) -> None:
         )
     if len(args) != loop.rank + len(outputs):
         raise loop.error(f"region expects {loop.rank} arguments")
-    for index, counter in enumerate(args[: loop.rank]):
-        if counter.type is not INDEX:
+    for index, induction_var in enumerate(args[: loop.rank]):
+        if induction_var.type is not INDEX:
             raise loop.error(f"expects {index}-th block argument to be an index")
     for index, (output, shared) in enumerate(zip(outputs, loop.shared_outs)):
         if output.type is not shared.type:

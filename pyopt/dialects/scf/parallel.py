@@ -128,25 +128,25 @@ PARALLEL = define(
 
 
 def parse_iteration_space(p: Parser) -> tuple[list[Argument], list[list[Value]]]:
-    """`(%i) = (%a) to (%b) step (%c)`, as the counters and the three lists of bounds."""
-    counters = p.delimited("()", lambda: p.argument(INDEX))
+    """`(%i) = (%a) to (%b) step (%c)`, as the induction variables and the three lists of bounds."""
+    induction_vars = p.delimited("()", lambda: p.argument(INDEX))
     groups: list[list[Value]] = []
     for separator in ("=", "to", "step"):
         p.expect(separator)
         at = p.pos
         refs = p.operands("()")
-        if len(refs) != len(counters):
-            raise p.error(f"expected {len(counters)} operands", at)
+        if len(refs) != len(induction_vars):
+            raise p.error(f"expected {len(induction_vars)} operands", at)
         groups.append(p.resolve_all(refs, INDEX))
-    return counters, groups
+    return induction_vars, groups
 
 
 @PARALLEL.parser
 def parse_parallel(p: Parser, state: OpState) -> None:
-    counters, groups = parse_iteration_space(p)
+    induction_vars, groups = parse_iteration_space(p)
     inits = p.operands("()") if p.accept("init") else []
     state.types = p.optional_arrow_types()
-    state.regions = (p.body(counters),)
+    state.regions = (p.body(induction_vars),)
     attrs = p.attr_dict()
     groups.append(p.resolve_each(inits, state.types, state.at))
     state.operands = [value for group in groups for value in group]
@@ -166,17 +166,17 @@ def print_parallel(loop: ParallelOp, p: Printer) -> str:
 
 @PARALLEL.verifier
 def verify_iteration_space(loop: ParallelOp) -> None:
-    steps, counters = loop.step, loop.body.args
+    steps, induction_vars = loop.step, loop.body.args
     if not steps:
         raise loop.error("needs at least one tuple element for lowerBound, upperBound and step")
     if any(number is not None and number <= 0 for number in map(constant_int, steps)):
         raise loop.error("constant step operand must be positive")
-    if len(counters) != len(steps):
+    if len(induction_vars) != len(steps):
         raise loop.error(
-            f"expects the same number of induction variables: {len(counters)} "
+            f"expects the same number of induction variables: {len(induction_vars)} "
             f"as bound and step values: {len(steps)}"
         )
-    if any(counter.type is not INDEX for counter in counters):
+    if any(induction_var.type is not INDEX for induction_var in induction_vars):
         raise loop.error("expects arguments for the induction variable to be of index type")
     if not len(loop.lower_bound) == len(loop.upper_bound) == len(steps):
         raise loop.error("expects as many lower bounds and upper bounds as steps")

@@ -1,5 +1,5 @@
 """`vector.transfer_read` and `vector.transfer_write`: a vector from or to a slice of a memref or
-tensor, which may be transposed, broadcast, masked, and hang over the edge."""
+tensor, which may be transposed, broadcast, masked, and partly out of bounds."""
 
 from __future__ import annotations
 
@@ -86,8 +86,10 @@ class TransferOp(MaskableOp):
         return [flag is _TRUE for flag in self.in_bounds.items]
 
     @property
-    def may_overhang(self) -> bool:
+    def may_be_out_of_bounds(self) -> bool:
         return not all(self.in_bounds_flags)
+
+    may_overhang = may_be_out_of_bounds  # its name in the first release
 
     @property
     def is_masked(self) -> bool:

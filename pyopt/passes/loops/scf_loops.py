@@ -80,7 +80,7 @@ def specialize_parallel_loops(op: Operation, context: Context) -> None:
 
 
 def fold_ranges(op: Operation, context: Context) -> None:
-    """Move additions to and multiplications of a counter into the bounds, where none overflows."""
+    """Fold additions and multiplications of an induction variable into bounds that do not wrap."""
     apply_each(inner_first(op, scf.ForOp), context, "range-folded", fold_range)
 
 

@@ -4,8 +4,8 @@
     %b = arith.addi %y, %x        =>     %c = arith.muli %a, %a
     %c = arith.muli %a, %b
 
-An op without effects gives way to an equal one that dominates it. An op that only reads gives way
-to an equal one in its block, if nothing in between may write. Dead ops go too.
+An op without side effects is replaced by an equivalent op that dominates it. An op that only reads
+is replaced by an equivalent one in its block, if nothing between may write. Dead ops are erased.
 """
 
 from __future__ import annotations
@@ -28,7 +28,7 @@ _Redundant = list[tuple[Operation, Operation | None]]
 
 
 def eliminate_common_subexpressions(root: Operation, rewriter: Rewriter) -> None:
-    # Erased last, as in MLIR: the regions of an op are compared with what is redundant in them.
+    # Erase at the end, as MLIR does: regions are compared with their redundant ops still in them.
     redundant: _Redundant = []
     for region in root.regions:
         _visit_region(region, {}, redundant)
@@ -39,7 +39,7 @@ def eliminate_common_subexpressions(root: Operation, rewriter: Rewriter) -> None
 
 
 def _visit_region(region: Region, known: _Known, redundant: _Redundant) -> bool:
-    """True if it met an op that may write."""
+    """Returns whether the region contains an op that may write."""
     outer = len(known)
     writes = False
     if len(region.blocks) == 1:

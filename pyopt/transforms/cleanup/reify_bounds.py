@@ -24,7 +24,7 @@ _ARITH_OPS: dict[str, OpDef[Any]] = {
 
 
 def reify(form: Linear, bounds: Bounds, builder: Builder, use_arith: bool = False) -> Value:
-    """`form` as an `affine.apply`, or as arith ops, of values and `dim` ops."""
+    """Emit the linear expression `form` as an `affine.apply`, or as arith ops if `use_arith`."""
     quantities = bounds.nearest_first(set(form.quantities()))
     operands = [_operand(quantity, builder) for quantity in quantities]
     expr = to_affine(form, quantities)

@@ -42,10 +42,10 @@ class _Liveness:
         self.live: set[Operation] = set()
 
     def visit_table(self, table: Operation, is_hidden: bool) -> None:
-        """Nothing outside the IR at hand can name the `nested` symbols of a hidden table."""
+        """If `is_hidden`, nothing outside this IR can refer to the table's `nested` symbols."""
         exported = ("public",) if is_hidden else ("public", "nested")
         members = table.regions[0].entry.ops
-        pending = self._revive(
+        pending = self._mark_live(
             [op for op in members if not _is_symbol(op) or visibility(op) in exported]
         )
         while pending:
@@ -56,9 +56,9 @@ class _Liveness:
                     self.visit_table(op, is_hidden or is_private)
                 for attr in op.attrs.values():
                     for reference in references_in(attr):
-                        pending += self._revive(self._path(member.block.region.op, reference))
+                        pending += self._mark_live(self._path(member.block.region.op, reference))
 
-    def _revive(self, ops: list[Operation]) -> list[Operation]:
+    def _mark_live(self, ops: list[Operation]) -> list[Operation]:
         """Make `ops` live, and return those that were not yet."""
         new = [op for op in ops if op not in self.live]
         self.live.update(new)
@@ -76,9 +76,9 @@ class _Liveness:
 
 
 def _in_same_table(op: Operation) -> Iterator[Operation]:
-    """`op` and the ops in it, short of the contents of symbol tables.
+    """`op` and the ops in it, without entering nested symbol tables.
 
-    An unregistered op may be a table too. Taking it for none can only keep more symbols.
+    An unregistered op may be a table too. Ignoring that can only keep more symbols alive.
     """
     pending = [op]
     while pending:

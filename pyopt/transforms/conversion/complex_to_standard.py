@@ -1,10 +1,10 @@
-"""Rewrites complex arithmetic as arith and math ops on the two parts.
+"""Rewrites complex arithmetic as arith and math ops on the real and imaginary parts.
 
     %sum = complex.add %z, %w        %re = arith.addf (complex.re %z), (complex.re %w)
                                 ->   %im = arith.addf (complex.im %z), (complex.im %w)
                                      %sum = complex.create %re, %im
 
-What is left of the dialect only makes numbers and takes them apart.
+The complex ops that remain only construct numbers and extract their parts.
 """
 
 from __future__ import annotations
@@ -25,7 +25,9 @@ from pyopt.rewrite.context import Context
 from pyopt.rewrite.conversion import apply_conversion
 
 
-class _Building(Arithmetic):
+class _EmittingArithmetic(Arithmetic):
+    """Evaluates a formula by emitting an op for each of its steps."""
+
     def __init__(self, op: Operation, builder: Builder) -> None:
         type = op.operands[0].type
         assert isinstance(type, ComplexType)
@@ -56,7 +58,7 @@ class _Building(Arithmetic):
 
 
 def expand(formula: Formula, op: Operation, builder: Builder) -> Value:
-    result = formula(*map(_Building(op, builder).number, op.operands))
+    result = formula(*map(_EmittingArithmetic(op, builder).number, op.operands))
     if isinstance(result, Complex):
         return builder.value(
             complex.CREATE, *[part.value for part in result], complex=op.result.type

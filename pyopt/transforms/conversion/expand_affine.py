@@ -37,6 +37,7 @@ def expand_map(b: Builder, applied: ValueMap) -> list[Value]:
 
 
 def expand_extremum(b: Builder, applied: ValueMap, pick: OpDef[Any]) -> Value:
+    """The map's results, reduced with `pick`: `arith.minsi` or `arith.maxsi`."""
     return reduce(lambda x, y: b.value(pick, x, y), expand_map(b, applied))
 
 

@@ -24,48 +24,51 @@ _NUW: Final = arith.OVERFLOW.get("nuw").value
 
 
 def expand_delinearize(op: affine.DelinearizeIndexOp, b: Builder) -> list[Value]:
-    if not op.radices:
+    if not op.basis:
         return [op.linear_index][: len(op.results)]
-    index, weights, zero = op.linear_index, _weights(op.radices, _NSW | _NUW, b), b.constant(0)
+    index, strides, zero = op.linear_index, _strides(op.radices, _NSW | _NUW, b), b.constant(0)
 
-    def modulo(weight: Value) -> Value:
-        remainder = b.value(arith.REMSI, index, weight)
+    def modulo(stride: Value) -> Value:
+        remainder = b.value(arith.REMSI, index, stride)
         is_negative = b.value(arith.CMPI, remainder, zero, predicate="slt")
-        raised = b.value(arith.ADDI, remainder, weight, overflow=_NSW)
+        raised = b.value(arith.ADDI, remainder, stride, overflow=_NSW)
         return b.value(arith.SELECT, is_negative, raised, remainder)
 
-    digits = [b.value(arith.FLOORDIVSI, index, weights[0])]
-    digits += [b.value(arith.DIVSI, modulo(w), below) for w, below in pairwise(weights)]
-    return [*digits, modulo(weights[-1])]
+    indices = [b.value(arith.FLOORDIVSI, index, strides[0])]
+    indices += [b.value(arith.DIVSI, modulo(w), below) for w, below in pairwise(strides)]
+    return [*indices, modulo(strides[-1])]
 
 
 def expand_linearize(op: affine.LinearizeIndexOp, b: Builder) -> Value:
-    weights = _weights(op.radices, _NSW | _NUW if op.disjoint else _NSW, b)
-    digits = op.multi_index
-    terms = [b.value(arith.MULI, *pair, overflow=_NSW) for pair in zip(digits, weights)]
-    # What can leave the most loops is added first, so that its sum can leave them too.
-    pairs = sorted(zip(digits, [*terms, digits[-1]]), key=lambda pair: -_loops_left(op, pair[0]))
+    strides = _strides(op.radices, _NSW | _NUW if op.disjoint else _NSW, b)
+    indices = op.multi_index
+    terms = [b.value(arith.MULI, *pair, overflow=_NSW) for pair in zip(indices, strides)]
+    # Add the most loop-invariant terms first, so that their partial sums can be hoisted too.
+    pairs = sorted(
+        zip(indices, [*terms, indices[-1]]), key=lambda pair: -_invariant_depth(op, pair[0])
+    )
     return reduce(lambda x, y: b.value(arith.ADDI, x, y, overflow=_NSW), [t for _, t in pairs])
 
 
-def _weights(radices: Sequence[Index], flags: int, b: Builder) -> list[Value]:
-    """For each digit but the last, the product of the sizes after it."""
-    weights: list[Value] = []
+def _strides(basis: Sequence[Index], flags: int, b: Builder) -> list[Value]:
+    """For each index but the last, the product of the basis elements after it."""
+    strides: list[Value] = []
     static, dynamic = 1, None
-    for radix in reversed(radices):
-        if isinstance(radix, int):
-            static *= radix
+    for size in reversed(basis):
+        if isinstance(size, int):
+            static *= size
         else:
-            dynamic = b.value(arith.MULI, dynamic, radix, overflow=flags) if dynamic else radix
+            dynamic = b.value(arith.MULI, dynamic, size, overflow=flags) if dynamic else size
         if dynamic is None:
-            weights.append(b.constant(static))
+            strides.append(b.constant(static))
         elif static == 1:
-            weights.append(dynamic)
+            strides.append(dynamic)
         else:
-            weights.append(b.value(arith.MULI, dynamic, b.constant(static), overflow=flags))
-    return weights[::-1]
+            strides.append(b.value(arith.MULI, dynamic, b.constant(static), overflow=flags))
+    return strides[::-1]
 
 
-def _loops_left(op: Operation, operand: Value) -> int:
+def _invariant_depth(op: Operation, operand: Value) -> int:
+    """How many of the loops around `op` the operand is defined outside of."""
     loops = [parent for parent in op.ancestors() if isinstance(parent, LoopLike)]
     return len(list(takewhile(lambda loop: not loop.defines(operand), loops)))

@@ -113,12 +113,14 @@ def convert_unsigned_ceiling(op: Operation, b: ConversionRewriter) -> Value:
 
 @_PATTERNS.add(index.CEILDIVS, index.FLOORDIVS)
 def convert_rounded_quotient(op: Operation, b: ConversionRewriter) -> Value:
-    """n / m, moved by one if it was cut toward zero the other way. Nothing here overflows."""
+    """n / m, adjusted by one if truncation rounded the wrong way. Nothing here overflows."""
     n, m = b.operands(op)
     upward, zero = op.definition is index.CEILDIVS, _constant(b, 0)
     quotient = b.value(spirv.S_DIV, n, m)
     is_inexact = _compare(b, "ne", b.value(spirv.I_MUL, quotient, m), n)
     signs = [_compare(b, "slt", value, zero) for value in (n, m)]
-    is_cut = b.value(spirv.LOGICAL_EQUAL if upward else spirv.LOGICAL_NOT_EQUAL, *signs)
-    moved = b.value(spirv.I_ADD, quotient, _constant(b, 1 if upward else -1))
-    return b.value(spirv.SELECT, b.value(spirv.LOGICAL_AND, is_inexact, is_cut), moved, quotient)
+    rounds_wrong_way = b.value(spirv.LOGICAL_EQUAL if upward else spirv.LOGICAL_NOT_EQUAL, *signs)
+    adjusted = b.value(spirv.I_ADD, quotient, _constant(b, 1 if upward else -1))
+    return b.value(
+        spirv.SELECT, b.value(spirv.LOGICAL_AND, is_inexact, rounds_wrong_way), adjusted, quotient
+    )

@@ -45,11 +45,11 @@ _PATTERNS.add(affine.LINEARIZE_INDEX)(expand_linearize)
 def lower_affine(root: Operation, context: Context) -> None:
     originals = set(root.walk())
     apply_conversion(root, context, _PATTERNS, is_illegal=lambda op: True)
-    _flag_exact_products(root, originals, Rewriter(context))
+    _mark_products_nsw(root, originals, Rewriter(context))
 
 
-def _flag_exact_products(root: Operation, originals: set[Operation], rewriter: Rewriter) -> None:
-    """MLIR marks every product `nsw`. That is safe for those that are known not to wrap."""
+def _mark_products_nsw(root: Operation, originals: set[Operation], rewriter: Rewriter) -> None:
+    """MLIR marks every product `nsw`. Mark only those that provably do not wrap."""
     bounds = Bounds(rewriter.context.assumptions)
     for op in root.find(arith.WrappingOp):
         if op.definition is not arith.MULI or op in originals or op.overflow.value:
@@ -60,8 +60,8 @@ def _flag_exact_products(root: Operation, originals: set[Operation], rewriter: R
 
 
 @_PATTERNS.add(affine.APPLY, affine.MIN, affine.MAX)
-def lower_extremum(op: affine.EvaluationOp, b: Rewriter) -> Replacement:
-    """An `affine.apply` is the least of its one result."""
+def lower_apply_min_max(op: affine.EvaluationOp, b: Rewriter) -> Replacement:
+    """An `affine.apply` is lowered as an `affine.min` with one result."""
     pick = arith.MAXSI if op.definition is affine.MAX else arith.MINSI
     return expand_extremum(b, op.applied, pick)
 

@@ -32,7 +32,7 @@ def lower_scf_to_cf(root: Operation, context: Context) -> None:
 
 
 class _Blocks:
-    """Splits the block of `op` in front of it, and adds blocks between the two halves."""
+    """Splits the block of `op` just before `op`, and adds blocks between the two halves."""
 
     def __init__(self, op: Operation, rewriter: Rewriter) -> None:
         parent = op.block.region.op
@@ -55,7 +55,7 @@ class _Blocks:
     def jump(self, dest: Block, operands: Sequence[Value] = ()) -> Operation:
         return self.rewriter.create(cf.BR, operands, dest=dest)
 
-    def fork(
+    def branch_if(
         self, condition: Value, then: Block, otherwise: Block, operands: Sequence[Value] = ()
     ) -> Operation:
         return self.rewriter.create(
@@ -84,23 +84,24 @@ def _lower_nest(loop: scf.CountedLoop, b: Rewriter, inits: list[Value], body: _B
     lowers = [b.index(range.lower) for range in ranges]
     uppers = [b.index(range.upper) for range in ranges]
     steps = [b.index(range.step) for range in ranges]
-    tests: list[Block] = []
+    headers: list[Block] = []
     exits = [Block() if position else blocks.exit for position, _ in enumerate(ranges)]
     carried = inits
     for range, lower, upper, exit in zip(ranges, lowers, uppers, exits):
-        tests.append(Block(types_of([lower, *inits]), b.loc))
-        blocks.jump(tests[-1], [lower, *carried])
-        iv, *carried = blocks.start(tests[-1])
+        headers.append(Block(types_of([lower, *inits]), b.loc))
+        blocks.jump(headers[-1], [lower, *carried])
+        iv, *carried = blocks.start(headers[-1])
         inside = Block()
-        blocks.fork(b.value(arith.CMPI, iv, upper, predicate=range.less_than), inside, exit)
+        blocks.branch_if(b.value(arith.CMPI, iv, upper, predicate=range.less_than), inside, exit)
         blocks.start(inside)
-    carried = body([test.args[0] for test in tests], carried)
-    for test, step, exit in reversed([*zip(tests, steps, exits)]):
-        # LLVM looks for a loop's hints on the branch that closes it.
-        copy_hints(loop, blocks.jump(test, [b.value(arith.ADDI, test.args[0], step), *carried]))
+    carried = body([header.args[0] for header in headers], carried)
+    for header, step, exit in reversed([*zip(headers, steps, exits)]):
+        next_iv = b.value(arith.ADDI, header.args[0], step)
+        # LLVM looks for a loop's hints on its back edge.
+        copy_hints(loop, blocks.jump(header, [next_iv, *carried]))
         if exit is not blocks.exit:
             blocks.start(exit)
-        carried = test.args[1:]
+        carried = header.args[1:]
     if not ranges:
         blocks.jump(blocks.exit)
     return carried
@@ -140,7 +141,7 @@ def lower_while(loop: scf.WhileOp, b: Rewriter) -> list[Value]:
     condition, *values = test.terminator.operands
     blocks.jump(test, loop.inits)
     blocks.start(test)
-    back_edge = blocks.fork(condition, test if is_do_while else body, blocks.exit, values)
+    back_edge = blocks.branch_if(condition, test if is_do_while else body, blocks.exit, values)
     if not is_do_while:
         blocks.start(body)
         back_edge = blocks.jump(test, ends[1].operands)
@@ -155,7 +156,7 @@ def lower_if(op: scf.IfOp, b: Rewriter) -> list[Value]:
     blocks = _Blocks(op, b)
     # With results, mlir-opt joins in a block of its own, which users' FileCheck lines count.
     join = Block(op.result_types, b.loc) if op.results else blocks.exit
-    blocks.fork(op.condition, op.then_block, op.else_block or join)
+    blocks.branch_if(op.condition, op.then_block, op.else_block or join)
     blocks.inline_regions(op.regions, join)
     if op.results:
         blocks.start(join)

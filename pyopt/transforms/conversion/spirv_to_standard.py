@@ -1,4 +1,4 @@
-"""Rewrites SPIR-V's ops on scalars and vectors, its functions and its plain branches.
+"""Converts SPIR-V's scalar and vector ops, functions and unstructured branches to core dialects.
 
 %r = spirv.GL.SMax %a, %b : si32    ->    %r = arith.maxsi %a, %b : i32
 """
@@ -66,7 +66,7 @@ _INTEGER_OPS: Final[dict[OpDef[Any], OpDef[Any]]] = {
     spirv.UNDEF: ub.POISON,
     spirv.UNREACHABLE: ub.UNREACHABLE,
 }
-# Each widens as the op given here, or narrows.
+# Each becomes the op given here if it widens, and a truncation if it narrows.
 _RESIZES: Final[dict[OpDef[Any], OpDef[Any]]] = {
     kind: SAME_AS[kind] for kind in (casts.F_CONVERT, casts.S_CONVERT, casts.U_CONVERT)
 }
@@ -105,7 +105,7 @@ def convert_shift(op: Operation, b: ConversionRewriter) -> Value:
 
 @_PATTERNS.add(*meanings.UNARY)
 def convert_negation(op: Operation, b: ConversionRewriter) -> Value:
-    """0 - x, or -1 - x for the bits."""
+    """SNegate x -> 0 - x;  Not x -> -1 - x"""
     (value,) = b.operands(op)
     minuend = b.constant(0 if op.definition is spirv.S_NEGATE else -1, value.type)
     return b.value(arith.SUBI, minuend, value)
@@ -113,7 +113,7 @@ def convert_negation(op: Operation, b: ConversionRewriter) -> Value:
 
 @_PATTERNS.add(spirv.S_MOD)
 def convert_modulo(op: Operation, b: ConversionRewriter) -> Value:
-    """It has the sign of the divisor."""
+    """x smod y -> x - floordiv(x, y) * y, which has the sign of the divisor"""
     dividend, divisor = b.operands(op)
     multiple = b.value(arith.MULI, b.value(arith.FLOORDIVSI, dividend, divisor), divisor)
     return b.value(arith.SUBI, dividend, multiple)
@@ -127,7 +127,8 @@ def convert_comparison(op: Operation, b: ConversionRewriter) -> Value:
 
 
 @_PATTERNS.add(*meanings.HALVES)
-def convert_halves(op: Operation, b: ConversionRewriter) -> Value:
+def convert_extended_arithmetic(op: Operation, b: ConversionRewriter) -> Value:
+    """IAddCarry, SMulExtended and UMulExtended return a struct of a low and a high half."""
     lhs, rhs = b.operands(op)
     if op.definition is spirv.I_ADD_CARRY:
         low = b.value(arith.ADDI, lhs, rhs)
@@ -153,7 +154,7 @@ def convert_constant(op: spirv.ConstantOp, b: ConversionRewriter) -> Value:
     return b.constant(attr.value if isinstance(attr, IntegerAttr) else attr, type)
 
 
-# Lanes
+# Vectors and composites
 
 
 def _vector_type(op: Operation, b: ConversionRewriter) -> VectorType:

@@ -1,4 +1,4 @@
-"""Refuses to copy a barrier where threads could then wait at different copies:
+"""Refuses to duplicate a barrier if threads could then wait at different copies of it:
 
     for i = thread_id to 8 step 4 { barrier }   // two iterations in each of four threads
 
@@ -15,7 +15,7 @@ from pyopt.rewrite.context import NotApplicable
 
 
 def require_convergence(op: Operation, conditions: Iterable[Value]) -> None:
-    """Before `conditions` come to choose between copies of the code in `op`."""
+    """Call this before duplicating `op`. `conditions` will decide which copy a thread runs."""
     barrier = next((inner for inner in op.walk() if inner.has(traits.CONVERGENT)), None)
     if barrier is None:
         return

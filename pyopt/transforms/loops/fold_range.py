@@ -1,10 +1,10 @@
-"""Moves arithmetic on the counter of an `scf.for` into its bounds.
+"""Moves arithmetic on the induction variable of an `scf.for` into its bounds.
 
     scf.for %i = %lb to %ub step %s {         scf.for %i = %lb * 4 to %ub * 4 step %s * 4 {
       use(%i * 4)                       ->      use(%i)
     }                                         }
 
-In the body such arithmetic may wrap without harm. In a bound it must not, which has to be proved.
+Such arithmetic may wrap harmlessly in the body, but not in a bound, so it must be proved not to.
 """
 
 from __future__ import annotations
@@ -31,12 +31,12 @@ def fold_range(loop: ForOp, rewriter: Rewriter) -> None:
 
 
 def _fold_next(loop: ForOp, rewriter: Rewriter) -> None:
-    counter = loop.induction_var
-    if not counter.has_one_use():
-        raise NotApplicable("its counter does not have exactly one use")
-    user, position = counter.uses()[0]
+    iv = loop.induction_var
+    if not iv.has_one_use():
+        raise NotApplicable("its induction variable does not have exactly one use")
+    user, position = iv.uses()[0]
     if user.definition not in (arith.ADDI, arith.MULI):
-        raise NotApplicable("its counter is used by neither an addition nor a multiplication")
+        raise NotApplicable("its induction variable is not used by an addition or multiplication")
     amount = user.operands[1 - position]
     _require_safe(loop, user, amount, RangeFacts(loop.range, Bounds(rewriter.context.assumptions)))
 
@@ -44,23 +44,25 @@ def _fold_next(loop: ForOp, rewriter: Rewriter) -> None:
     rewriter.before(loop)
     bounds = {}
     for name in moved:
-        operands = remap(user.operands, {counter: getattr(loop, name)})
+        operands = remap(user.operands, {iv: getattr(loop, name)})
         bounds[name] = rewriter.value(user.definition, *operands)
     rewriter.update(loop, **bounds)
-    rewriter.replace(user, counter)
+    rewriter.replace(user, iv)
 
 
 def _require_safe(loop: ForOp, user: Operation, amount: Value, facts: RangeFacts) -> None:
     if loop.defines(amount):
-        raise NotApplicable("what its counter is combined with is defined inside it")
+        raise NotApplicable("the addend or factor is defined inside the loop")
     if may_be_poison(amount):
-        raise NotApplicable("what its counter is combined with may be poison when it is empty")
-    form = facts.read(amount)
-    extremes = [facts.lower, facts.upper, facts.overshoot()]
+        raise NotApplicable("the addend or factor may be poison when the loop is empty")
+    linear_amount = facts.read(amount)
+    limits = [facts.lower, facts.upper, facts.overshoot()]
     apply = operator.add
     if user.definition is arith.MULI:
-        if not facts.is_positive(form):
+        if not facts.is_positive(linear_amount):
             raise NotApplicable("the factor may not be positive")
-        apply, extremes = operator.mul, [*extremes, facts.step]
-    if form is None or not all(e is not None and facts.fits(apply(e, form)) for e in extremes):
+        apply, limits = operator.mul, [*limits, facts.step]
+    if linear_amount is None or not all(
+        e is not None and facts.fits(apply(e, linear_amount)) for e in limits
+    ):
         raise NotApplicable(f"the new bounds may overflow{facts.remedy}")

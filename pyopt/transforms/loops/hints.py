@@ -6,7 +6,7 @@ from pyopt.ir.core import Operation
 
 
 def copy_hints(loop: Operation, target: Operation) -> None:
-    """Give a loop's hints to the loop or the branch that takes its place."""
+    """Copy a loop's hints to the loop or branch that replaces it."""
     for name, attr in loop.discardable_attrs().items():
         if name.startswith(("llvm.", "pyopt.")) or str(attr).startswith("#llvm"):
             target.set_attr(name, attr)

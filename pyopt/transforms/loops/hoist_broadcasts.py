@@ -1,4 +1,4 @@
-"""Carries the part of a vector that a loop works on, instead of the whole.
+"""Hoists a `vector.extract` of an iter_arg, and the matching `vector.broadcast`, out of a loop.
 
     %r = scf.for iter_args(%a = %v) {           %e = vector.extract %v[0]
       %e = vector.extract %a[0]                 %p = scf.for iter_args(%a = %e) {
@@ -6,7 +6,7 @@
       yield vector.broadcast %u                 }
     }                                           %r = vector.broadcast %p
 
-An empty loop would return the broadcast in place of `%v`.
+The loop must run at least once: otherwise the result would be a broadcast of `%v[0]`, not `%v`.
 """
 
 from __future__ import annotations
@@ -40,11 +40,11 @@ def hoist_broadcasts(root: Operation, context: Context, zero_trip: ZeroTrip) -> 
             range_builder(loop, rewriter).guard()
         for position, extract in pairs:
             context.remark(extract.loc, "extract and broadcast hoisted")
-            _carry_part(loop, position, extract, rewriter)
+            _hoist_pair(loop, position, extract, rewriter)
 
 
 def _extract_of(loop: SequentialLoop, position: int) -> vector.ExtractOp | None:
-    """The one use of a carried value, if it takes back just what the last iteration broadcast."""
+    """The iter_arg's only user, if it extracts exactly what the previous iteration broadcast."""
     users = list(loop.iter_args[position].users)
     broadcast = loop.yielded[position].defined_by(vector.BROADCAST)
     if broadcast is None or len(users) != 1 or not isinstance(users[0], vector.ExtractOp):
@@ -54,7 +54,7 @@ def _extract_of(loop: SequentialLoop, position: int) -> vector.ExtractOp | None:
     return extract if is_invariant and extract.result.type is broadcast.source.type else None
 
 
-def _carry_part(
+def _hoist_pair(
     loop: SequentialLoop, position: int, extract: vector.ExtractOp, rewriter: Rewriter
 ) -> None:
     argument, result, inits = loop.iter_args[position], loop.results[position], loop.inits

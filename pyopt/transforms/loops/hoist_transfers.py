@@ -1,4 +1,4 @@
-"""Keeps a slice of memory in a register while a loop works on it.
+"""Hoists loop-invariant vector transfers, so that a slice of memory stays in a register.
 
     scf.for ... {                           %first = vector.transfer_read %m[%i]
       %v = vector.transfer_read %m[%i]      %last = scf.for ... iter_args(%v = %first) {
@@ -6,7 +6,7 @@
       vector.transfer_write %w, %m[%i]      }
     }                                       vector.transfer_write %last, %m[%i]
 
-A read of memory that the loop does not write moves out alone.
+A read of memory that the loop never writes is hoisted by itself.
 """
 
 from __future__ import annotations
@@ -36,7 +36,7 @@ from pyopt.transforms.loops.zero_trip import (
 
 
 def hoist_transfers(root: Operation, context: Context, zero_trip: ZeroTrip) -> None:
-    """Inner loops come first, so that what leaves one can go on to leave the next."""
+    """Inner loops come first, so that a transfer can be hoisted through several levels."""
     rewriter, aliasing = Rewriter(context), Aliasing(context)
     loops = [op for op in root.walk_post_order() if isinstance(op, SequentialLoop)]
     for loop in loops:
@@ -53,30 +53,32 @@ def _hoist_from(
     aliasing: Aliasing,
     zero_trip: ZeroTrip,
 ) -> None:
-    """Goes in rounds, since a hoisted read may make other ops invariant. Adds to `guards`."""
+    """Repeats, since a hoisted read may make other ops invariant. New guards go into `guards`."""
     context = rewriter.context
     wants_guard = zero_trip is ZeroTrip.GUARD
     while True:
         _hoist_inner_guard(loop, guards, rewriter)
         legality = _Legality(loop, context, aliasing, zero_trip)
         verdicts = {read: legality.verdict(read) for read in legality.reads}
-        leaving = {r: v for r, v in verdicts.items() if not isinstance(v, NotApplicable)}
-        if not leaving:
+        hoistable = {r: v for r, v in verdicts.items() if not isinstance(v, NotApplicable)}
+        if not hoistable:
             break
         if wants_guard and not legality.runs:
             guards.add(range_builder(loop, rewriter).guard())
             wants_guard = False
-        for read, write in leaving.items():
+        for read, write in hoistable.items():
             context.remark(read.loc, "read and write hoisted" if write else "read hoisted")
             rewriter.before(loop).move(read)
-        _carry(loop, {read: write for read, write in leaving.items() if write}, rewriter)
+        _pass_through_iter_args(
+            loop, {read: write for read, write in hoistable.items() if write}, rewriter
+        )
     if context.wants_remarks:
         for read, reason in verdicts.items():
             context.remark(read.loc, f"transfer not hoisted: {reason}{legality.advice(read)}")
 
 
 def _hoist_inner_guard(loop: SequentialLoop, guards: set[Operation], rewriter: Rewriter) -> None:
-    """If the body is only an inner loop's guard, test that first, and its transfers may go on."""
+    """If the body is only an inner loop's guard, hoist the guard, which exposes its transfers."""
     while True:
         hoist_invariant_code(loop, rewriter)
         only = loop.body.first
@@ -89,7 +91,7 @@ def _hoist_inner_guard(loop: SequentialLoop, guards: set[Operation], rewriter: R
         swap_with_guard(loop, only, rewriter)
 
 
-def _carry(
+def _pass_through_iter_args(
     loop: SequentialLoop, pairs: dict[TransferReadOp, TransferWriteOp], rewriter: Rewriter
 ) -> None:
     for read in pairs:
@@ -104,7 +106,7 @@ def _carry(
 
 
 class _Legality:
-    """Decides for each read directly in one loop whether it may leave."""
+    """Decides whether each `vector.transfer_read` directly in a loop's body can be hoisted."""
 
     def __init__(
         self, loop: SequentialLoop, context: Context, aliasing: Aliasing, zero_trip: ZeroTrip
@@ -134,14 +136,14 @@ class _Legality:
         self._with_more_assumptions: dict[tuple[str, ...], _Legality] = {}
 
     def verdict(self, read: TransferReadOp) -> TransferWriteOp | NotApplicable | None:
-        """The write that leaves with `read`, None if it leaves alone, or why it stays."""
+        """The write to hoist with `read`, None if it is hoisted alone, or why it cannot be."""
         try:
-            return self._partner(read)
+            return self._matching_write(read)
         except NotApplicable as reason:
             return reason
 
     def advice(self, read: TransferReadOp) -> str:
-        """Names the assumptions under which `read` would leave, if there are any."""
+        """Names the assumptions that would let `read` be hoisted, if there are any."""
 
         def suffices(more: list[str]) -> bool:
             return not isinstance(self._assuming(*more).verdict(read), NotApplicable)
@@ -162,15 +164,15 @@ class _Legality:
             )
         return self._with_more_assumptions[more]
 
-    def _partner(self, read: TransferReadOp) -> TransferWriteOp | None:
+    def _matching_write(self, read: TransferReadOp) -> TransferWriteOp | None:
         if any(self.loop.defines(operand) for operand in read.operands):
             raise NotApplicable("its operands change from one iteration to the next")
         write = self.writes.get(_slice(read))
         if write is not None:
             self._check_pair(read, write)
         self._check_conflicts(read, write)
-        is_excused = write is not None and self.zero_trip is ZeroTrip.IGNORE_FOR_PAIRS
-        if not (self.runs or is_excused or self.zero_trip is ZeroTrip.GUARD):
+        ignores_zero_trip = write is not None and self.zero_trip is ZeroTrip.IGNORE_FOR_PAIRS
+        if not (self.runs or ignores_zero_trip or self.zero_trip is ZeroTrip.GUARD):
             raise NotApplicable(MAY_BE_EMPTY)
         return write
 
@@ -182,7 +184,7 @@ class _Legality:
             raise NotApplicable("a mask keeps some lanes from being read back")
         is_inside = stays_inside(read, self.bounds) or stays_inside(write, self.bounds)
         if not is_inside and not self.context.assumes(IN_BOUNDS):
-            raise NotApplicable("it may hang over the edge, where each iteration reads padding")
+            raise NotApplicable("it may be out of bounds, where each iteration reads padding")
 
     def _check_conflicts(self, read: TransferReadOp, write: TransferWriteOp | None) -> None:
         own = box_of(read, self.forms)
@@ -213,7 +215,7 @@ def _slice(op: TransferOp) -> tuple[object, ...]:
 
 
 def _accesses_in(parent: Operation) -> list[Operation]:
-    """The ops with effects, looking inside those that only have the effects of their contents."""
+    """The nested ops with memory effects. Ops with only recursive effects are looked through."""
     found: list[Operation] = []
     for op in parent.children():
         if op.has(traits.RECURSIVE_EFFECTS) and own_effects(op) == []:

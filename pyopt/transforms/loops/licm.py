@@ -1,11 +1,11 @@
-"""Moves code that is the same in every iteration to before its loop.
+"""Loop-invariant code motion.
 
     for %i {                        %a = mul %x, %y
       %a = mul %x, %y        ->     for %i {
       use(%a, %i)                     use(%a, %i)
     }                               }
 
-The loop may never run, so only ops that are defined on all operands move.
+The loop may never run, so only speculatable ops without side effects are hoisted.
 """
 
 from __future__ import annotations
@@ -22,7 +22,7 @@ from pyopt.rewrite.rewriter import Rewriter
 
 
 class Motion(NamedTuple):
-    """How many ops have left a loop, and why each invariant one that stays does."""
+    """How many ops were hoisted out of a loop, and why each other invariant op was not."""
 
     loop: Operation
     moved: int
@@ -38,7 +38,7 @@ class Motion(NamedTuple):
 
 
 def is_invariant(op: Operation, loop: Operation) -> bool:
-    """Whether nothing that `op` and the ops in it use is defined by the rest of `loop`."""
+    """Whether every value used in `op` is defined outside `loop`, or inside `op` itself."""
     if not op.regions:
         return not any(map(loop.defines, op.operands))
     used = {operand for inner in op.walk() for operand in inner.operands}
@@ -46,14 +46,14 @@ def is_invariant(op: Operation, loop: Operation) -> bool:
 
 
 def obstacle_to_speculation(op: Operation) -> str:
-    """Why `op` must not run where it would not have; empty if it may."""
+    """Why `op` cannot be executed speculatively; empty if it can."""
     if not is_effect_free(op):
         return "it may read or write memory"
     if not is_speculatable(op):
-        return "it may be undefined, or not end, where the loop does not reach it"
+        return "it is not speculatable: it may have undefined behavior or never terminate"
     inner_ops = op.walk() if op.regions else []
     if may_be_poison(*[value for inner in inner_ops if inner.regions for value in inner.operands]):
-        return "it branches on a value that may be poison where the loop does not reach it"
+        return "it is not speculatable: it branches on a value that may be poison"
     return ""
 
 
@@ -62,7 +62,7 @@ def hoist_invariant_code(
     rewriter: Rewriter,
     obstacle: Callable[[Operation], str] = obstacle_to_speculation,
 ) -> Motion:
-    """Move each invariant op that meets no obstacle, in order."""
+    """Hoist the invariant ops in order, except those for which `obstacle` returns a reason."""
     moved, obstacles = 0, {}
     for op in [op for region in loop.loop_regions for block in region.blocks for op in block.ops]:
         if op.definition.is_terminator or not is_invariant(op, loop):

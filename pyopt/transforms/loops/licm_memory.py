@@ -5,8 +5,8 @@
       affine.store %v, %b[%i]                affine.store %v, %b[%i]
     }                                      }
 
-An access moves only if the loop surely reaches it, and nothing else in the loop can change what it
-reads or see what it writes.
+An access is hoisted only if it is sure to execute, and no other op in the loop may write what it
+reads or access what it writes.
 """
 
 from __future__ import annotations
@@ -51,14 +51,14 @@ class _Legality:
         self.places = PlaceIndex([*self.reads, *self.writes])
         # An op with unknown effects may end the program, or wait for memory to be written.
         self.reached = set(takewhile(lambda op: effects_of(op) is not None, loop.body.ops))
-        self.verdicts: dict[tuple[Value, bool], bool] = {}
+        self._conflict_free: dict[tuple[Value, bool], bool] = {}
 
     @cached_property
     def runs(self) -> bool:
         return surely_runs(self.loop, Bounds(self.context.assumptions))
 
     def obstacle(self, op: Operation) -> str:
-        """Why `op`, which is invariant, must stay; empty if it need not."""
+        """Why `op`, which is invariant, cannot be hoisted; empty if it can."""
         if not obstacle_to_speculation(op):
             return ""
         if reason := self._obstacle_to_running_once(op):
@@ -74,22 +74,24 @@ class _Legality:
 
     @cached_property
     def _without_aliases(self) -> _Legality:
-        hopeful = self.context.assuming(NO_ALIAS)
-        return _Legality(self.loop, hopeful, Aliasing(hopeful))
+        context = self.context.assuming(NO_ALIAS)
+        return _Legality(self.loop, context, Aliasing(context))
 
     def _obstacle_to_running_once(self, op: Operation) -> str:
-        """Empty if running `op` once, first, does all that running it in each iteration does."""
+        """Empty if running `op` once before the loop equals running it in every iteration."""
         if isinstance(op, (affine.LoadOp, affine.StoreOp)):
             key = op.memref, isinstance(op, affine.StoreOp)
-            if key not in self.verdicts:
-                self.verdicts[key] = self._is_undisturbed(*key)
-            return "" if self.verdicts[key] else "the loop may access the same memory elsewhere"
+            if key not in self._conflict_free:
+                self._conflict_free[key] = self._has_no_conflict(*key)
+            return (
+                "" if self._conflict_free[key] else "the loop may access the same memory elsewhere"
+            )
         if isinstance(op, affine.MappedOp) and op.regions:
             inner_ops = op.children()
             return next(filter(None, map(self._obstacle_to_running_once, inner_ops)), "")
         return "" if is_effect_free(op) else "it has effects other than an affine load or store"
 
-    def _is_undisturbed(self, memref: Value, is_store: bool) -> bool:
+    def _has_no_conflict(self, memref: Value, is_store: bool) -> bool:
         own = self.aliasing.place(memref)
 
         def conflicts(place: Place) -> bool:

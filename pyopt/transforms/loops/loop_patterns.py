@@ -1,4 +1,4 @@
-"""Patterns that simplify ops from what is known of the loops around them."""
+"""Patterns that simplify `affine.min`, `affine.max` and `dim` ops by the loops around them."""
 
 from __future__ import annotations
 
@@ -12,15 +12,15 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.cleanup.simplify_min_max import simplify_min_max
 
 
-def settle_extreme(op: affine.EvaluationOp, rewriter: Rewriter) -> PatternResult:
+def simplify_min_max_in_loop(op: affine.EvaluationOp, rewriter: Rewriter) -> PatternResult:
     return simplify_min_max(op, Bounds(rewriter.context.assumptions), rewriter)
 
 
-def size_of_initial_value(op: DimLike, rewriter: Rewriter) -> PatternResult:
-    """dim(carried value) -> dim(its initial value), if the loop keeps that size
+def dim_of_iter_arg(op: DimLike, rewriter: Rewriter) -> PatternResult:
+    """dim(iter_arg or loop result) -> dim(init), if the loop preserves that size
 
-    In a chain of loops it goes to the first, and so does each equal dim on the way: one at a time,
-    they would take quadratic time.
+    A chain of loops is followed back to its first init, and equal `dim` ops along the chain are
+    rewritten at the same time. One loop at a time would take quadratic time.
     """
     chain = {op.source: None}
     while (init := _initial_value(next(reversed(chain)), op, rewriter)) and init not in chain:
@@ -35,7 +35,7 @@ def size_of_initial_value(op: DimLike, rewriter: Rewriter) -> PatternResult:
 
 
 def _initial_value(carried: Value, op: DimLike, rewriter: Rewriter) -> Value | None:
-    """What a loop starts `carried` with, if that has the size which `op` asks for."""
+    """The init of the iter_arg or loop result `carried`, if it has the size that `op` queries."""
     loop, type = carried.op or carried.block.parent_op, shaped_type(carried)
     if not isinstance(loop, scf.ForOp) or not type.has_rank:
         return None
@@ -46,8 +46,8 @@ def _initial_value(carried: Value, op: DimLike, rewriter: Rewriter) -> Value | N
 
 
 LOOP_PATTERNS: Patterns = {
-    affine.MIN: [settle_extreme],
-    affine.MAX: [settle_extreme],
-    memref.DIM: [size_of_initial_value],
-    tensor.DIM: [size_of_initial_value],
+    affine.MIN: [simplify_min_max_in_loop],
+    affine.MAX: [simplify_min_max_in_loop],
+    memref.DIM: [dim_of_iter_arg],
+    tensor.DIM: [dim_of_iter_arg],
 }

@@ -51,17 +51,20 @@ def normalize_parallel(loop: affine.ParallelOp, rewriter: Rewriter) -> None:
     )
     rewriter.update(loop, steps=[1] * len(steps))
     rewriter.at_start(loop.body)
-    for counter, lower, step in zip(loop.induction_vars, lowers, steps):
-        _rescale(counter, lower, step, rewriter)
+    for iv, lower, step in zip(loop.induction_vars, lowers, steps):
+        _rescale(iv, lower, step, rewriter)
 
 
 def _needs_clamping(lower: ValueMap, upper: ValueMap, step: int, rewriter: Rewriter) -> bool:
-    """Whether `upper - lower` may overflow, but only on an empty loop. Refuses if on others too."""
+    """Whether `upper` must be clamped to `lower`, as their difference may overflow if it is less.
+
+    Refuses if the difference may also overflow on a loop that runs.
+    """
     require_plain_start(lower, step)
     bounds = Bounds(rewriter.context.assumptions)
     if spans_fit(lower, upper, bounds):
         return False
-    # A clamped bound is not an affine function, so only symbols can make it.
+    # A clamped bound is not an affine function, so its operands must be symbols.
     are_symbols = all(map(Roles().is_symbol, composed(joined(lower, upper)).operands))
     if are_symbols and bounds.proves(bounds.of_map(*lower)[0] >= 0):
         return True
@@ -79,8 +82,8 @@ def _trip_counts(
     return differences.with_results([span.ceildiv(step) for span in differences.map.results])
 
 
-def _rescale(counter: Value, lower: ValueMap, step: int, rewriter: Rewriter) -> None:
-    both = joined(lower, ValueMap(AffineMap.identity(1), [counter]))
+def _rescale(iv: Value, lower: ValueMap, step: int, rewriter: Rewriter) -> None:
+    both = joined(lower, ValueMap(AffineMap.identity(1), [iv]))
     start, count = both.map.results
     old = emit(rewriter, composed(both.with_results([start + count * step])))
-    rewriter.replace_uses(counter, old, lambda user: user is not old.op)
+    rewriter.replace_uses(iv, old, lambda user: user is not old.op)

@@ -1,4 +1,4 @@
-"""Converts between the kinds of parallel loop, and to nests of `scf.for`."""
+"""Converts `scf.forall` to `scf.parallel`, and either of them to a nest of `scf.for`."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from pyopt.rewrite.rewriter import Rewriter
 
 
 def forall_to_for(loop: ForallOp, rewriter: Rewriter) -> list[ForOp]:
-    """Shared outputs become carried values. Returns the new loops, outermost first."""
+    """Shared outputs become iter_args. Returns the new loops, outermost first."""
     for shared, output in zip(loop.shared_outs, loop.outputs):
         # A thread does not see what the others insert.
         readers = {user for user in shared.users if not inserts_into(user, shared)}

@@ -26,7 +26,7 @@ Loop = TypeVar("Loop", bound=SequentialLoop)
 
 
 def peel_back(loop: Loop, rewriter: Rewriter) -> Loop:
-    """Leave `loop` its full steps, and return a new loop that runs the partial one."""
+    """Restrict `loop` to its full steps, and return a new loop that runs the partial one."""
     ranges, original = range_builder(loop, rewriter), loop.loop_range
     _require_partial_iteration(ranges, original)
     require_convergence(loop, original.operands)
@@ -39,7 +39,7 @@ def peel_back(loop: Loop, rewriter: Rewriter) -> Loop:
 
 
 def peel_front(loop: Loop, rewriter: Rewriter) -> tuple[Loop, Loop]:
-    """Leave `loop` its first iteration, and return it with a new loop that runs the rest."""
+    """Restrict `loop` to its first iteration. Returns it, and a new loop that runs the rest."""
     ranges = range_builder(loop, rewriter)
     bounds = ranges.bounds()
     spans, step = _require_iterations(loop, loop.loop_range, bounds)
@@ -65,7 +65,7 @@ def _require_partial_iteration(ranges: RangeBuilder[Any], range: LoopRange) -> N
 def _require_iterations(
     loop: SequentialLoop, range: LoopRange, bounds: Bounds
 ) -> tuple[list[Linear], Linear]:
-    """Returns the distances between the bounds, as far as they are known, and the step."""
+    """Refuses an empty loop. Returns each known `upper - lower`, and the step."""
     step = range.constant_step
     if step is not None and step <= 0:
         raise NotApplicable(f"the step is {step}, which is not positive")
@@ -80,11 +80,11 @@ def _require_iterations(
 def _simplify_body(
     loop: SequentialLoop, original: LoopRange, rewriter: Rewriter, is_full: bool
 ) -> None:
-    """Use what remains up to the old bound: at least a step in the main loop, else less."""
+    """Simplify min and max ops, given `ub - iv >= step` in the main loop and `<` in the other."""
     users = min_max_users(loop)
     if not users:
         return
-    # The induction variable's own facts would only restate this, through the costly split bound.
+    # Treat the induction variable as opaque: its new bounds say no more and are costly to analyze.
     bounds = Bounds(rewriter.context.assumptions, lambda q: q is loop.induction_var)
     remaining = bounds.of_map(*original.upper)[0] - bounds.of(loop.induction_var)
     step = bounds.of(original.step)

@@ -1,4 +1,4 @@
-"""Gives a tile loop a version for whole tiles, whose bounds are constants.
+"""Specializes a loop that is bounded by an `affine.min` for full tiles, whose size is constant.
 
                                     scf.if (%n == 16) {
 %n = affine.min (16, %rest)           scf.for %i = 0 to 16 { use(16) }
@@ -24,14 +24,14 @@ def specialize(loop: ForOp | ParallelOp, rewriter: Rewriter) -> IfOp:
     sizes = [_tile_size(bound) for bound in bounds]
     require_convergence(loop, bounds)
     constants: dict[Value, Value] = {}
-    is_whole = None
+    is_full = None
     rewriter.before(loop)
     for bound, size in zip(bounds, sizes):
         constants[bound] = rewriter.constant(size)
         equal = rewriter.value(arith.CMPI, bound, constants[bound], predicate="eq")
-        is_whole = rewriter.value(arith.ANDI, is_whole, equal) if is_whole else equal
-    assert is_whole is not None
-    return fork(loop, rewriter, is_whole, loop.clone(constants))
+        is_full = rewriter.value(arith.ANDI, is_full, equal) if is_full else equal
+    assert is_full is not None
+    return fork(loop, rewriter, is_full, loop.clone(constants))
 
 
 def _tile_size(bound: Value) -> int:
@@ -41,5 +41,5 @@ def _tile_size(bound: Value) -> int:
     if not sizes:
         raise NotApplicable("an upper bound is not an affine.min with a constant")
     if min(sizes) <= 0:
-        raise NotApplicable(f"a tile of size {min(sizes)} holds nothing")
+        raise NotApplicable(f"the tile size is {min(sizes)}, which is not positive")
     return min(sizes)

@@ -45,12 +45,12 @@ class _Tiling(Protocol):
     def clipped_extent(self, tile: Value) -> Value:
         """The lesser of `extent` and `remaining`."""
 
-    def counter(self, tile: Value, point: Value) -> Value:
+    def original_iv(self, tile: Value, point: Value) -> Value:
         """The induction variable of the loop before tiling."""
 
 
 class _StridedTiling:
-    """A tile is named by its first counter."""
+    """The outer induction variable is the original one's value at the start of the tile."""
 
     def __init__(self, range: Range, size: Value, rewriter: Rewriter) -> None:
         self.range = range
@@ -66,12 +66,12 @@ class _StridedTiling:
         operands = [self.extent, self.range.upper, tile]
         return self.rewriter.value(affine.MIN, operands, map=_CLIPPED_EXTENT)
 
-    def counter(self, tile: Value, point: Value) -> Value:
+    def original_iv(self, tile: Value, point: Value) -> Value:
         return self.rewriter.value(arith.ADDI, point, tile)
 
 
 class _CountedTiling:
-    """Tiles are numbered from the lower bound, as there may be more than the signed maximum."""
+    """The outer loop counts tiles. It starts at `lb`, as the count may pass the signed maximum."""
 
     def __init__(self, range: Range, size: Value, rewriter: Rewriter) -> None:
         self.range = range
@@ -92,7 +92,7 @@ class _CountedTiling:
     def clipped_extent(self, tile: Value) -> Value:
         return self.rewriter.value(arith.MINUI, self.remaining(tile), self.extent)
 
-    def counter(self, tile: Value, point: Value) -> Value:
+    def original_iv(self, tile: Value, point: Value) -> Value:
         iteration = self.rewriter.value(arith.ADDI, point, self._skipped(tile))
         return build_induction_value(self.range, iteration, self.rewriter)
 
@@ -122,14 +122,16 @@ def tile_parallel(
     tilings = [kind(range, size, rewriter) for kind, range, size in zip(kinds, ranges, constants)]
     outer = make_parallel(rewriter, [tiling.tiles for tiling in tilings])
     tiles = dict(zip(tilings, outer.induction_vars))
-    ragged = [tiling for tiling, size in zip(tilings, sizes) if not _divides(size, tiling.range)]
+    with_partial_tile = [
+        tiling for tiling, size in zip(tilings, sizes) if not _divides(size, tiling.range)
+    ]
 
     rewriter.at_end(outer.body)
-    clipped = {} if guard_body else {t: t.clipped_extent(tiles[t]) for t in ragged}
+    clipped = {} if guard_body else {t: t.clipped_extent(tiles[t]) for t in with_partial_tile}
     loop.set_ranges([Range(zero, clipped.get(t, t.extent), t.step) for t in tilings])
     rewriter.move(loop)
     rewriter.create(REDUCE)
-    _rewrite_body(loop, rewriter, tiles, ragged if guard_body else [])
+    _rewrite_body(loop, rewriter, tiles, with_partial_tile if guard_body else [])
     return outer
 
 
@@ -153,7 +155,7 @@ def _rewrite_body(
     rewriter.at_start(loop.body)
     for tiling, point in points.items():
         users = set(point.users)
-        rewriter.replace_uses(point, tiling.counter(tiles[tiling], point), users.__contains__)
+        rewriter.replace_uses(point, tiling.original_iv(tiles[tiling], point), users.__contains__)
     if not guarded:
         return
     tests = [

@@ -29,7 +29,7 @@ from pyopt.transforms.loops.zero_trip import keep_non_empty
 MAX_UNROLLED_OPS: Final = 100_000
 _OPS_FOR_INDUCTION_VAR: Final = 3  # in each copy of the body, which has no terminator
 
-# Told of each op in the unrolled body, with the number of its copy.
+# Called with each op in the unrolled body and the number of the copy that it belongs to.
 Annotate = Callable[[Operation, int], None]
 
 
@@ -100,7 +100,7 @@ def require_iterations(loop: SequentialLoop, rewriter: Rewriter, factor: int) ->
 
 
 def unrolled_size(loop: SequentialLoop, copies: int) -> int:
-    """The most ops that so many copies of the body take."""
+    """An upper bound on the number of ops in `copies` copies of the body."""
     return copies * (len(loop.regions[0].walk()) - 1 + _OPS_FOR_INDUCTION_VAR)
 
 
@@ -112,7 +112,7 @@ def require_room(size: int) -> None:
 def _repeat_body(
     loop: SequentialLoop, rewriter: Rewriter, copies: int, annotate: Annotate | None
 ) -> None:
-    """Follow the body with copies of it, each a step further on."""
+    """Append copies of the body, each with the induction variable advanced by one more step."""
     ranges, (*originals, end) = range_builder(loop, rewriter), loop.body.ops
     is_induction_var_used = bool(loop.induction_var.users)
     carried = loop.yielded

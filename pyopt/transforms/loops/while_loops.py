@@ -26,47 +26,47 @@ def for_to_while(loop: ForOp, rewriter: Rewriter) -> WhileOp:
     lowered.attrs = loop.discardable_attrs()
     before, after = lowered.before_body, lowered.after_body
 
-    goes_on = rewriter.at_end(before).value(
+    condition = rewriter.at_end(before).value(
         arith.CMPI, before.args[0], loop.upper_bound, predicate=loop.range.less_than
     )
-    rewriter.create(CONDITION, goes_on, before.args)
-    next_counter = rewriter.at_end(after).value(arith.ADDI, after.args[0], loop.step)
-    end_with(rewriter, after, [next_counter, *rewriter.inline_body(loop.region, after.args)])
+    rewriter.create(CONDITION, condition, before.args)
+    next_iv = rewriter.at_end(after).value(arith.ADDI, after.args[0], loop.step)
+    end_with(rewriter, after, [next_iv, *rewriter.inline_body(loop.region, after.args)])
     rewriter.replace(loop, lowered.results[1:])
     return lowered
 
 
 def uplift_while(loop: WhileOp, rewriter: Rewriter) -> ForOp:
-    """For a loop whose counter is sure to go up, and not to wrap."""
-    counter, upper, is_unsigned = _exit_test(loop)
-    increment, step = _increment(loop, counter)
-    range = Range(loop.inits[counter.index], upper, step, is_unsigned)
+    """Convert to `scf.for`, if the induction variable provably increases and does not wrap."""
+    iv, upper, is_unsigned = _exit_test(loop)
+    increment, step = _increment(loop, iv)
+    range = Range(loop.inits[iv.index], upper, step, is_unsigned)
     _require_counted(RangeFacts(range, Bounds(rewriter.context.assumptions)), increment)
 
     rewriter.before(loop)
     range = range._replace(
-        upper=_outside(loop, upper, rewriter), step=_outside(loop, step, rewriter)
+        upper=_available_before(loop, upper, rewriter), step=_available_before(loop, step, rewriter)
     )
-    uplifted = make_for(rewriter, range, _without(loop.inits, counter.index))
+    uplifted = make_for(rewriter, range, _removed(loop.inits, iv.index))
     # The condition may pass the arguments on in any order.
     order = [passed.index for passed in loop.condition_op.args]
-    args = _with(uplifted.iter_args, counter.index, uplifted.induction_var)
+    args = _inserted(uplifted.iter_args, iv.index, uplifted.induction_var)
     yielded = rewriter.at_end(uplifted.body).inline_body(loop.after, [args[i] for i in order])
-    end_with(rewriter, uplifted.body, _without(yielded, counter.index))
+    end_with(rewriter, uplifted.body, _removed(yielded, iv.index))
 
     final = uplifted.lower_bound
-    if loop.results[order.index(counter.index)].users:
+    if loop.results[order.index(iv.index)].users:
         final = build_induction_value(
             range, build_trip_count(range, rewriter.before(loop)), rewriter
         )
-    results = _with(uplifted.results, counter.index, final)
+    results = _inserted(uplifted.results, iv.index, final)
     rewriter.replace(loop, [results[i] for i in order])
     keep_non_empty([uplifted], rewriter)
     return uplifted
 
 
 def _exit_test(loop: WhileOp) -> tuple[Value, Value, bool]:
-    """`counter < upper`, and whether that is unsigned."""
+    """`iv < upper`, and whether that is unsigned."""
     end = loop.condition_op
     test = end.condition.defined_by(arith.CMPI)
     computed = [op for op in loop.before_body.ops[:-1] if not op.definition.is_constant]
@@ -74,24 +74,24 @@ def _exit_test(loop: WhileOp) -> tuple[Value, Value, bool]:
         raise NotApplicable("its condition is not just one comparison")
     if not loop.forwards_all_arguments:
         raise NotApplicable("its condition does not pass on exactly the carried values")
-    for counter, keyword, upper in [
+    for iv, keyword, upper in [
         (test.lhs, test.keyword, test.rhs),
         (test.rhs, arith.SWAPPED[test.keyword], test.lhs),
     ]:
-        if keyword in ("slt", "ult") and counter in end.args and _is_invariant(loop, upper):
-            return counter, upper, keyword == "ult"
+        if keyword in ("slt", "ult") and iv in end.args and _is_invariant(loop, upper):
+            return iv, upper, keyword == "ult"
     raise NotApplicable("its condition is not that a carried value is below a fixed bound")
 
 
-def _increment(loop: WhileOp, counter: Value) -> tuple[arith.WrappingOp, Value]:
-    """The addition that moves `counter`, and what it adds."""
-    current = loop.after_body.args[loop.condition_op.args.index(counter)]
-    sum = loop.yielded[counter.index].defined_by(arith.ADDI)
+def _increment(loop: WhileOp, iv: Value) -> tuple[arith.WrappingOp, Value]:
+    """The addition that advances `iv`, and what it adds."""
+    current = loop.after_body.args[loop.condition_op.args.index(iv)]
+    sum = loop.yielded[iv.index].defined_by(arith.ADDI)
     if sum is not None and current in sum.operands:
         step = sum.rhs if sum.lhs is current else sum.lhs
         if _is_invariant(loop, step):
             return sum, step
-    raise NotApplicable("its counter does not go up by a fixed step")
+    raise NotApplicable("its induction variable does not go up by a fixed step")
 
 
 def _require_counted(facts: RangeFacts, increment: arith.WrappingOp) -> None:
@@ -105,29 +105,29 @@ def _require_counted(facts: RangeFacts, increment: arith.WrappingOp) -> None:
         or facts.fits(facts.overshoot())
     )
     if not cannot_wrap:
-        raise NotApplicable(f"its counter may wrap around{facts.remedy}")
+        raise NotApplicable(f"its induction variable may wrap around{facts.remedy}")
 
 
 def _is_invariant(loop: WhileOp, value: Value) -> bool:
     return not loop.defines(value) or constant_of(value) is not None
 
 
-def _outside(loop: WhileOp, invariant: Value, rewriter: Rewriter) -> Value:
+def _available_before(loop: WhileOp, invariant: Value, rewriter: Rewriter) -> Value:
     if invariant.op is None or not loop.defines(invariant):
         return invariant
     return rewriter.clone(invariant.op).result
 
 
-def _without(values: list[Value], position: int) -> list[Value]:
+def _removed(values: list[Value], position: int) -> list[Value]:
     return values[:position] + values[position + 1 :]
 
 
-def _with(values: list[Value], position: int, value: Value) -> list[Value]:
+def _inserted(values: list[Value], position: int, value: Value) -> list[Value]:
     return [*values[:position], value, *values[position:]]
 
 
 def rotate_while(loop: WhileOp, rewriter: Rewriter, even_do_while: bool = False) -> WhileOp:
-    """Test once in front, so that the loop that is returned runs its body at least once."""
+    """Evaluate the condition once before the loop. Returns the do-while loop that this guards."""
     if loop.after_body.first is loop.after_body.last and not even_do_while:
         raise NothingToDo("it is a do-while loop already")
     enters, *values = clone_body(rewriter.before(loop), loop.before_body, loop.inits)

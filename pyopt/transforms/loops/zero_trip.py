@@ -21,14 +21,14 @@ class ZeroTrip(Enum):
 
     GUARD = "guard"
     SKIP = "skip"
-    IGNORE_FOR_PAIRS = "ignore"  # upstream's contract: a read and its write leave regardless
+    IGNORE_FOR_PAIRS = "ignore"  # upstream's contract: read-write pairs are hoisted anyway
 
 
 MAY_BE_EMPTY = "the loop may be empty"
 
 
 def keep_non_empty(loops: list[SequentialLoop], rewriter: Rewriter) -> None:
-    """Later passes trust a promise that every loop runs, so new loops must keep it too."""
+    """Under `--assume=non-empty`, guard new loops that may be empty: later passes rely on it."""
     if rewriter.context.assumes(NON_EMPTY):
         for loop in loops:
             if not surely_runs(loop, Bounds(rewriter.context.assumptions - {NON_EMPTY})):

@@ -184,8 +184,8 @@ def _require_exclusive(
         return
     if read.masks:
         raise NotApplicable("each iteration reads padding in the lanes that are masked off")
-    may_overhang = read.access.may_overhang and not context.assumes(IN_BOUNDS)
-    if may_overhang and not _is_inside(read, read.access.base, bounds):
+    may_be_out_of_bounds = read.access.may_be_out_of_bounds and not context.assumes(IN_BOUNDS)
+    if may_be_out_of_bounds and not _is_inside(read, read.access.base, bounds):
         raise NotApplicable("it may hang over the edge, and read padding" + allowed_by(IN_BOUNDS))
 
 

@@ -67,7 +67,7 @@ func.func @obstacles(%m: memref<?xi32>, %other: memref<?xi32>, %at: index, %pad:
     vector.transfer_write %old, %m[%at] {in_bounds = [true]} : vector<4xi32>, memref<?xi32>
   }
   affine.for %round = 0 to 10 {
-    // expected-remark @below {{may hang over the edge, where each iteration reads padding; --assume=in-bounds would allow it}}
+    // expected-remark @below {{may be out of bounds, where each iteration reads padding; --assume=in-bounds would allow it}}
     %old = vector.transfer_read %m[%at], %pad : memref<?xi32>, vector<4xi32>
     vector.transfer_write %old, %m[%at] : vector<4xi32>, memref<?xi32>
   }

@@ -105,10 +105,10 @@ func.func @masked_transfers(%t: tensor<3xi8>, %a: vector<3xi8>, %b: vector<3xi8>
   return %1, %2 : vector<3xi8>, tensor<3xi8>
 }
 
-// CHECK-LABEL: func @may_overhang
+// CHECK-LABEL: func @may_be_out_of_bounds
 //   CHECK-NOT:   in_bounds
 //       CHECK:   return
-func.func @may_overhang(%m: memref<5xi8>, %pad: i8) -> (vector<[3]xi8>, vector<3xi8>) {
+func.func @may_be_out_of_bounds(%m: memref<5xi8>, %pad: i8) -> (vector<[3]xi8>, vector<3xi8>) {
   %zero = arith.constant 0 : index
   %far = arith.constant 9223372036854775807 : index
   %0 = vector.transfer_read %m[%zero], %pad : memref<5xi8>, vector<[3]xi8>

@@ -1,1 +1,1 @@
-"""Each dialect's answers to `ACCESS` and `VIEW`."""
+"""Each dialect's implementations of `ACCESS` and `VIEW`."""

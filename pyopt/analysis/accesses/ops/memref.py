@@ -72,7 +72,7 @@ def collapse_shape(op: Reassociating, box: Box, forms: IndexForms) -> Box | None
 
 
 def _strides_in_groups(op: Reassociating) -> dict[int, int] | None:
-    """For each expanded dimension, how many subscripts of its group one step spans."""
+    """For each expanded dimension, its stride within its reassociation group."""
     shape = op.expanded_type.shape
     if any(shape[k] in (DYNAMIC, 0) for group in op.groups for k in group[1:]):
         return None

@@ -23,12 +23,12 @@ def store(op: vector.StoreOp, forms: IndexForms) -> Box:
 @ACCESS.register(vector.TRANSFER_READ, vector.TRANSFER_WRITE)
 def transfer(op: vector.TransferOp, forms: IndexForms) -> Box:
     extents = _extents(op)
-    is_partial = op.is_masked or op.may_overhang or None in extents
+    is_partial = op.is_masked or op.may_be_out_of_bounds or None in extents
     return Box(op.base, tuple(map(Side, map(forms.subscript, op.indices), extents)), is_partial)
 
 
 def stays_inside(op: vector.TransferOp, bounds: Bounds) -> bool:
-    """Whether no lane of a transfer hangs over the edge."""
+    """Whether every lane of a transfer is in bounds, by its `in_bounds` attribute or by proof."""
     extents = _extents(op)
     for dimension, is_promised in zip(op.permutation_map.dim_positions(), op.in_bounds_flags):
         if dimension is not None and not is_promised:

@@ -32,7 +32,7 @@ def read_after_write(op: TransferReadOp) -> FoldResult:
         return None
     for write in updates(op.base, TRANSFER_WRITE, lambda write: write.base):
         if not are_disjoint(write, op):
-            is_read_back = access_same_elements(write, op) and not write.may_overhang
+            is_read_back = access_same_elements(write, op) and not write.may_be_out_of_bounds
             return write.vector if is_read_back and _masks_agree(write, op) else None
     return None
 
@@ -57,7 +57,12 @@ def write_of_whole_tensor(op: TransferWriteOp) -> FoldResult:
 
 def _is_whole(op: TransferOp) -> bool:
     vector = op.vector_type
-    if vector.shape != op.base_type.shape or vector.is_scalable or op.is_masked or op.may_overhang:
+    if (
+        vector.shape != op.base_type.shape
+        or vector.is_scalable
+        or op.is_masked
+        or op.may_be_out_of_bounds
+    ):
         return False
     return op.permutation_map.is_identity and all(constant_int(i) == 0 for i in op.indices)
 

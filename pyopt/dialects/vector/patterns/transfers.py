@@ -28,7 +28,7 @@ def read_of_written_chunk(op: TransferReadOp, rewriter: Rewriter) -> PatternResu
         return None
     for transfer in (write, op):
         is_plain = transfer.vector_type.element is transfer.base_type.element
-        if transfer.is_masked or transfer.may_overhang or not is_plain:
+        if transfer.is_masked or transfer.may_be_out_of_bounds or not is_plain:
             return None
     read_axes = op.permutation_map.dim_positions()
     written_axes = write.permutation_map.dim_positions()

@@ -107,7 +107,7 @@ def _fields_on_source(op: _VectorAccess | vector.TransferOp, view: _View) -> dic
     """How `op` differs on the source of `view`, other than in its indices."""
     source, rank = memref_type(view.viewed), len(op.indices)
     if isinstance(op, vector.TransferOp):
-        if op.may_overhang:
+        if op.may_be_out_of_bounds:
             raise NotApplicable("the transfer may hang over the edge of the view")
         along = op.permutation_map.dim_positions()
         dims = [0 if dim is None else affine_dim(_source_dim(view, dim)) for dim in along]

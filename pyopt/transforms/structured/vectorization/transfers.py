@@ -42,7 +42,7 @@ def _in_whole(op: vector.TransferOp, slice: TensorSlice, b: Rewriter) -> dict[st
 def read_of_slice(op: vector.TransferReadOp, b: Rewriter) -> PatternResult:
     """read(extract_slice(t)) -> read(t), if it stays inside the slice"""
     slice = op.base.defined_by(tensor.EXTRACT_SLICE)
-    if slice is None or op.may_overhang or not slice.slice.has_unit_strides():
+    if slice is None or op.may_be_out_of_bounds or not slice.slice.has_unit_strides():
         return None
     return b.update(op, base=slice.source, **_in_whole(op, slice, b.before(op.masking_op or op)))
 
@@ -51,7 +51,7 @@ def read_of_slice(op: vector.TransferReadOp, b: Rewriter) -> PatternResult:
 def insertion_of_write(op: tensor.InsertSliceOp, b: Rewriter) -> PatternResult:
     """insert_slice(write(v, x), t) -> write(v, t), if v is all of x"""
     write = op.source.defined_by(vector.TRANSFER_WRITE)
-    if write is None or write.mask or write.may_overhang or not op.slice.has_unit_strides():
+    if write is None or write.mask or write.may_be_out_of_bounds or not op.slice.has_unit_strides():
         return None
     if write.extents() != tuple([(size, False) for size in shape_of(op.source)]):
         return None
@@ -71,7 +71,7 @@ def _checked_flags(op: vector.TransferOp, pad: tensor.PadOp) -> list[bool] | Non
     padded = {axis for axis, high in enumerate(pad.mixed_high) if constant_int(high) != 0}
     if (
         op.is_masked
-        or op.may_overhang
+        or op.may_be_out_of_bounds
         or not padded <= {*axes}
         or op.vector_type.element is not scalar_type(pad.source)
     ):

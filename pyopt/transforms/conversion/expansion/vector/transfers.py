@@ -113,7 +113,7 @@ def split_full_and_partial(op: vector.TransferOp, b: Rewriter) -> PatternResult:
 @FORCE_IN_BOUNDS.add(vector.TRANSFER_READ, vector.TRANSFER_WRITE)
 def force_in_bounds(op: vector.TransferOp, b: Rewriter) -> PatternResult:
     """Takes the user's word that no transfer hangs over the edge."""
-    return op.may_overhang and b.update(op, in_bounds=_all_in_bounds(op))
+    return op.may_be_out_of_bounds and b.update(op, in_bounds=_all_in_bounds(op))
 
 
 def _all_in_bounds(op: vector.TransferOp) -> ArrayAttr:
