@@ -1,15 +1,18 @@
 #!/usr/bin/env python3
 """Writes the pages of docs/ that come from the registries. With --check, only compares them."""
 
+import re
 import sys
 from itertools import groupby
 from pathlib import Path
 
 import click
 
-from pyopt.cli import check, opt, run
+from pyopt.cli import check, opt, run, translate
 from pyopt.cli.listing import format_default, passes_with_names
 from pyopt.ir import dialects
+from pyopt.passes import registry
+from pyopt.passes.upstream import upstream_names
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 GENERATED = "<!-- Written by `make docs` from the registries; do not edit. -->"
@@ -51,7 +54,7 @@ def flag_table(command):
 
 def reference_page():
     lines = ["# Flags, dialects and ops", GENERATED]
-    for command in (opt.main, run.main, check.main):
+    for command in (opt.main, run.main, check.main, translate.main):
         lines += [f"## Flags of `{command.name}`", flag_table(command)]
     lines.append("## Dialects")
     lines.append(
@@ -65,8 +68,27 @@ def reference_page():
     return lines
 
 
+def compatibility_page():
+    """Only the counts are generated."""
+    theirs = upstream_names("pass").keys()
+    defined = (dialects.COMPLETE | dialects.PARTIAL) & dialects.UPSTREAM
+    counts = (
+        f"pyopt has {len(theirs & registry.BUILT_IN.keys())} of mlir-opt 22's {len(theirs)} passes "
+        f"and pipelines, and {len(registry.BUILT_IN.keys() - theirs)} more of its own.\n"
+        f"It has {len(defined)} of its {len(dialects.UPSTREAM)} dialects, and lacks "
+        f"{', '.join(sorted(dialects.UPSTREAM - defined))}."
+    )
+    text = (DOCS / "compatibility.md").read_text(encoding="utf-8").rstrip("\n")
+    return [re.sub(r"(?s)(?<=<!-- counts -->\n).*(?=<!-- /counts -->)", counts + "\n", text)]
+
+
 def main():
-    for name, blocks in {"passes.md": passes_page(), "reference.md": reference_page()}.items():
+    pages = {
+        "passes.md": passes_page(),
+        "reference.md": reference_page(),
+        "compatibility.md": compatibility_page(),
+    }
+    for name, blocks in pages.items():
         text, page = "\n\n".join(blocks) + "\n", DOCS / name
         if "--check" not in sys.argv:
             page.write_text(text, encoding="utf-8")
