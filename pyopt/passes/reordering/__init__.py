@@ -2,4 +2,7 @@
 
 from pyopt.passes.row import Row
 
-PASSES: list[Row] = []
+PASSES: list[Row] = [
+    Row("parallel", "parallelize_affine_loops", "affine-parallelize"),
+    Row("parallel", "parallelize_loops", "parallelize-loops"),
+]

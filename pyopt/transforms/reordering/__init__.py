@@ -1,0 +1,12 @@
+"""Transforms that run the iterations of a nest in another order, as far as dependences allow.
+
+| Module | Job |
+|---|---|
+| `tile`, `tile_sizes`, `interchange`, `skew` | reorder a band |
+| `iteration_space`, `scan`, `magnitudes` | give a band new bounds, which must not overflow |
+| `unroll_and_jam`, `vectorize`, `lanes` | run neighbouring iterations side by side |
+| `parallelize`, `reductions` | leave the order open |
+| `regions`, `copy_generate` | find what a nest touches, and copy it to a fast buffer |
+
+Importing one of them imports isl.
+"""
