@@ -28,7 +28,9 @@ from pyopt.execute.checker.verdicts import (
 )
 from pyopt.execute.interpreter.budget import OUT_OF_TIME, Budget, clock
 from pyopt.execute.interpreter.stops import OutOfBudget, Unsupported
-from pyopt.ir.interfaces import BranchLike, LoopLike
+from pyopt.ir.core import Operation
+from pyopt.ir.interfaces import BranchLike, DestinationStyle, LoopLike
+from pyopt.ir.types import MemRefType, TensorType
 
 _SECONDS_TO_SHRINK: Final = 2.0
 
@@ -71,7 +73,7 @@ class _Search:
         self.deadline = clock() + seconds
         self.sampler = Sampler(comparison, effort.seed)
         self.trials = Trials(comparison, progress)
-        self.has_loops = any(isinstance(op, (LoopLike, BranchLike)) for op in comparison.ops)
+        self.has_loops = any(map(_iterates, comparison.ops))
         self.obstacle = obstacle_to_proving(comparison)
         self.may_prove = effort.iterations > 0 and not self.obstacle
         self.iterations = 0  # that a proof covers
@@ -82,6 +84,7 @@ class _Search:
         trials.sample(samples, Budget(STEPS_OF_A_SHORT_RUN, self._after(0.15), is_impatient=True))
         stages = [
             self._has_one_run,
+            self._prove_by_dataflow,
             self._prove_by_induction,
             self._run_past_thresholds,
             self._prove_by_unrolling,
@@ -109,11 +112,25 @@ class _Search:
         has_inputs = comparison.before.signature.inputs or has_state or comparison.calls_outside
         return bool(trials.agreed) and trials.are_exact and not (has_inputs or self.obstacle)
 
+    def _prove_by_dataflow(self) -> bool:
+        if not self._may_prove_for_all_sizes():
+            return False
+        from pyopt.execute.checker.dataflow.proof import prove_by_dataflow
+
+        proof = prove_by_dataflow(
+            self.comparison, self._after(0.8 if not self.trials.agreed else 0.5), self.progress
+        )
+        self.obstacle = proof.obstacle
+        candidates = [self.sampler.with_sizes(*sizes) for sizes in proof.candidates]
+        self.trials.confirm(candidates, self._after(0.5))
+        return proof.is_complete
+
+    def _may_prove_for_all_sizes(self) -> bool:
+        """These proofs cannot tell whether BEFORE is defined on any input at all."""
+        return self.may_prove and self.has_loops and self.trials.first.keys() != {Finding.UNDEFINED}
+
     def _prove_by_induction(self) -> bool:
-        # Induction cannot tell whether BEFORE is defined on any input at all.
-        if not (self.may_prove and self.has_loops) or self.trials.first.keys() == {
-            Finding.UNDEFINED
-        }:
+        if not self._may_prove_for_all_sizes():
             return False
         from pyopt.execute.checker.symbolic.proof import prove_by_induction
 
@@ -185,3 +202,11 @@ class _Search:
             trial = shrink(self.comparison, trial, clock() + seconds)
         found = Counterexample(self.comparison, trial)
         return Verdict(self.name, COUNTEREXAMPLE, self.trials.agreed, counterexample=found)
+
+
+def _iterates(op: Operation) -> bool:
+    """Whether the time that the op takes may depend on sizes or bounds."""
+    is_shaped = any(isinstance(type, (TensorType, MemRefType)) for type in op.operand_types)
+    return isinstance(op, (LoopLike, BranchLike, DestinationStyle)) or (
+        is_shaped and any(isinstance(t, TensorType) for t in op.result_types)
+    )

@@ -96,6 +96,9 @@ class Trials:
             steps *= _GROWTH
         return sorted({name for name, _ in pending} - reached)
 
+    def confirm(self, candidates: list[Inputs], deadline: float) -> None:
+        self.run_groups(dict(enumerate([[inputs] for inputs in candidates])), deadline)
+
     def loop_that_never_repeated(self) -> Operation | None:
         loops = [op for op in self.comparison.ops if isinstance(op, LoopLike)]
         return next((loop for loop in loops if loop not in self.repeated), None)

@@ -15,6 +15,7 @@ from pyopt.execute.interpreter.values import (
     Datum,
     Grid,
     Shape,
+    as_grid,
     as_scalar,
     checked_size,
     positions,
@@ -27,7 +28,8 @@ from pyopt.ir.types import DYNAMIC, MemRefType, VectorType
 if TYPE_CHECKING:
     from pyopt.execute.interpreter.machine import Machine
 
-_BUFFER_ALIGNMENT: Final = 64  # what bufferization gives its allocations
+COPIES_A_STEP: Final = 256
+BUFFER_ALIGNMENT: Final = 64  # what bufferization gives its allocations
 
 
 def as_view(datum: Datum) -> View:
@@ -46,7 +48,9 @@ def grid_of(machine: Machine, value: Value) -> Grid:
 
 def container_of(machine: Machine, value: Value) -> View | Grid:
     datum = machine[value]
-    return datum if isinstance(datum, Grid) else as_view(datum)
+    if isinstance(datum, View) or isinstance(value.type, MemRefType):
+        return as_view(datum)
+    return as_grid(datum)
 
 
 def sizes_of(container: View | Grid) -> Sequence[Int]:
@@ -76,10 +80,16 @@ def require_aligned(machine: Machine, op: Operation, base: Value, indices: Seque
         machine.heap.require_aligned(view, indices, alignment.value)
 
 
+def copy_of(machine: Machine, tensor: Value) -> Grid:
+    grid = machine.grid(tensor).copy()
+    machine.spend(len(grid.items) // COPIES_A_STEP)
+    return grid
+
+
 def buffer_with(machine: Machine, tensor: Grid, type: MemRefType, origin: str) -> View:
     """A new buffer with the tensor's elements, and with gaps wherever its type allows them."""
     machine.require(fits(tensor.shape, type.shape), "the shapes differ")
-    view = machine.heap.allocate(type, tensor.shape, HEAP, _BUFFER_ALIGNMENT, gap=1)
+    view = machine.heap.allocate(type, tensor.shape, HEAP, BUFFER_ALIGNMENT, gap=1)
     for position, scalar in machine.paced(zip(positions(tensor.shape), tensor.items)):
         machine.heap.store(view, position, scalar)
     view.allocation.lifetime.origin = origin

@@ -27,7 +27,7 @@ from pyopt.execute.interpreter.stops import (
     UndefinedBehavior,
     Unsupported,
 )
-from pyopt.execute.interpreter.terms import Int, Term
+from pyopt.execute.interpreter.terms import Int, Term, all_of
 from pyopt.execute.interpreter.values import (
     POISON,
     Datum,
@@ -132,6 +132,10 @@ class Machine:
     def grid(self, value: Value) -> Grid:
         """A vector, or a tensor that must not be poison as a whole."""
         return as_grid(self.values[value])
+
+    def changeable(self, tensor: Value, op: Operation) -> Grid | View:
+        """A copy of one of the op's operands, to write its result into."""
+        return access.copy_of(self, tensor)
 
     def to_buffer(self, tensor: Datum, type: MemRefType, origin: str) -> View:
         return access.buffer_with(self, as_grid(tensor), type, origin)
@@ -297,6 +301,23 @@ class Machine:
             expected = trip_count(lower, upper, step) * max(cost // 3, 1)
             if self.steps + expected > self.budget.steps:
                 raise self._out_of_steps()
+
+    def for_each(
+        self, op: Operation, sizes: Sequence[Int], body: Callable[[list[Int]], None]
+    ) -> None:
+        """Every index of a shape, in order. On tensors, `body` may change the results in place."""
+
+        def iterate(point: list[Int], carried: list[Datum]) -> list[Datum]:
+            body(point)
+            return carried
+
+        if not all_of([size > 0 for size in sizes]):
+            return
+        if op.results:
+            for point in access.points(self, sizes):
+                body(point)
+        else:
+            self.run_loop(Loop(op, [(0, size, 1) for size in sizes], iterate), [])
 
     def run_loop(self, loop: Loop, carried: list[Datum]) -> list[Datum]:
         """Returns the values that the last iteration carries."""

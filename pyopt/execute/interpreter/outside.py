@@ -22,6 +22,13 @@ if TYPE_CHECKING:
 _CELLS_A_STEP: Final = 8  # of a snapshot
 
 
+def event_name(op: Operation, name: str) -> str:
+    """The attributes of an op that is no call are part of what it does."""
+    if isinstance(op, CallLike) or not op.attrs:
+        return name
+    return name + format_entries(sorted(op.attrs.items()), str)
+
+
 class Outside:
     def __init__(self, machine: Machine) -> None:
         self.machine = machine
@@ -41,12 +48,11 @@ class Outside:
         """External code reads all the memory that it can reach, and then writes to all of it."""
         machine, domain = self.machine, self.machine.domain
         is_call = isinstance(op, CallLike)
-        attrs = "" if is_call or not op.attrs else format_entries(sorted(op.attrs.items()), str)
         given = self.escape(machine.all(operands))
         is_confined = not is_call and machine.assumes(NO_ALIAS)
         reachable = [store for name, store in domain.outside.items() if name not in self.hidden]
         stores = given if is_confined else reachable
-        self.record(op, name + attrs, operands).memory.update(self.snapshot(stores))
+        self.record(op, event_name(op, name), operands).memory.update(self.snapshot(stores))
         event = len(machine.outcome.trace)
         for store in stores:
             domain.scramble(store, event)

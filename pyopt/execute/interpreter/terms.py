@@ -7,9 +7,10 @@ and each knows an interval, which settles most wrap-arounds and bounds checks wi
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Hashable, Iterable
 from math import inf
-from typing import Final, TypeAlias
+from typing import Any, Final, TypeAlias
 
 from pyopt.execute.interpreter.budget import keep_to
 from pyopt.execute.interpreter.stops import OutOfBudget, Unsupported
@@ -31,6 +32,15 @@ ARRAY: Final = "array"  # of unknown contents
 FILLED: Final = "filled"  # an array that holds one value everywhere
 READ: Final = "read"
 WRITE: Final = "write"
+
+OPERATORS: Final[dict[str, Callable[[Any, Any], Any]]] = {
+    ADD: operator.add,
+    MUL: operator.mul,
+    DIV: operator.floordiv,
+    MOD: operator.mod,
+    LESS: operator.lt,
+    EQUAL: operator.eq,
+}
 
 _WIDEST_SHIFT: Final = 256
 _MOST_TERMS: Final = 500_000

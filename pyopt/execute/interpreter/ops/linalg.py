@@ -16,14 +16,13 @@ from pyopt.dialects.linalg.structured import scalar_type
 from pyopt.execute.interpreter import access
 from pyopt.execute.interpreter.access import grid_of
 from pyopt.execute.interpreter.combining import combiner
-from pyopt.execute.interpreter.machine import Loop, Machine
+from pyopt.execute.interpreter.machine import Machine
 from pyopt.execute.interpreter.memory import View
 from pyopt.execute.interpreter.ops.affine import results_of
-from pyopt.execute.interpreter.ops.tensor import changeable
 from pyopt.execute.interpreter.program import RUN, Results
 from pyopt.execute.interpreter.rules import rule_like
 from pyopt.execute.interpreter.stops import UndefinedBehavior, Unsupported
-from pyopt.execute.interpreter.terms import Int, all_of
+from pyopt.execute.interpreter.terms import Int
 from pyopt.execute.interpreter.values import (
     POISON,
     Datum,
@@ -46,7 +45,7 @@ def _containers(op: linalg.DestinationOp, machine: Machine) -> list[View | Grid]
         if isinstance(value.type, ShapedType) and not value.type.has_rank:
             raise Unsupported(f"'{op.name}' into an unranked output")
         if is_output and isinstance(value.type, TensorType):
-            return changeable(value, machine)
+            return machine.changeable(value, op)
         return access.container_of(machine, value)
 
     return [container(value, i >= len(op.ins)) for i, value in enumerate(op.operands)]
@@ -71,21 +70,15 @@ def run_structured(op: linalg.StructuredOp, machine: Machine) -> Results:
     index_ops = [inner for inner in body.ops if isinstance(inner, linalg.IndexOp)]
     maps = op.maps()
 
-    def iterate(point: list[Int], carried: list[Datum]) -> list[Datum]:
+    def iterate(point: list[Int]) -> None:
         for index_op in index_ops:
             machine.values[index_op.result] = point[index_op.dim.value]
         places = [(whole, results_of(map, point, machine)) for whole, map in zip(containers, maps)]
         elements = [access.load(machine, *place) for place in places]
         for place, element in zip(places[first_output:], machine.run_block(body, elements)):
             access.store(machine, *place, element)
-        return carried
 
-    if all_of([extent > 0 for extent in extents]):
-        if op.results:  # written in place, where `run_loop` would have to carry a copy
-            for point in access.points(machine, extents):
-                iterate(point, [])
-        else:
-            machine.run_loop(Loop(op, [(0, extent, 1) for extent in extents], iterate), [])
+    machine.for_each(op, extents, iterate)
     return containers[first_output:] if op.results else None
 
 
@@ -153,7 +146,7 @@ def _tiling(op: linalg.RelayoutOp, machine: Machine) -> Callable[[Shape], list[i
 @RUN.register(linalg.PACK)
 def pack(op: linalg.PackOp, machine: Machine) -> Datum:
     packed_position, source = _tiling(op, machine), grid_of(machine, op.source)
-    result = changeable(op.dest, machine)
+    result = access.copy_of(machine, op.dest)
     if has_partial_tile(op, source.shape, result.shape):
         if op.padding_value is None:
             raise UndefinedBehavior("a tile is partial, and there is no padding value")

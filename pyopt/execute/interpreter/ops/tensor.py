@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from math import prod
-from typing import Final
 
 from pyopt.dialects import arith, tensor
 from pyopt.dialects.common.shapes import Sized, tensor_type
@@ -36,28 +35,19 @@ from pyopt.execute.interpreter.values import (
 )
 from pyopt.ir.core import Operation, Value
 
-_COPIES_A_STEP: Final = 256
-
 RUN.register(tensor.DIM)(access.dimension)
 RUN.register(tensor.RANK)(access.rank)
 
 
 def _shape(sizes: Sequence[Value | int], machine: Machine) -> Shape:
     shape = known_shape(machine, machine.numbers(sizes, "a size"))
-    machine.spend(prod(shape) // _COPIES_A_STEP)
+    machine.spend(prod(shape) // access.COPIES_A_STEP)
     return shape
 
 
 def _are_sizes(sizes: Iterable[Value | Scalar], machine: Machine) -> bool:
     numbers = [machine.scalar(size) if isinstance(size, Value) else size for size in sizes]
     return all(number is not POISON and number >= 0 for number in numbers)
-
-
-def changeable(value: Value, machine: Machine) -> Grid:
-    """A copy of a tensor, to write a result into."""
-    grid = grid_of(machine, value).copy()
-    machine.spend(len(grid.items) // _COPIES_A_STEP)
-    return grid
 
 
 # Elements
@@ -89,12 +79,14 @@ def from_elements(op: tensor.FromElementsOp, machine: Machine) -> Datum:
 
 @RUN.register(tensor.EXTRACT)
 def extract(op: tensor.ExtractOp, machine: Machine) -> Datum:
-    return access.load(machine, grid_of(machine, op.tensor), machine.numbers(op.indices))
+    return access.load(
+        machine, access.container_of(machine, op.tensor), machine.numbers(op.indices)
+    )
 
 
 @RUN.register(tensor.INSERT)
 def insert(op: tensor.InsertOp, machine: Machine) -> Datum:
-    result = changeable(op.dest, machine)
+    result = machine.changeable(op.dest, op)
     access.store(machine, result, machine.numbers(op.indices), machine[op.scalar])
     return result
 
@@ -219,7 +211,7 @@ def _inserted(op: tensor.SliceInsertion, machine: Machine) -> Grid:
     source, shape = grid_of(machine, op.source), _shape(op.mixed_sizes, machine)
     is_same = list(source.shape) == without(shape, op.dropped_dims)
     machine.require(is_same, "the source does not have the sizes of the slice")
-    result = changeable(op.dest, machine)
+    result = access.copy_of(machine, op.dest)
     for at, scalar in zip(_slice_indices(op, shape, machine), source.items):
         access.store(machine, result, at, scalar)
     return result
@@ -271,7 +263,7 @@ def gather(op: tensor.GatherOp, machine: Machine) -> Datum:
 
 @RUN.register(tensor.SCATTER)
 def scatter(op: tensor.ScatterOp, machine: Machine) -> Datum:
-    source, result = grid_of(machine, op.source), changeable(op.dest, machine)
+    source, result = grid_of(machine, op.source), access.copy_of(machine, op.dest)
     places = _gathered_positions(op, op.scatter_dims.values, result, machine)
     access.require_same_shape(machine, source.shape, places.shape)
     for at, scalar in zip(places.items, source.items):

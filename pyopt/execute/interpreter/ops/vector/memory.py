@@ -26,7 +26,7 @@ from pyopt.execute.interpreter.values import (
     scalars_of,
     shape_of,
 )
-from pyopt.ir.core import Value
+from pyopt.ir.core import Operation, Value
 from pyopt.ir.types import TensorType
 from pyopt.rewrite.context import IN_BOUNDS
 
@@ -45,15 +45,16 @@ def _read(machine: Machine, base: Value, lanes: Lanes, otherwise: Grid) -> Grid:
     return result
 
 
-def _write(machine: Machine, base: Value, lanes: Lanes, written: Grid) -> Grid | None:
+def _write(machine: Machine, op: Operation, base: Value, lanes: Lanes, written: Grid) -> Results:
     """Returns the new tensor, if `base` is one."""
-    target = container_of(machine, base)
-    target, width = (target.copy(), 1) if isinstance(target, Grid) else (target, target.lanes)
+    is_tensor = isinstance(base.type, TensorType)
+    target = machine.changeable(base, op) if is_tensor else view_of(machine, base)
+    width = target.lanes if isinstance(target, View) else 1
     for lane, at in enumerate(machine.paced(lanes)):
         if at is not None:
             items = written.items[lane * width : (lane + 1) * width]
             access.store(machine, target, at, items[0] if width == 1 else Grid([width], items))
-    return target if isinstance(target, Grid) else None
+    return target if is_tensor else None
 
 
 # Transfers
@@ -103,7 +104,7 @@ def transfer_read(op: vector.TransferReadOp, machine: Machine) -> Datum:
 def transfer_write(op: vector.TransferWriteOp, machine: Machine) -> Results:
     if _has_poison_tensor(op, machine):
         return POISON
-    return _write(machine, op.base, _transfer_lanes(op, machine), machine.grid(op.vector))
+    return _write(machine, op, op.base, _transfer_lanes(op, machine), machine.grid(op.vector))
 
 
 # Loads and stores
@@ -145,7 +146,7 @@ def masked_load(op: vector.MaskedLoadOp, machine: Machine) -> Datum:
 
 @RUN.register(vector.MASKEDSTORE, vector.COMPRESSSTORE)
 def masked_store(op: vector.MaskedStoreOp, machine: Machine) -> Results:
-    return _write(machine, op.base, _masked_lanes(op, machine), machine.grid(op.value_to_store))
+    return _write(machine, op, op.base, _masked_lanes(op, machine), machine.grid(op.value_to_store))
 
 
 def _indexed_lanes(op: vector.GatherOp | vector.ScatterOp, machine: Machine) -> Lanes:
@@ -165,7 +166,9 @@ def gather(op: vector.GatherOp, machine: Machine) -> Datum:
 
 @RUN.register(vector.SCATTER)
 def scatter(op: vector.ScatterOp, machine: Machine) -> Results:
-    return _write(machine, op.base, _indexed_lanes(op, machine), machine.grid(op.value_to_store))
+    return _write(
+        machine, op, op.base, _indexed_lanes(op, machine), machine.grid(op.value_to_store)
+    )
 
 
 @RUN.register(vector.TYPE_CAST)

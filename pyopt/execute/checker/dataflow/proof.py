@@ -1,0 +1,198 @@
+"""Builds the graphs of both versions, and compares all that they leave behind."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
+from itertools import combinations
+from typing import Final, NamedTuple
+
+import islpy as isl
+
+from pyopt.analysis.polyhedral.isl_context import isl_budget
+from pyopt.execute.checker.comparison import Comparison
+from pyopt.execute.checker.dataflow.domain import CHECKS, Dataflow
+from pyopt.execute.checker.dataflow.heap import NeedsChain, array_of, is_whole
+from pyopt.execute.checker.dataflow.integer_sets import IntegerSets, Mismatch
+from pyopt.execute.checker.dataflow.machine import DataflowMachine
+from pyopt.execute.checker.dataflow.matching import Matcher
+from pyopt.execute.checker.dataflow.parameters import Parameters, Sizes
+from pyopt.execute.interpreter import calling
+from pyopt.execute.interpreter.budget import Budget, clock
+from pyopt.execute.interpreter.cases import Fork
+from pyopt.execute.interpreter.memory import HEAP, View
+from pyopt.execute.interpreter.program import Program
+from pyopt.execute.interpreter.stops import Stop, Unsupported
+from pyopt.execute.interpreter.terms import Int, Table, Term
+from pyopt.execute.interpreter.values import Datum, scalars_of
+from pyopt.ir.types import MemRefType, Type
+from pyopt.rewrite.context import NotApplicable
+from pyopt.syntax.limits import room_to_recurse
+
+_OPERATIONS_A_SECOND: Final = 20_000_000  # generous: it only ends a single call of isl that runs on
+
+
+class DataflowProof(NamedTuple):
+    """Unless it `is_complete`, the `candidates` are the least sizes at which the two may differ."""
+
+    is_complete: bool = False
+    obstacle: str = ""
+    candidates: Sequence[Sizes] = ()
+
+
+def prove_by_dataflow(
+    comparison: Comparison, deadline: float, progress: Callable[[], None]
+) -> DataflowProof:
+    try:
+        with (
+            room_to_recurse(),
+            isl_budget(max(int((deadline - clock()) * _OPERATIONS_A_SECOND), 1)),
+        ):
+            return _prove(comparison, deadline, progress)
+    except (NotApplicable, isl.Error, RecursionError):
+        return DataflowProof(obstacle="its dataflow is too complex")
+
+
+def _prove(comparison: Comparison, deadline: float, progress: Callable[[], None]) -> DataflowProof:
+    chained: dict[str, str] = {}
+    while True:
+        attempt = _Attempt(comparison, chained, deadline, progress)
+        try:
+            attempt.run()
+        except NeedsChain as need:
+            chained = attempt.parameters.chained_with(chained, need.args[0])
+            continue
+        except Mismatch as mismatch:
+            return DataflowProof(
+                False, str(mismatch), attempt.parameters.least(mismatch.parameters)
+            )
+        except Stop as stop:
+            return DataflowProof(obstacle=str(stop))
+        except Fork:
+            return DataflowProof(obstacle="it has a case that a proof by dataflow does not follow")
+        finally:
+            attempt.sets.table.terms.clear()  # they all refer to the table
+        return DataflowProof(is_complete=True)
+
+
+class _Run(NamedTuple):
+    machine: DataflowMachine
+    shared: dict[str, View]  # the arguments and globals, by the names of their arrays
+    results: list[Datum]
+
+
+class _Attempt:
+    def __init__(
+        self,
+        comparison: Comparison,
+        chained: dict[str, str],
+        deadline: float,
+        progress: Callable[[], None],
+    ) -> None:
+        self.comparison = comparison
+        self.deadline = deadline
+        self.progress = progress
+        self.sets = IntegerSets(Table(bool, deadline))
+        self.parameters = Parameters(comparison, self.sets)
+        self.chained = self.parameters.always_chained() | chained
+
+    def run(self) -> None:
+        before = self._run(self.comparison.before)
+        if self.sets.defined.is_empty():
+            raise Unsupported("a function that is never defined")
+        after = self._run(self.comparison.after)
+        self._require_apart([before, after])
+        after.machine.domain.graph.require_no_race()
+        matcher = Matcher(before.machine.domain.graph, after.machine.domain.graph, self.progress)
+        for old, new, pairs in self._results(before, after):
+            matcher.match(old, new, pairs)
+        matcher.finish()
+
+    def _run(self, program: Program) -> _Run:
+        domain = Dataflow(program, self.sets, self.deadline)
+        self.sets.table.decide = domain.decide
+        machine = DataflowMachine(domain, Budget(deadline=self.deadline), self.chained)
+        arguments, shared = self.parameters.lay_out(machine)
+        results = calling.call_as(program.signature, program.function, arguments, machine)
+        return _Run(machine, shared, results)
+
+    def _require_apart(self, runs: list[_Run]) -> None:
+        """An array that is written is chained with any that is accessed and may overlap it."""
+        accessed = {name for run in runs for name in run.machine.heap.accessed}
+        written = {
+            name for run in runs for name, writes in run.machine.heap.accessed.items() if writes
+        }
+        for a, b in combinations(sorted(accessed), 2):
+            are_chained = a in self.chained and self.chained[a] == self.chained.get(b)
+            if {a, b} & written and not are_chained and self.parameters.may_overlap(a, b):
+                raise NeedsChain(a)
+
+    def _results(self, before: _Run, after: _Run) -> Iterator[tuple[Int, Int, isl.Map]]:
+        """Terms of each version that must be equal, with the pairs of instances."""
+        domains, once = (
+            [before.machine.domain, after.machine.domain],
+            self.sets.universe(0).identity(),
+        )
+        names = {
+            name
+            for domain in domains
+            for name in domain.chains
+            if not name.startswith("allocation")
+        }
+        if CHECKS not in domains[1].chains:
+            names.discard(CHECKS)
+        for name in sorted(names):
+            old, new = (domain.read(domain.chain(name), []) for domain in domains)
+            yield old, new, once
+        for name in sorted(before.shared.keys() & after.shared.keys() - self.chained.keys()):
+            views = [before.shared[name], after.shared[name]]
+            cells = [
+                domain.graph.access(write).range()
+                for domain, view in zip(domains, views)
+                for write in domain.graph.writes(array_of(view))
+            ]
+            if cells:
+                yield self._contents(
+                    [before, after], views, reduce(isl.Set.union, cells).coalesce()
+                )
+        types = self.comparison.before.signature.results
+        for first, second, type in zip(before.results, after.results, types, strict=True):
+            if isinstance(first, View) and isinstance(second, View):
+                yield from self._shaped_result([before, after], [first, second], type)
+                continue
+            for a, b in zip(scalars_of(first), scalars_of(second), strict=True):
+                yield before.machine.as_term(a), after.machine.as_term(b), once
+
+    def _shaped_result(
+        self, runs: list[_Run], views: list[View], type: Type
+    ) -> Iterator[tuple[Int, Int, isl.Map]]:
+        if isinstance(type, MemRefType):
+            for run, view in zip(runs, views):
+                array, lifetime = array_of(view), view.allocation.lifetime
+                is_new = (
+                    lifetime.origin == HEAP
+                    and not lifetime.is_over
+                    and array.name not in self.chained
+                )
+                count = sum([isinstance(r, View) and array_of(r) is array for r in run.results])
+                is_dense = type.has_rank and type.layout is None
+                if not (
+                    is_new and is_whole(view) and count == 1 and is_dense and array.site.depth == 0
+                ):
+                    raise Unsupported("such a memref as a result, in a proof by dataflow")
+        for a, b in zip(views[0].sizes, views[1].sizes, strict=True):
+            yield a, b, self.sets.universe(0).identity()
+        yield self._contents(
+            runs, views, runs[0].machine.nested([(0, n, 1) for n in views[0].sizes]).domain
+        )
+
+    def _contents(
+        self, runs: list[_Run], views: list[View], cells: isl.Set
+    ) -> tuple[Int, Int, isl.Map]:
+        """A read of each of the `cells`, after all else."""
+        reads: list[Term] = []
+        for run, view in zip(runs, views):
+            site = run.machine.nested([(0, 1 << 64, 1)] * len(view.sizes))._replace(domain=cells)
+            with run.machine.at(site):
+                reads.append(run.machine.domain.read(array_of(view), site.variables))
+        return reads[0], reads[1], cells.identity()
