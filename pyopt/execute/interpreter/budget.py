@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from math import inf
 from time import thread_time
 from typing import Final, NamedTuple
@@ -10,8 +14,34 @@ from pyopt.execute.interpreter.stops import OutOfBudget
 
 OUT_OF_TIME: Final = "the time is up"
 
-# Deadlines are in the CPU time of the thread, so that the machine's load changes no verdict.
-clock: Final = thread_time
+
+class _Children(threading.local):
+    seconds = 0.0
+
+
+_CHILDREN: Final = _Children()
+
+
+def clock() -> float:
+    """The CPU time of this thread and of the processes that it has waited for.
+
+    Deadlines are by this clock, so that the machine's load changes no verdict.
+    """
+    return thread_time() + _CHILDREN.seconds
+
+
+def resume_clock(time: float) -> None:
+    """In a child process, whose own time starts at zero."""
+    _CHILDREN.seconds = time - thread_time()
+
+
+@contextmanager
+def counting_children() -> Iterator[None]:
+    before = os.times()
+    try:
+        yield
+    finally:
+        _CHILDREN.seconds += sum(os.times()[2:4]) - sum(before[2:4])
 
 
 class Budget(NamedTuple):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from pyopt.execute.checker.dataflow import tensors
+from pyopt.execute.checker.dataflow import tensors, vectors
 from pyopt.execute.checker.dataflow.graph import Array
 from pyopt.execute.checker.dataflow.heap import array_of
 from pyopt.execute.interpreter.access import as_view
@@ -38,7 +38,7 @@ class Carried:
 class CarriedLanes(Carried):
     def __init__(self, machine: DataflowMachine, datum: Datum, type: Type) -> None:
         super().__init__(datum)
-        self.machine, domain = machine, machine.domain
+        self.machine, self.type, domain = machine, type, machine.domain
         self.lanes = [
             Array("", element_type(type), [], domain.site, domain.unset) for _ in scalars_of(datum)
         ]
@@ -50,6 +50,9 @@ class CarriedLanes(Carried):
         scalars: list[Scalar] = [self.machine.domain.read(lane, []) for lane in self.lanes]
         return Grid(self.datum.shape, scalars) if isinstance(self.datum, Grid) else scalars[0]
 
+    def kept(self, datum: Datum) -> Datum:
+        return vectors.as_lanes(self.machine, datum, self.type)
+
     def set(self, datum: Datum) -> None:
         for lane, scalar in zip(self.lanes, scalars_of(datum), strict=True):
             self.machine.domain.write(lane, [], self.machine.as_term(scalar))
@@ -60,9 +63,12 @@ class CarriedTensor(Carried):
         super().__init__(view)
         self.machine = machine
         self.view = view
+        array_of(view).is_carried = True
 
     def kept(self, datum: Datum) -> Datum:
-        return datum if self._is_own(datum) else tensors.copied(self.machine, datum)
+        datum = vectors.as_array(self.machine, datum, self.view.element)
+        may_change = array_of(as_view(datum)).is_carried and not self._is_own(datum)
+        return tensors.copied(self.machine, datum) if may_change else datum
 
     def set(self, datum: Datum) -> None:
         if not self._is_own(datum):

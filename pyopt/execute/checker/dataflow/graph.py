@@ -54,6 +54,8 @@ class Array:
         self.initial = initial
         self.is_memory = True  # and not a value that a loop carries
         self.is_tensor = False
+        self.is_generated = False  # whether a first statement writes each cell once
+        self.is_carried = False
         self.owner: Value | None = None  # the only tensor that it stands for, if there is one
 
 
@@ -88,6 +90,7 @@ class Graph:
         self.sites: list[Site] = []
         self.rules: dict[Hashable, Rule] = {}
         self.clock = 0
+        self._writes: dict[Array, list[Statement]] = {}
         self._accesses: dict[Statement, isl.Map] = {}
         self._flows: dict[Statement, list[tuple[Statement | None, isl.Map]]] = {}
         self._origins: dict[Statement, list[Origin]] = {}
@@ -109,7 +112,12 @@ class Graph:
         return self._accesses[statement]
 
     def writes(self, array: Array) -> list[Statement]:
-        return [s for s in self.statements if s.array is array and s.value is not None]
+        """Once the graph is complete."""
+        if not self._writes:
+            for statement in self.statements:
+                if statement.value is not None:
+                    self._writes.setdefault(statement.array, []).append(statement)
+        return self._writes.get(array, [])
 
     # The last write before each read
 
@@ -121,10 +129,12 @@ class Graph:
         return self._flows[read]
 
     def _find_flow(self, read: Statement) -> list[tuple[Statement | None, isl.Map]]:
-        access = self.access(read)
+        access, all_writes = self.access(read), self.writes(read.array)
+        if read.array.is_generated and len(all_writes) == 1:
+            return [(all_writes[0], access.apply_range(self.access(all_writes[0]).reverse()))]
         writes = {
             write.name: write
-            for write in self.writes(read.array)
+            for write in all_writes
             if (
                 write.positions < read.positions
                 or _common_depth(write, read) > read.array.site.depth

@@ -107,7 +107,7 @@ class IntegerSets:
             return any(x is variable for variable in site.variables)
         return all(self.is_in_scope(operand, site) for operand in x.operands)
 
-    def less(self, variable: Term, bound: Int) -> Term:
+    def less(self, variable: Int, bound: Int) -> Term:
         """`variable < bound`, even where the variable's range says so: isl does not know that."""
         return self.table.make(t.LESS, (variable, bound), 0, 1)
 
@@ -287,6 +287,12 @@ class IntegerSets:
         ):
             return a
         return x if a is x.operands[0] and b is x.operands[1] else t.OPERATORS[x.kind](a, b)
+
+
+def is_linear(x: Int) -> bool:
+    if not isinstance(x, Term) or x.kind == t.VARIABLE:
+        return True
+    return x.kind in (t.ADD, t.MUL) and all(map(is_linear, x.operands))
 
 
 def _is_zero(x: Int) -> bool:

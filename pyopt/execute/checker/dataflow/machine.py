@@ -3,24 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import Final
 
 import islpy as isl
 
-from pyopt.execute.checker.dataflow import branches, tensors
+from pyopt.execute.checker.dataflow import branches, tensors, vectors
 from pyopt.execute.checker.dataflow.carried import Carried, CarriedLanes, CarriedTensor
 from pyopt.execute.checker.dataflow.domain import CHECKS, Dataflow
 from pyopt.execute.checker.dataflow.heap import LARGEST, ArrayHeap
-from pyopt.execute.checker.dataflow.integer_sets import Site
+from pyopt.execute.checker.dataflow.integer_sets import Site, is_linear
 from pyopt.execute.checker.dataflow.views import OVERRIDES, ChainedOutside
 from pyopt.execute.interpreter import terms as t
+from pyopt.execute.interpreter.access import as_view
 from pyopt.execute.interpreter.budget import Budget, keep_to
 from pyopt.execute.interpreter.cases import Fork
 from pyopt.execute.interpreter.machine import Loop, Machine
 from pyopt.execute.interpreter.memory import View
-from pyopt.execute.interpreter.program import Results
+from pyopt.execute.interpreter.program import RUN, Results, lane_rules
 from pyopt.execute.interpreter.rules import Rule
 from pyopt.execute.interpreter.stops import Stop, Unsupported
 from pyopt.execute.interpreter.terms import Int, Term, negation
@@ -28,10 +29,11 @@ from pyopt.execute.interpreter.values import (
     POISON,
     Datum,
     Grid,
+    as_grid,
 )
 from pyopt.ir.core import Block, Operation, Region, Value
 from pyopt.ir.interfaces import FunctionLike
-from pyopt.ir.types import MemRefType, TensorType, Type
+from pyopt.ir.types import INDEX, MemRefType, TensorType, Type, VectorType, element_type
 from pyopt.rewrite.context import NO_OVERFLOW, NON_EMPTY
 
 _MOST_CASES: Final = 80  # of one op
@@ -49,6 +51,7 @@ class DataflowMachine(Machine):
         self.heap = ArrayHeap(self, chained)
         self.outside = ChainedOutside(self)
         self.calls = 0
+        self.indices: dict[Term, Int] = {}  # the induction variable for each dimension
 
     @contextmanager
     def at(self, site: Site) -> Iterator[None]:
@@ -85,8 +88,14 @@ class DataflowMachine(Machine):
 
     def map(self, rule: Rule, *operands: Datum) -> Datum:
         if any(isinstance(operand, View) for operand in operands):
-            return tensors.elementwise(self, rule, operands)
+            pairs = zip(operands, rule.sources, strict=True)
+            return tensors.elementwise(
+                self, rule, [vectors.as_array(self, *pair) for pair in pairs]
+            )
         return super().map(rule, *operands)
+
+    def grid(self, value: Value) -> Grid:
+        return as_grid(vectors.as_lanes(self, self[value], value.type))
 
     def changeable(self, tensor: Value, op: Operation) -> View:
         return tensors.changeable(self, tensor, op)
@@ -106,10 +115,21 @@ class DataflowMachine(Machine):
             override = OVERRIDES.get(op.definition) or tensors.OVERRIDES.get(op.definition)
             try:
                 action = partial(override, op, self, run) if override else partial(run, op, self)
-                self.bind(op, self.in_all_cases(action, may_test_data=bool(op.regions)))
+                takes_arrays = override or op.regions or self._is_lanewise(op)
+                with nullcontext() if takes_arrays else vectors.lanes_for(self, op):
+                    results = self.in_all_cases(action, may_test_data=bool(op.regions))
+                self.bind(op, results)
             except Stop as stop:
                 raise stop.at(op) from None
         return self.all(block.last.operands) if block.last else []
+
+    def _is_lanewise(self, op: Operation) -> bool:
+        has_vectors = any(isinstance(type, VectorType) for type in op.operand_types)
+        return not has_vectors or (
+            RUN.of(op) is None
+            and bool(lane_rules(op))
+            and element_type(op.operand_types[0]) is not INDEX
+        )
 
     def run_region(self, region: Region, arguments: Sequence[Datum] = ()) -> list[Datum]:
         return branches.run_region(self, region, arguments)
@@ -165,8 +185,12 @@ class DataflowMachine(Machine):
             return Grid(
                 a.shape, [self.as_term(self._merged(condition, sites, *pair)) for pair in lanes]
             )
-        if isinstance(a, View) and isinstance(b, View):
-            return tensors.merged(self, condition, sites, a, b)
+        if isinstance(view := a if isinstance(a, View) else b, View):
+            arrays = []
+            for site, datum in zip(sites, (a, b)):
+                with self.at(site):
+                    arrays.append(as_view(vectors.as_array(self, datum, view.element)))
+            return tensors.merged(self, condition, sites, *arrays)
         return self.domain.select(condition, self.as_term(a), self.as_term(b))
 
     # Loops
@@ -190,22 +214,35 @@ class DataflowMachine(Machine):
         for lower, upper, step in ranges:
             if isinstance(step, Term) or step < 1:
                 raise Unsupported("a loop whose step is not a positive constant")
-            low = t.bounds(lower)[0]
-            variable = self.sets.variable(
-                "i", site.depth, low, max(t.bounds(upper)[1] - 1, low + 1)
-            )
-            domain = site.domain.add_dims(isl.dim_type.set, 1)
-            for condition in (
-                negation(self.sets.less(variable, lower)),
-                self.sets.less(variable, upper),
-                (variable - lower) % step == 0,
-            ):
-                domain = domain.intersect(self.sets.where(condition, True, site.depth + 1))
-            positions = (*site.positions, self.domain.graph.tick())
-            site = site._replace(
-                domain=domain.coalesce(), variables=(*site.variables, variable), positions=positions
-            )
+            site, index = self._inside(site, lower, upper, step)
+            self.indices[site.variables[-1]] = index
         return site
+
+    def _inside(self, site: Site, lower: Int, upper: Int, step: int) -> tuple[Site, Int]:
+        """Where it can, the new dimension counts iterations: isl is quicker without strides."""
+        sets, (low, high) = self.sets, (t.bounds(lower)[0], t.bounds(upper)[1])
+        first: Int
+        is_on_step: Int
+        if step > 1 and is_linear(lower):
+            variable = sets.variable("k", site.depth, 0, max((high - 1 - low) // step, 1))
+            first, index, is_on_step = 0, lower + variable * step, True
+        else:
+            variable = sets.variable("i", site.depth, low, max(high - 1, low + 1))
+            first, index, is_on_step = lower, variable, (variable - lower) % step == 0
+        domain = site.domain.add_dims(isl.dim_type.set, 1)
+        for condition in (
+            negation(sets.less(variable, first)),
+            sets.less(index, upper),
+            is_on_step,
+        ):
+            domain = domain.intersect(sets.where(condition, True, site.depth + 1))
+        variables, positions = (
+            (*site.variables, variable),
+            (*site.positions, self.domain.graph.tick()),
+        )
+        return site._replace(
+            domain=domain.coalesce(), variables=variables, positions=positions
+        ), index
 
     def run_loop(self, loop: Loop, carried: list[Datum], may_wrap: bool = False) -> list[Datum]:
         """If the induction variable `may_wrap`, BEFORE is not undefined where it would."""
@@ -225,7 +262,7 @@ class DataflowMachine(Machine):
         with self.at(site):
             state = [holder.get() for holder in holders]
             tensors.hand_to_body(loop.op, state)
-            results = loop.body(list(site.variables[outer.depth :]), state)
+            results = loop.body([self.indices[k] for k in site.variables[outer.depth :]], state)
             for holder, datum in [
                 (h, h.kept(datum)) for h, datum in zip(holders, results, strict=True)
             ]:
@@ -234,12 +271,15 @@ class DataflowMachine(Machine):
 
     def _check_ranges(self, loop: Loop, may_wrap: bool) -> None:
         for count, (lower, upper, step) in enumerate(loop.ranges):
+            span, end = t.bounds(upper - lower)[1], t.bounds(upper + step)[1]
+            if span <= LARGEST and end <= loop.greatest and isinstance(step, int):
+                continue
             with self.at(self.nested(loop.ranges[:count])):
                 if not self.program.is_rewritten:
                     self.domain.assume(upper - lower <= LARGEST * step)
             site = self.nested(loop.ranges[: count + 1])
             with self.at(site):
-                fits = site.variables[-1] + step <= loop.greatest
+                fits = self.indices[site.variables[-1]] + step <= loop.greatest
                 if may_wrap:
                     self.domain.prove(fits, "an induction variable may wrap")
                     continue
@@ -250,6 +290,8 @@ class DataflowMachine(Machine):
     def _hold(self, datum: Datum, type: Type, op: Operation) -> Carried:
         if isinstance(type, TensorType):
             return CarriedTensor(self, tensors.taken_by(self, datum, op))
+        if isinstance(type, VectorType) and isinstance(datum, View):
+            return CarriedTensor(self, tensors.copied(self, datum))
         if isinstance(datum, (int, Term, Grid)):
             return CarriedLanes(self, datum, type)
         return Carried(datum)

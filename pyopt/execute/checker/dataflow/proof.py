@@ -9,8 +9,8 @@ from typing import Final, NamedTuple
 
 import islpy as isl
 
-from pyopt.analysis.polyhedral.isl_context import isl_budget
 from pyopt.execute.checker.comparison import Comparison
+from pyopt.execute.checker.dataflow import vectors
 from pyopt.execute.checker.dataflow.domain import CHECKS, Dataflow
 from pyopt.execute.checker.dataflow.heap import NeedsChain, array_of, is_whole
 from pyopt.execute.checker.dataflow.integer_sets import IntegerSets, Mismatch
@@ -18,18 +18,24 @@ from pyopt.execute.checker.dataflow.machine import DataflowMachine
 from pyopt.execute.checker.dataflow.matching import Matcher
 from pyopt.execute.checker.dataflow.parameters import Parameters, Sizes
 from pyopt.execute.interpreter import calling
-from pyopt.execute.interpreter.budget import Budget, clock
+from pyopt.execute.interpreter.budget import (
+    OUT_OF_TIME,
+    Budget,
+    clock,
+    counting_children,
+    resume_clock,
+)
 from pyopt.execute.interpreter.cases import Fork
 from pyopt.execute.interpreter.memory import HEAP, View
 from pyopt.execute.interpreter.program import Program
 from pyopt.execute.interpreter.stops import Stop, Unsupported
 from pyopt.execute.interpreter.terms import Int, Table, Term
 from pyopt.execute.interpreter.values import Datum, scalars_of
+from pyopt.execute.native.process import in_child
 from pyopt.ir.types import MemRefType, Type
-from pyopt.rewrite.context import NotApplicable
 from pyopt.syntax.limits import room_to_recurse
 
-_OPERATIONS_A_SECOND: Final = 20_000_000  # generous: it only ends a single call of isl that runs on
+_GRACE: Final = 0.1  # seconds in which the proof may notice for itself that its time is up
 
 
 class DataflowProof(NamedTuple):
@@ -43,14 +49,21 @@ class DataflowProof(NamedTuple):
 def prove_by_dataflow(
     comparison: Comparison, deadline: float, progress: Callable[[], None]
 ) -> DataflowProof:
-    try:
-        with (
-            room_to_recurse(),
-            isl_budget(max(int((deadline - clock()) * _OPERATIONS_A_SECOND), 1)),
-        ):
+    """In a child process, since nothing else can end one long call of isl."""
+    seconds, start = deadline - clock(), clock()
+
+    def work() -> DataflowProof:
+        resume_clock(start)
+        try:
             return _prove(comparison, deadline, progress)
-    except (NotApplicable, isl.Error, RecursionError):
-        return DataflowProof(obstacle="its dataflow is too complex")
+        except (isl.Error, RecursionError):
+            return DataflowProof(obstacle="its dataflow is too complex")
+
+    try:
+        with room_to_recurse(), counting_children():
+            return in_child(work, seconds + _GRACE)
+    except Stop:
+        return DataflowProof(obstacle=OUT_OF_TIME)
 
 
 def _prove(comparison: Comparison, deadline: float, progress: Callable[[], None]) -> DataflowProof:
@@ -70,8 +83,6 @@ def _prove(comparison: Comparison, deadline: float, progress: Callable[[], None]
             return DataflowProof(obstacle=str(stop))
         except Fork:
             return DataflowProof(obstacle="it has a case that a proof by dataflow does not follow")
-        finally:
-            attempt.sets.table.terms.clear()  # they all refer to the table
         return DataflowProof(is_complete=True)
 
 
@@ -114,7 +125,8 @@ class _Attempt:
         machine = DataflowMachine(domain, Budget(deadline=self.deadline), self.chained)
         arguments, shared = self.parameters.lay_out(machine)
         results = calling.call_as(program.signature, program.function, arguments, machine)
-        return _Run(machine, shared, results)
+        pairs = zip(results, program.signature.results, strict=True)
+        return _Run(machine, shared, [vectors.as_lanes(machine, *pair) for pair in pairs])
 
     def _require_apart(self, runs: list[_Run]) -> None:
         """An array that is written is chained with any that is accessed and may overlap it."""

@@ -68,6 +68,7 @@ def generated(
 ) -> ArrayView:
     result = machine.heap.tensor(element, sizes)
     machine.for_each(None, sizes, lambda point: machine.heap.store(result, point, at(point)))
+    array_of(result).is_generated = True
     return result
 
 

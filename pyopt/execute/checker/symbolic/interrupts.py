@@ -25,15 +25,14 @@ class Watchdog:
         self.lock = threading.Lock()
         self.is_over = threading.Event()
         self.clock: Callable[[], float] = time.process_time
-        self.skew = time.process_time() - time.thread_time()
         if hasattr(time, "pthread_getcpuclockid"):  # macOS cannot read another thread's clock
             own = time.pthread_getcpuclockid(threading.get_ident())
-            self.clock, self.skew = partial(time.clock_gettime, own), 0.0
+            self.clock = partial(time.clock_gettime, own)
         self.thread = threading.Thread(target=self._watch, daemon=True)
 
-    def set(self, deadline: float | None) -> None:
+    def allow(self, seconds: float | None) -> None:
         with self.lock:
-            self.deadline = deadline
+            self.deadline = None if seconds is None else self.clock() + seconds
 
     def close(self) -> None:
         self.is_over.set()
@@ -42,7 +41,7 @@ class Watchdog:
     def _watch(self) -> None:
         while not self.is_over.wait(_SECONDS_BETWEEN_LOOKS):
             with self.lock:
-                if self.deadline is not None and self.clock() - self.skew > self.deadline:
+                if self.deadline is not None and self.clock() > self.deadline:
                     self.interrupt()
 
 

@@ -102,14 +102,14 @@ class Solver:
         facts = [theory.ranges[term] for term in terms if term in theory.ranges]
         for fact in facts + [theory.truth(condition) for condition in conditions]:
             z3.Z3_solver_assert(solver.ctx.ref(), solver.solver, fact.as_ast())  # `add` is slow
-        self.watchdog.set(min(self.deadline, clock() + _SECONDS_A_QUESTION))
+        self.watchdog.allow(min(self.deadline - clock(), _SECONDS_A_QUESTION))
         try:
             answer = solver.check()
-            self.watchdog.set(None)
+            self.watchdog.allow(None)
             model = solver.model() if answer == z3.sat else None
         except z3.Z3Exception:  # it was interrupted just as it had finished
             answer = z3.unknown
-        self.watchdog.set(None)
+        self.watchdog.allow(None)
         self.ctrl_c.deliver()
         if answer == z3.unknown:
             raise Unsettled
