@@ -32,10 +32,10 @@ def versions(source):
     return [re.sub(r"<<(.*?)\|(.*?)>>(?!>)", side, source, flags=re.S) for side in (r"\1", r"\2")]
 
 
-def verdict(source, effort=BOTH, assume=()):
+def verdict(source, effort=BOTH, assume=(), replays=True):
     before, after = map(parse, versions(source))
     found = next(v for v in check(before, after, assume, effort) if v.function == "f")
-    if found.counterexample:
+    if found.counterexample and replays:
         assert replay(found, before, False) == found.counterexample.before
         assert replay(found, after, True) == found.counterexample.after
     return found
@@ -118,7 +118,9 @@ def nest_with_inner_loop_unrolled(second_counter):
 
 def test_induction_over_outer_loops_proves_the_unrolling_of_an_inner_one():
     assert verdict(nest_with_inner_loop_unrolled("arith.addi %j, %c1")).kind == "proved"
-    assert verdict(nest_with_inner_loop_unrolled("arith.addi %j, %c2")).kind == "undecided"
+    assert (
+        verdict(nest_with_inner_loop_unrolled("arith.addi %j, %c2"), Effort(1)).kind == "undecided"
+    )
 
 
 def test_induction_allows_for_scratch_memory_in_an_iteration():
@@ -133,7 +135,7 @@ def test_induction_is_not_fooled_by_a_late_iteration():
     numbers = (
         "%big = arith.constant 1000000000000 : index %late = arith.constant 999999999998 : index"
     )
-    found = verdict(function("", numbers + " " + summing("%big", step), "index"))
+    found = verdict(function("", numbers + " " + summing("%big", step), "index"), Effort(1))
     assert found.summary == "undecided: BEFORE takes too long on every input that was tried"
 
 

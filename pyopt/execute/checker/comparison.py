@@ -11,6 +11,7 @@ from pyopt.dialects.vector import VectorScaleOp
 from pyopt.execute.checker.rounding import Rounding
 from pyopt.execute.interpreter import printing
 from pyopt.execute.interpreter.budget import OUT_OF_TIME, Budget, clock
+from pyopt.execute.interpreter.descriptors import is_allocator
 from pyopt.execute.interpreter.inputs import Inputs, execute
 from pyopt.execute.interpreter.outcomes import (
     RACE,
@@ -55,7 +56,8 @@ class Trial(NamedTuple):
     inputs: Inputs
     before: Outcome
     after: Outcome | None = None
-    is_native: bool = False
+    is_native: bool = False  # whether native runs show it
+    is_long: bool = False  # too long for the interpreter's usual limit
 
 
 class Comparison:
@@ -109,7 +111,7 @@ class Comparison:
     @cached_property
     def calls_outside(self) -> bool:
         return any(
-            op.is_external or may_be_replaced(op)
+            (op.is_external and not is_allocator(op)) or may_be_replaced(op)
             if isinstance(op, FunctionLike)
             else not op.definition.is_registered
             for op in self.before.ops

@@ -16,7 +16,8 @@ from pyopt.execute.checker.verdicts import (
     Verdict,
 )
 from pyopt.execute.interpreter.budget import clock
-from pyopt.execute.interpreter.calling import can_call, is_lowered
+from pyopt.execute.interpreter.calling import can_call
+from pyopt.execute.interpreter.descriptors import is_lowered
 from pyopt.execute.interpreter.program import Program
 from pyopt.execute.interpreter.scopes import Scopes, functions_in
 from pyopt.ir.attributes import format_symbol

@@ -9,11 +9,13 @@ from typing import Final
 from pyopt.dialects import affine, memref, scf
 from pyopt.execute.checker.comparison import Comparison
 from pyopt.execute.interpreter.calling import NO_ALIAS_ATTRIBUTE, can_call
+from pyopt.execute.interpreter.descriptors import is_allocator, is_lowered, lowered_scalar
 from pyopt.execute.interpreter.program import Program, lane_rules
 from pyopt.execute.interpreter.values import VSCALE
 from pyopt.ir.attributes import DictionaryAttr, format_symbol
 from pyopt.ir.core import Operation
 from pyopt.ir.interfaces import FunctionLike
+from pyopt.ir.symbols import symbol_name
 from pyopt.ir.types import IntegralType, element_type
 from pyopt.rewrite.context import NO_ALIAS
 
@@ -38,12 +40,29 @@ def obstacle_to_comparing(comparison: Comparison) -> str:
             if isinstance(other, FunctionLike) and not _takes_the_same(callee, other):
                 name = format_symbol(callee.sym_name.value)
                 return f"the type of the external function {name} has changed"
+    for callee in after.reached:
+        if _stands_for_an_op(callee, before):
+            return f"AFTER calls the library function {format_symbol(symbol_name(callee) or '')}"
     return ""
 
 
 def _takes_the_same(before: FunctionLike, after: FunctionLike) -> bool:
-    old, new = (str(callee.function_type).replace("index", "i64") for callee in (before, after))
+    old, new = (
+        [
+            list(map(lowered_scalar, types))
+            for types in (f.function_type.inputs, f.function_type.results)
+        ]
+        for f in (before, after)
+    )
     return old == new
+
+
+def _stands_for_an_op(callee: Operation, before: Program) -> bool:
+    """Whether a lowering has declared it, as it does for `vector.print` or `math.tanh`."""
+    if not (isinstance(callee, FunctionLike) and callee.is_external) or is_allocator(callee):
+        return False
+    is_library = is_lowered(callee) or "llvm.readnone" in callee.attrs
+    return is_library and before.symbol(callee.sym_name.value) is None
 
 
 def obstacle_to_proving(comparison: Comparison) -> str:
@@ -83,6 +102,10 @@ def _promises(program: Program) -> set[tuple[str, object, str, object]]:
     return found
 
 
+def is_parallel_loop(op: Operation) -> bool:
+    return isinstance(op, _PARALLEL)
+
+
 def _reordered(program: Program) -> Counter[str]:
     """The ops whose result may depend on the order of a parallel loop, without any race."""
     return Counter([op.name for op in program.ops if _depends_on_order(op)])
@@ -90,7 +113,7 @@ def _reordered(program: Program) -> Counter[str]:
 
 def _depends_on_order(op: Operation) -> bool:
     if isinstance(op, (memref.AtomicRMWOp, memref.GenericAtomicRMWOp)):
-        return any(isinstance(outer, _PARALLEL) for outer in op.ancestors())
+        return any(map(is_parallel_loop, op.ancestors()))
     if isinstance(op, affine.ParallelOp):
         are_integers = all(isinstance(element_type(t), IntegralType) for t in op.result_types)
         return "assign" in op.reduction_kinds or not are_integers

@@ -87,17 +87,14 @@ class _Search:
             self._prove_by_dataflow,
             self._prove_by_induction,
             self._run_past_thresholds,
+            self._run_long_inputs,
             self._prove_by_unrolling,
         ]
         for stage in stages:
             if trials.counterexample is None and stage():
                 return self._verdict(PROVED)
-        if trials.counterexample is None and not self.iterations:
-            if trials.agreed:
-                trials.sample(
-                    samples, Budget(STEPS_OF_A_SHORT_RUN, self._after(0.5), is_impatient=True)
-                )
-            trials.run_postponed(self.effort.samples // 8, self.deadline)
+        if trials.counterexample is None and trials.agreed and not self.iterations:
+            trials.sample(samples, Budget(STEPS_OF_A_SHORT_RUN, self.deadline, is_impatient=True))
         return self._conclude()
 
     def _after(self, share: float) -> float:
@@ -118,11 +115,11 @@ class _Search:
         from pyopt.execute.checker.dataflow.proof import prove_by_dataflow
 
         proof = prove_by_dataflow(
-            self.comparison, self._after(0.8 if not self.trials.agreed else 0.5), self.progress
+            self.comparison, self._after(0.6 if self.trials.agreed else 0.9), self.progress
         )
         self.obstacle = proof.obstacle
         candidates = [self.sampler.with_sizes(*sizes) for sizes in proof.candidates]
-        self.trials.confirm(candidates, self._after(0.5))
+        self.trials.confirm(candidates, self._after(0.5 if self.trials.agreed else 0.9))
         return proof.is_complete
 
     def _may_prove_for_all_sizes(self) -> bool:
@@ -145,6 +142,13 @@ class _Search:
             self.unreached = self.trials.run_groups(
                 groups, self._after(0.6 if self.may_prove else 1)
             )
+        return False
+
+    def _run_long_inputs(self) -> bool:
+        """A fault may lie on a path that is always long, which a proof for short loops omits."""
+        self.trials.run_postponed(
+            self.effort.samples // 8, self._after(0.3 if self.trials.agreed else 0.8)
+        )
         return False
 
     def _prove_by_unrolling(self) -> bool:
@@ -197,7 +201,7 @@ class _Search:
         return Verdict(self.name, kind, self.trials.agreed, reason=reason)
 
     def _refuted(self, trial: Trial) -> Verdict:
-        if not trial.is_native:
+        if not trial.is_long:
             seconds = min(_SECONDS_TO_SHRINK, self.effort.timeout / 4)
             trial = shrink(self.comparison, trial, clock() + seconds)
         found = Counterexample(self.comparison, trial)

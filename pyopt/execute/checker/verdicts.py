@@ -11,8 +11,9 @@ from typing import Any, Final, NamedTuple
 
 from pyopt.execute.checker.comparison import Comparison, Trial
 from pyopt.execute.interpreter import printing
+from pyopt.execute.interpreter.descriptors import is_lowered
 from pyopt.execute.interpreter.memory import Store
-from pyopt.execute.interpreter.outcomes import Difference, Outcome, differences
+from pyopt.execute.interpreter.outcomes import RACE, Difference, Outcome, differences
 from pyopt.execute.interpreter.values import Grid
 from pyopt.ir.attributes import format_symbol
 
@@ -41,8 +42,12 @@ class Counterexample:
         assert trial.after is not None
         self.inputs = trial.inputs
         self.place = trial.detail
-        self.is_native = trial.is_native
-        self.before, self.after = _sides(trial.before, trial.after)
+        self.how = ["--native"] if trial.is_native else [f"--max-steps={10**12}"] * trial.is_long
+        self.signatures = [
+            [f"--signature={program.signature}"] * is_lowered(program.function)
+            for program in (comparison.before, comparison.after)
+        ]
+        self.before, self.after = _sides(trial.before, trial.after, trial.is_long)
         self.options, self.arguments = printing.inputs(trial.inputs, comparison.before)
         self.assumptions = sorted(comparison.before.assumptions)
 
@@ -50,7 +55,7 @@ class Counterexample:
         """The `pyopt-run` command line that gives one of the two outcomes."""
         flags = [f"--assume={','.join(self.assumptions)}"] if self.assumptions else []
         flags += ["--rewritten"] if is_after else []
-        flags += ["--native"] if self.is_native else []
+        flags += self.how + self.signatures[is_after]
         words = [file, f"--entry={function}", *flags, *self.options, *self.arguments]
         return shlex.join(["pyopt-run", *words])
 
@@ -150,15 +155,20 @@ def _count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
-def _sides(before: Outcome, after: Outcome) -> tuple[list[str], list[str]]:
-    if not (_is_long(before) or _is_long(after)):
+def _sides(before: Outcome, after: Outcome, is_long: bool) -> tuple[list[str], list[str]]:
+    if not (is_long or _is_long(before) or _is_long(after)):
         return _lines(before), _lines(after)
     found = list(
-        islice((d for d in differences(before, after) if d.condition), _MOST_DIFFERENCES + 1)
+        islice(
+            (d for d in differences(before, after) if d.condition and d.place != RACE),
+            _MOST_DIFFERENCES + 1,
+        )
     )
     more = ["..."] * (len(found) > _MOST_DIFFERENCES)
 
     def side(run: Outcome, which: int) -> list[str]:
+        if run.races and run.shows_races:
+            return [f"race: {printing.race(run.races[0])}"]
         elements = [_element(each, which) for each in found[:_MOST_DIFFERENCES] if each.scalars]
         ending = [run.stop.located()] if run.stop else [] if elements else ["returns"]
         return elements + more + ending

@@ -73,6 +73,11 @@ def store(machine: Machine, container: View | Grid, indices: Sequence[Int], datu
     machine.heap.store(container, indices, datum)
 
 
+def alignment_of(op: Operation) -> int:
+    alignment = op.attrs.get("alignment")
+    return max(alignment.value, 1) if isinstance(alignment, IntegerAttr) else 1
+
+
 def require_aligned(machine: Machine, op: Operation, base: Value, indices: Sequence[Int]) -> None:
     """The `alignment` of an access is a promise about the address at which it starts."""
     alignment, view = op.attrs.get("alignment"), machine[base]

@@ -44,6 +44,7 @@ class Store:
 
     alignment = 1
     is_freed = False
+    is_untyped = False  # bytes from `malloc`
 
     def __init__(
         self,

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from math import prod
 from typing import Final, NamedTuple
 
 from pyopt.execute.interpreter.conflicts import Race
+from pyopt.execute.interpreter.descriptors import lowered_scalar
 from pyopt.execute.interpreter.memory import CONSTANT, Pointer, Store, View
 from pyopt.execute.interpreter.stops import Abort, OutOfBudget, Stop, UndefinedBehavior, Unsupported
-from pyopt.execute.interpreter.terms import Int, any_of, negation
+from pyopt.execute.interpreter.terms import Int, Term, any_of, negation
 from pyopt.execute.interpreter.values import (
     POISON,
     Aggregate,
@@ -21,7 +23,7 @@ from pyopt.execute.interpreter.values import (
 )
 from pyopt.ir.core import Operation
 from pyopt.ir.interfaces import FunctionLike
-from pyopt.ir.types import I64, INDEX, ShapedType, Type, element_type
+from pyopt.ir.types import I64, INDEX, IntegralType, ShapedType, Type, element_type
 
 RACE: Final = "a race in a parallel loop"
 PRINT: Final = "print "  # an event whose name starts so is shown as its text alone
@@ -111,7 +113,12 @@ def _candidates(before: Outcome, after: Outcome) -> Iterator[Difference]:
         return
     races = [any_of([race.condition for race in run.races]) for run in (before, after)]
     yield Difference(negation(races[0]) & races[1], RACE)
-    for number, (old, new) in enumerate(zip(before.trace, after.trace)):
+    traces = [before.trace, after.trace]
+    if after.has_ended and [event.what for event in traces[0]] != [
+        event.what for event in traces[1]
+    ]:
+        traces = list(map(_by_text, traces))
+    for number, (old, new) in enumerate(zip(*traces)):
         if old.what != new.what or len(old.operands) != len(new.operands):
             yield Difference(True, f"external event #{number}")
             return
@@ -122,12 +129,53 @@ def _candidates(before: Outcome, after: Outcome) -> Iterator[Difference]:
         return
     aborts = [str(run.stop) if isinstance(run.stop, Abort) else "" for run in (before, after)]
     yield Difference(aborts[0] != aborts[1], "whether an assertion fails")
-    yield Difference(len(after.trace) != len(before.trace), "the number of external events")
+    yield Difference(len(traces[0]) != len(traces[1]), "the number of external events")
     if any(aborts):
         return
     yield Difference(not after.freed <= before.freed, "which arguments are freed")
     yield from _in_values(before.results, after.results, "result")
     yield from _in_memory(before.memory, after.memory, "")
+
+
+def _by_text(trace: list[Event]) -> list[Event]:
+    """With a print for each number and the text after it, however the prints were divided."""
+    events: list[Event] = []
+    for event in trace:
+        if not event.what.startswith(PRINT):
+            events.append(event)
+            continue
+        for piece in [
+            *[p for typed in event.operands for p in _pieces(typed)],
+            event.what[len(PRINT) :],
+        ]:
+            if isinstance(piece, Typed):
+                events.append(Event(event.op, PRINT, [piece], {}))
+            elif events and events[-1].what.startswith(PRINT):
+                events[-1] = events[-1]._replace(what=events[-1].what + piece)
+            elif piece:
+                events.append(Event(event.op, PRINT + piece, [], {}))
+    return events
+
+
+def _pieces(typed: Typed) -> list[str | Typed]:
+    datum, type = typed.datum, element_type(typed.type)
+    if isinstance(datum, Grid):
+        rows, size = (datum.shape or (1,))[0], prod(datum.shape[1:])
+        parts = [datum.items[k * size : (k + 1) * size] for k in range(rows)]
+        inner = [
+            Typed(Grid(datum.shape[1:], part) if datum.shape[1:] else part[0], type)
+            for part in parts
+        ]
+        return ["( ", *[piece for each in inner for piece in [", ", *_pieces(each)]][1:], " )"]
+    if not isinstance(type, IntegralType):
+        return [Typed(datum, type)]
+    if isinstance(datum, (int, Term)) and not prints_signed(type):
+        datum = datum % (1 << type.width)
+    return [Typed(datum, I64)]
+
+
+def prints_signed(type: IntegralType) -> bool:
+    return type.width > 1 and type.signedness != "u" and type is not INDEX
 
 
 def _in_values(before: Sequence[Typed], after: Sequence[Typed], noun: str) -> Iterator[Difference]:
@@ -152,9 +200,7 @@ def _in_values(before: Sequence[Typed], after: Sequence[Typed], noun: str) -> It
 
 
 def _element(typed: Typed) -> Type:
-    """A lowering turns `index` into `i64`."""
-    element = element_type(typed.type)
-    return INDEX if element is I64 else element
+    return lowered_scalar(element_type(typed.type))
 
 
 def _shape(datum: Datum) -> tuple[int, ...] | None:
@@ -180,7 +226,7 @@ def _in_memory(
     for name, store in before.items():
         if name not in after or store.is_freed:
             continue
-        if store.element is not after[name].element:
+        if lowered_scalar(store.element) is not lowered_scalar(after[name].element):
             yield Difference(True, name + when)
             continue
         for address, condition in store.differences(after[name]):

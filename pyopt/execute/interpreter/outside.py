@@ -64,6 +64,8 @@ class Outside:
         allocations = [datum.allocation for datum in data if isinstance(datum, View)]
         stores = [a.store.root for a in allocations if a.lifetime.origin != CONSTANT]
         for store in stores:
+            if store.is_untyped:
+                raise Unsupported("a function that gives away memory from malloc")
             if isinstance(store, TableOfMemRefs):
                 raise Unsupported("a function that gives away a memref of memrefs")
             self.hidden.discard(store.name)

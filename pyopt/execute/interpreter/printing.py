@@ -8,7 +8,14 @@ from typing import Final
 from pyopt.execute.interpreter.conflicts import Race
 from pyopt.execute.interpreter.inputs import Inputs, StoredGrid, Window, own_buffer, window_of
 from pyopt.execute.interpreter.memory import Store, View
-from pyopt.execute.interpreter.outcomes import PRINT, Event, Outcome, Typed, cell_name
+from pyopt.execute.interpreter.outcomes import (
+    PRINT,
+    Event,
+    Outcome,
+    Typed,
+    cell_name,
+    prints_signed,
+)
 from pyopt.execute.interpreter.program import Program
 from pyopt.execute.interpreter.values import (
     POISON,
@@ -25,7 +32,6 @@ from pyopt.ir.interfaces import FunctionLike
 from pyopt.ir.numbers import format_scalar, wrap
 from pyopt.ir.types import (
     I1,
-    INDEX,
     ComplexType,
     IntegralType,
     ShapedType,
@@ -143,8 +149,7 @@ def _printed(datum: Datum, type: Type) -> str:
     if datum is POISON:
         return "poison"
     if isinstance(type, IntegralType):
-        is_signed = type.width > 1 and type.signedness != "u" and type is not INDEX
-        return str(datum if is_signed else as_int(datum) % (1 << type.width))
+        return str(datum if prints_signed(type) else as_int(datum) % (1 << type.width))
     texts = [f"{part.format.to_float(bits):g}" for bits, part in floats_in(as_int(datum), type)]
     return f"({','.join(texts)})" if isinstance(type, ComplexType) else texts[0]
 

@@ -55,7 +55,9 @@ class Program:
         signature: FunctionType | None = None,
     ) -> None:
         self.function = function
-        self.signature = signature or function.function_type
+        self.signature = signature or FunctionType.get(
+            function.function_type.inputs, function.function_type.results
+        )
         self.assumptions = frozenset(assumptions) - (
             {IN_BOUNDS, NON_EMPTY} if is_rewritten else set()
         )

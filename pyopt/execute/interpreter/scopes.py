@@ -28,7 +28,7 @@ class Global(NamedTuple):
 
 
 # `(op)` describes the memory that a symbol stands for.
-GLOBAL: Interface[Callable[[Any], Global]] = Interface(OP_MODULES)
+GLOBAL: Interface[Callable[[Any], Global | None]] = Interface(OP_MODULES)
 
 
 class Scope:
@@ -42,7 +42,8 @@ class Scope:
     @cached_property
     def globals(self) -> dict[str, Global]:
         found = {name: (GLOBAL.of(op), op) for name, op in self.symbols.items()}
-        return {format_symbol(name): ask(op) for name, (ask, op) in found.items() if ask}
+        described = {format_symbol(name): ask(op) for name, (ask, op) in found.items() if ask}
+        return {name: each for name, each in described.items() if each is not None}
 
     @cached_property
     def variables(self) -> dict[str, Global]:

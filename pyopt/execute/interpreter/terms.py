@@ -154,6 +154,9 @@ class Term:
             return _quotient(self, other)
         if other == 1:
             return self
+        x, factor = _without(MUL, self, 1)
+        if other and factor % other == 0:
+            return x * (factor // other)
         ends = sorted([self.low // other, self.high // other])
         return self.table.number(DIV, (self, other), *ends)
 
@@ -161,6 +164,8 @@ class Term:
         return _quotient(other, self)
 
     def __mod__(self, other: Int) -> Int:
+        if isinstance(other, int) and other and _without(MUL, self, 1)[1] % other == 0:
+            return 0
         if isinstance(other, int) and self.low // other == self.high // other:
             return self - self.low // other * other
         return _remainder(self.table, self, other)

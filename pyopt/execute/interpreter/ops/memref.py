@@ -33,15 +33,9 @@ from pyopt.execute.interpreter.values import POISON, Datum, defined, product_of,
 from pyopt.ir.attributes import format_symbol
 from pyopt.ir.core import Operation
 from pyopt.ir.layouts import strides_and_offset
-from pyopt.ir.numbers import IntegerAttr
 from pyopt.ir.types import DYNAMIC, MemRefType, element_type
 
 # Allocation
-
-
-def _alignment(op: Operation) -> int:
-    alignment = op.attrs.get("alignment")
-    return max(alignment.value, 1) if isinstance(alignment, IntegerAttr) else 1
 
 
 @RUN.register(memref.ALLOC, memref.ALLOCA)
@@ -50,7 +44,7 @@ def alloc(op: memref.AllocLike, machine: Machine) -> Datum:
         raise Unsupported("an allocation whose layout has symbols")
     origin = STACK if op.definition is memref.ALLOCA else HEAP
     sizes = machine.numbers(op.result_sizes)
-    return machine.heap.allocate(memref_type(op.memref), sizes, origin, _alignment(op))
+    return machine.heap.allocate(memref_type(op.memref), sizes, origin, access.alignment_of(op))
 
 
 @RUN.register(memref.DEALLOC)
@@ -62,7 +56,7 @@ def dealloc(op: Operation, machine: Machine) -> None:
 def realloc(op: memref.ReallocOp, machine: Machine) -> Datum:
     old, type = view_of(machine, op.source), memref_type(op.result)
     size = machine.number(op.dynamic_result_size or type.shape[0])
-    new = machine.heap.allocate(type, [size], HEAP, _alignment(op))
+    new = machine.heap.allocate(type, [size], HEAP, access.alignment_of(op))
     copy_elements(machine, old, new, [minimum(size, old.sizes[0])])
     dealloc(op, machine)
     return new
@@ -76,7 +70,7 @@ def alloca_scope(op: memref.AllocaScopeOp, machine: Machine) -> Results:
 
 @GLOBAL.register(memref.GLOBAL)
 def describe_global(op: memref.GlobalOp) -> Global:
-    return Global(op.type, op.initial_value, op.constant, _alignment(op))
+    return Global(op.type, op.initial_value, op.constant, access.alignment_of(op))
 
 
 @RUN.register(memref.GET_GLOBAL)
@@ -159,7 +153,10 @@ def aligned_pointer(op: Operation, machine: Machine) -> Datum:
 def assume_alignment(op: memref.AssumeAlignmentOp, machine: Machine) -> Datum:
     """The op may be speculated, so a promise that is broken gives poison."""
     view = machine[op.memref]
-    if isinstance(view, View) and machine.heap.pointer(view.allocation) % _alignment(op) == 0:
+    if (
+        isinstance(view, View)
+        and machine.heap.pointer(view.allocation) % access.alignment_of(op) == 0
+    ):
         return view
     return POISON
 
