@@ -7,13 +7,13 @@ write, and on through every plain copy, leaves only the ops that compute.
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
-from functools import reduce
-from itertools import combinations_with_replacement, groupby
+from itertools import combinations_with_replacement
 from typing import Final, NamedTuple
 
 import islpy as isl
 
 from pyopt.execute.checker.dataflow.integer_sets import IntegerSets, Mismatch, Site
+from pyopt.execute.checker.dataflow.last_writes import common_depth, last_writes
 from pyopt.execute.interpreter import terms as t
 from pyopt.execute.interpreter.budget import keep_to
 from pyopt.execute.interpreter.rules import Rule
@@ -132,50 +132,8 @@ class Graph:
         access, all_writes = self.access(read), self.writes(read.array)
         if read.array.is_generated and len(all_writes) == 1:
             return [(all_writes[0], access.apply_range(self.access(all_writes[0]).reverse()))]
-        writes = {
-            write.name: write
-            for write in all_writes
-            if (
-                write.positions < read.positions
-                or _common_depth(write, read) > read.array.site.depth
-            )
-            and not access.apply_range(self.access(write).reverse()).is_empty()
-        }
-        if not writes:
-            return [(None, access)]
-        sources = reduce(isl.UnionMap.union, map(self._named_access, writes.values()))
-        statements = sorted([read, *writes.values()], key=lambda statement: statement.positions)
-        info = isl.UnionAccessInfo.from_sink(self._named_access(read)).set_must_source(sources)
-        flow = info.set_schedule(self._schedule(statements, 0)).compute_flow()
-        found: list[tuple[Statement | None, isl.Map]] = [
-            (writes[relation.get_tuple_name(_IN)], _unnamed(relation.reverse()))
-            for relation in _maps(flow.get_must_dependence())
-        ]
-        found.sort(key=lambda pair: pair[0].positions if pair[0] else ())
-        return found + [(None, _unnamed(relation)) for relation in _maps(flow.get_may_no_source())]
-
-    def _named_access(self, statement: Statement) -> isl.UnionMap:
-        return isl.UnionMap.from_map(self.access(statement).set_tuple_name(_IN, statement.name))
-
-    def _schedule(self, statements: list[Statement], depth: int) -> isl.Schedule:
-        """Of statements that share `depth` loops, in the order of the text."""
-        parts: list[isl.Schedule] = []
-        for _, grouped in groupby(statements, lambda statement: statement.positions[depth]):
-            group = list(grouped)
-            if group[0].site.depth == depth:
-                parts.append(isl.Schedule.from_domain(self._named_access(group[0]).domain()))
-                continue
-            times = [
-                isl.UnionPwAff.from_pw_aff(
-                    self.sets.function(s.site.variables[depth], s.site.depth).set_tuple_id(
-                        _IN, isl.Id.read_from_str(self.sets.context, s.name)
-                    )
-                )
-                for s in group
-            ]
-            band = isl.MultiUnionPwAff.from_union_pw_aff(reduce(isl.UnionPwAff.union_add, times))
-            parts.append(self._schedule(group, depth + 1).insert_partial_schedule(band))
-        return reduce(isl.Schedule.sequence, parts)
+        pairs = [(write, access.apply_range(self.access(write).reverse())) for write in all_writes]
+        return last_writes(read, [pair for pair in pairs if not pair[1].is_empty()], access)
 
     # Through copies
 
@@ -250,26 +208,13 @@ class Graph:
                         raise Mismatch("a parallel loop may have a race", parameters)
 
     def _conflicts(self, a: Statement, b: Statement) -> Iterator[isl.Map]:
-        common = _common_depth(a, b)
+        common = common_depth(a, b)
         for dimensions in [loop for loop in a.site.parallel if loop.stop <= common]:
             same = self.access(a).apply_range(self.access(b).reverse())
             for k in range(dimensions.stop):
                 if k in dimensions:
                     yield same.order_lt(_IN, k, _OUT, k).union(same.order_gt(_IN, k, _OUT, k))
                 same = same.equate(_IN, k, _OUT, k)
-
-
-def _common_depth(a: Statement, b: Statement) -> int:
-    return sum([mine == theirs for mine, theirs in zip(a.site.positions, b.site.positions)])
-
-
-def _maps(union: isl.UnionMap) -> list[isl.Map]:
-    maps = union.get_map_list()
-    return [maps.get_at(k) for k in range(len(maps))]
-
-
-def _unnamed(relation: isl.Map) -> isl.Map:
-    return relation.reset_tuple_id(_IN).reset_tuple_id(_OUT).coalesce()
 
 
 def _outermost(relation: isl.Map, depth: int) -> isl.Map:
