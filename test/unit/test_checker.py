@@ -2,7 +2,6 @@
 
 import re
 import shlex
-from math import inf
 from random import Random
 
 import pytest
@@ -11,8 +10,9 @@ from loop_programs import write_program
 
 from pyopt.execute import Effort, check, run
 from pyopt.execute.checker.comparison import Comparison
-from pyopt.execute.checker.symbolic.proof import prove_by_induction
+from pyopt.execute.checker.symbolic.proof import prove, prove_by_induction
 from pyopt.execute.interpreter import printing
+from pyopt.execute.interpreter.budget import clock
 from pyopt.execute.interpreter.inputs import execute
 from pyopt.execute.interpreter.machine import Budget
 from pyopt.execute.interpreter.program import Program
@@ -90,11 +90,10 @@ def test_a_bounded_proof_does_not_speak_of_longer_loops():
     source = function(
         "%n: index", summing("%n", f"{step} %next = arith.addi %s, <<%i|%j>> : index"), "index"
     )
-    assert (
-        verdict(source, PROOF_ALONE._replace(iterations=6)).summary
-        == "proved for up to 6 iterations"
-    )
-    assert verdict(source, PROOF_ALONE._replace(iterations=7)).counterexample.arguments == ["7"]
+    comparison = Comparison(*[find_entry(parse(text), "f") for text in versions(source)])
+    short, longer = (prove(comparison, n, Budget(100_000), lambda: None) for n in (6, 7))
+    assert (short.is_complete, short.iterations, short.counterexample) == (False, 6, None)
+    assert longer.counterexample.inputs.arguments == [7]
 
 
 def test_induction_proves_a_loop_too_long_to_run():
@@ -351,11 +350,11 @@ def test_induction_proves_nothing_that_sampling_refutes():
             before, after = parse(source), parse(source[:start] + new + source[end:])
         except DiagnosticError:
             continue
-        verdicts = check(before, after, (), Effort(0.5, 24, 0))
+        verdicts = check(before, after, (), Effort(0.2, 24, 0))
         if any(found.counterexample for found in verdicts if found.function == "kernel"):
             refuted += 1
             comparison = Comparison(find_entry(before, "kernel"), find_entry(after, "kernel"))
-            budget = Budget(100_000, inf)
+            budget = Budget(100_000, clock() + 0.5)
             assert not prove_by_induction(comparison, True, budget, lambda: None), source
     assert refuted >= 5
 

@@ -13,7 +13,7 @@ from typing import Final, NamedTuple
 import islpy as isl
 
 from pyopt.execute.checker.dataflow.integer_sets import IntegerSets, Mismatch, Site
-from pyopt.execute.checker.dataflow.last_writes import common_depth, last_writes
+from pyopt.execute.checker.dataflow.last_writes import LastWrites, common_depth
 from pyopt.execute.interpreter import terms as t
 from pyopt.execute.interpreter.budget import keep_to
 from pyopt.execute.interpreter.rules import Rule
@@ -91,6 +91,7 @@ class Graph:
         self.rules: dict[Hashable, Rule] = {}
         self.clock = 0
         self._writes: dict[Array, list[Statement]] = {}
+        self._last_writes = LastWrites(self.access)
         self._accesses: dict[Statement, isl.Map] = {}
         self._flows: dict[Statement, list[tuple[Statement | None, isl.Map]]] = {}
         self._origins: dict[Statement, list[Origin]] = {}
@@ -132,8 +133,7 @@ class Graph:
         access, all_writes = self.access(read), self.writes(read.array)
         if read.array.is_generated and len(all_writes) == 1:
             return [(all_writes[0], access.apply_range(self.access(all_writes[0]).reverse()))]
-        pairs = [(write, access.apply_range(self.access(write).reverse())) for write in all_writes]
-        return last_writes(read, [pair for pair in pairs if not pair[1].is_empty()], access)
+        return self._last_writes.of(read, all_writes)
 
     # Through copies
 

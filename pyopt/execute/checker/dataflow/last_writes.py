@@ -1,12 +1,12 @@
 """Finds, for each instance of a read, the last instance of a write to its cell.
 
 The candidates are tried from the nearest on: earlier statements in the same iteration of the
-innermost loop, then its earlier iterations, then the same for the next loop out.
+innermost loop, then its previous iteration, then all earlier ones, and so on outwards.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import TYPE_CHECKING, Final
 
@@ -26,63 +26,91 @@ def common_depth(a: Statement, b: Statement) -> int:
     return sum([mine == theirs for mine, theirs in zip(a.site.positions, b.site.positions)])
 
 
-def last_writes(
-    read: Statement, same_cell: list[Candidate], access: isl.Map
-) -> list[tuple[Statement | None, isl.Map]]:
-    """None stands for the cells that nothing has written."""
-    found: list[tuple[Statement | None, isl.Map]] = []
-    rest = access.domain()
-    for group in _nearest_first(read, same_cell):
-        candidates = [(write, relation.intersect_domain(rest)) for write, relation in group]
-        candidates = [
-            (w, relation.lexmax().coalesce())
-            for w, relation in candidates
-            if not relation.is_empty()
-        ]
-        found += _latest(candidates)
-        for _, relation in candidates:
-            rest = rest.subtract(relation.domain()).coalesce()
-        if candidates and rest.is_empty():
-            return found
-    return [*found, (None, access.intersect_domain(rest))]
+class LastWrites:
+    def __init__(self, access: Callable[[Statement], isl.Map]) -> None:
+        self.access = access
+        self.overwrites: dict[tuple[Statement, Statement, int], bool] = {}
+
+    def of(
+        self, read: Statement, writes: list[Statement]
+    ) -> list[tuple[Statement | None, isl.Map]]:
+        """None stands for the cells that nothing has written."""
+        same_cell = [(write, self._same_cell(read, write)) for write in writes]
+        found: list[tuple[Statement | None, isl.Map]] = []
+        rest = self.access(read).domain()
+        for depth, group in _nearest_first(read, _not_empty(same_cell)):
+            candidates = _not_empty([(w, each.intersect_domain(rest)) for w, each in group])
+            candidates = [(write, each.lexmax().coalesce()) for write, each in candidates]
+            found += _not_empty(
+                [self._unless_overwritten(c, candidates, depth) for c in candidates]
+            )
+            for _, relation in candidates:
+                rest = rest.subtract(relation.domain()).coalesce()
+            if candidates and rest.is_empty():
+                return found
+        return [*found, (None, self.access(read).intersect_domain(rest))]
+
+    def _same_cell(self, a: Statement, b: Statement) -> isl.Map:
+        return self.access(a).apply_range(self.access(b).reverse())
+
+    def _unless_overwritten(
+        self, candidate: Candidate, all: list[Candidate], depth: int
+    ) -> Candidate:
+        """The candidates are in one iteration of `depth` loops."""
+        write, kept = candidate
+        for other, relation in all:
+            if other is not write and self._may_overwrite(other, write, depth):
+                both = kept.range_product(relation)
+                order = _precedes(write, other, both.get_space().range().unwrap())
+                kept = kept.subtract_domain(both.intersect_range(order.wrap()).domain()).coalesce()
+        return write, kept
+
+    def _may_overwrite(self, later: Statement, earlier: Statement, depth: int) -> bool:
+        key = later, earlier, depth
+        if key not in self.overwrites:
+            pairs = _in_one_iteration(self._same_cell(earlier, later), depth)
+            self.overwrites[key] = not pairs.intersect(
+                _precedes(earlier, later, pairs.get_space())
+            ).is_empty()
+        return self.overwrites[key]
 
 
-def _nearest_first(read: Statement, same_cell: list[Candidate]) -> Iterator[list[Candidate]]:
+def _not_empty(candidates: list[Candidate]) -> list[Candidate]:
+    return [candidate for candidate in candidates if not candidate[1].is_empty()]
+
+
+def _nearest_first(
+    read: Statement, same_cell: list[Candidate]
+) -> Iterator[tuple[int, list[Candidate]]]:
+    """Each group comes with the number of loops in one iteration of which it lies."""
     for depth in range(read.site.depth, read.array.site.depth - 1, -1):
         inside = [(w, relation) for w, relation in same_cell if common_depth(w, read) >= depth]
-        earlier = [
-            pair for pair in inside[::-1] if pair[0].positions[depth] < read.positions[depth]
-        ]
-        for _, group in groupby(earlier, lambda pair: pair[0].positions[depth]):
-            yield [(write, _in_one_iteration(relation, depth)) for write, relation in group]
+        earlier = [(w, each) for w, each in inside if w.positions[depth] < read.positions[depth]]
+        yield from _last_first([(w, _in_one_iteration(each, depth)) for w, each in earlier], depth)
         if depth > read.array.site.depth:
             k = depth - 1
-            yield [
-                (w, _in_one_iteration(relation, k).order_gt(_IN, k, _OUT, k))
-                for w, relation in inside
-            ]
+            carried = _not_empty(
+                [(w, _in_one_iteration(each, k).order_gt(_IN, k, _OUT, k)) for w, each in inside]
+            )
+            yield from _last_first([(w, _one_before(each, k)) for w, each in carried], depth)
+            yield k, carried
+
+
+def _last_first(candidates: list[Candidate], depth: int) -> Iterator[tuple[int, list[Candidate]]]:
+    for _, group in groupby(candidates[::-1], lambda pair: pair[0].positions[depth]):
+        yield depth, list(group)
+
+
+def _one_before(relation: isl.Map, k: int) -> isl.Map:
+    zero = isl.Constraint.alloc_equality(isl.LocalSpace.from_space(relation.get_space()))
+    difference = zero.set_coefficient_val(_IN, k, 1).set_coefficient_val(_OUT, k, -1)
+    return relation.add_constraint(difference.set_constant_val(-1))
 
 
 def _in_one_iteration(relation: isl.Map, depth: int) -> isl.Map:
     for k in range(depth):
         relation = relation.equate(_IN, k, _OUT, k)
     return relation
-
-
-def _latest(candidates: list[Candidate]) -> Iterator[Candidate]:
-    """Each of them, for the instances of the read at which no other comes later."""
-    for write, relation in candidates:
-        kept = relation
-        for other, its_relation in candidates:
-            both = kept.range_product(its_relation) if other is not write else None
-            if both is not None and not both.is_empty():
-                later = both.intersect_range(
-                    _precedes(write, other, both.get_space().range().unwrap()).wrap()
-                )
-                if not later.is_empty():
-                    kept = kept.subtract_domain(later.domain()).coalesce()
-        if not kept.is_empty():
-            yield write, kept
 
 
 def _precedes(a: Statement, b: Statement, space: isl.Space) -> isl.Map:

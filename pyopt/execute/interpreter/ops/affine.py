@@ -101,8 +101,11 @@ def delinearize(op: affine.DelinearizeIndexOp, machine: Machine) -> Results:
     if access.is_poisoned(op, machine):
         return [POISON] * len(op.results)
     rest = machine.number(op.linear_index)
-    if op.has_outer_bound and not _is_below(rest, product_of(machine.numbers(op.basis))):
-        return [POISON] * len(op.results)
+    if op.has_outer_bound:
+        basis = machine.numbers(op.basis)
+        # MLIR folds the first result to 0 under an outer bound of 1.
+        if not _is_below(rest, product_of(basis)) & ((basis[0] != 1) | (rest >= 0)):
+            return [POISON] * len(op.results)
     indices: list[Int] = []
     for size in reversed(sizes):
         rest, index = rest // size, rest % size
