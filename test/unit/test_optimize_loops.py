@@ -148,6 +148,13 @@ RELAX = """
     affine.store %new, %a[%j, %k] : memref<80x80xf64>
   } }
 """
+SPARSE_ROW = """
+  %length = affine.load %x[%i] : memref<80xf64>
+  %bits = arith.bitcast %length : f64 to i64
+  %end = arith.index_cast %bits : i64 to index
+  %c1 = arith.constant 1 : index
+  scf.for %j = %i to %end step %c1 { memref.store %zero, %a[%j, %i] : memref<80x80xf64> }
+"""
 SWEEP = """
   affine.for %j = 1 to %n {
     %up = affine.load %a[%i - 1, %j] : memref<80x80xf64>
@@ -163,10 +170,14 @@ SWEEP = """
     [
         (nest(ROW_SUM), "register tiles of 8 along i, vectors of 8 along i, private scalars"),
         (nest(ROW_SUM, results="-> f64"), "private scalars"),
+        (
+            nest("%t = memref.alloca() : memref<f64>" + ROW_SUM.replace("%s[", "%t[")),
+            "register tiles",
+        ),
         (nest(RELAX), "k split where it writes what it reads"),
         (nest(SWEEP, "1 to %n"), "8 rows side by side as a wavefront"),
     ],
-    ids=["row sums", "a scalar read afterwards", "a pivot", "a recurrence"],
+    ids=["row sums", "a scalar read afterwards", "a scalar of its own", "a pivot", "a recurrence"],
 )
 def test_each_kind_of_schedule(source, remark):
     source = source.replace("func.func private @log(f64)", "")
@@ -183,6 +194,9 @@ def test_each_kind_of_schedule(source, remark):
     [
         (nest(ROW_SUM + "func.call @log(%total) : (f64) -> ()"), "it holds a 'func.call'"),
         (nest(ROW_SUM.replace("to %n", "to 4"), "0 to 4"), "it is too short to gain"),
+        (nest(SPARSE_ROW), "a bound or a condition in it is not affine"),
+        (nest(ROW_SUM, f"{2**63 - 90} to {2**63 - 10}"), "its bounds are so large"),
+        (nest(SWEEP.rstrip() + " {pyopt.loop_hints = {ii.count = 2}}"), "a loop in it has hints"),
         (nest("affine.store %zero, %x[%i] : memref<80xf64>"), "it is a single loop"),
         (
             nest("affine.for %j = 0 to %n { affine.store %zero, %a[%i, %j] : memref<80x80xf64> }"),
@@ -194,6 +208,30 @@ def test_a_nest_that_is_left_alone_is_unchanged_and_says_why(source, reason):
     after, remarks = optimized(source)
     assert f"not optimized: {reason}" in remarks
     assert pyopt.to_text(after) == pyopt.to_text(parse(source))
+
+
+def test_a_global_that_is_named_inside_the_nest_is_tested_for_overlap():
+    source = """memref.global "private" @table : memref<40x40xi32> = dense<3>
+    func.func @kernel(%a: memref<40x40xi32>) {
+      affine.for %i = 0 to 40 { affine.for %j = 0 to 40 {
+        %table = memref.get_global @table : memref<40x40xi32>
+        %above = affine.load %table[%j, %i] : memref<40x40xi32>
+        %own = affine.load %a[%j, 39 - %i] : memref<40x40xi32>
+        %sum = arith.addi %above, %own : i32
+        affine.store %sum, %table[%j, %i] : memref<40x40xi32>
+      } }
+      return
+    }"""
+    after, remarks = optimized(source)
+    assert "a test at run time" in remarks
+    assert pyopt.check(parse(source), after, timeout=3)[0].kind in ("proved", "bounded", "sampled")
+
+
+def test_a_parallel_nest_stays_parallel():
+    module = parse(MATMUL)
+    pyopt.run_pipeline(module, "convert-linalg-to-parallel-loops")
+    _, remarks = optimized(pyopt.to_text(module), assume=["no-alias"])
+    assert "register tiles" in remarks and "parallel loops" in remarks
 
 
 def test_bad_options_are_errors():

@@ -18,7 +18,6 @@ from pyopt.dialects.common.shapes import memref_type
 from pyopt.ir.core import Block, Operation, Value
 from pyopt.ir.layouts import has_unit_last_stride
 from pyopt.ir.types import bit_width
-from pyopt.rewrite.context import NotApplicable
 from pyopt.transforms.optimize.prepare import Dataflow, is_control, segments
 
 # How much each induction variable grows from one iteration of a new loop to the next.
@@ -87,8 +86,6 @@ class Assignment:
         self.name, self.space, self.domain = self.last.name, self.last.space, self.last.domain
         self.position = model.positions[ops[-1]]
         self.induction_vars = [dimension.induction_var for dimension in self.last.dimensions]
-        if not self.last.is_exact:
-            raise NotApplicable("a bound or a condition in it is not affine")
         self.references = [
             Reference(access, self)
             for op in ops

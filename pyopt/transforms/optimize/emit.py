@@ -65,6 +65,8 @@ class Emitter:
 
     def _range(self, node: Loop) -> scf.Range:
         lower, upper, step = map(self.indices.bound, (node.lower, node.upper, Linear.of(node.step)))
+        ends = map(self.indices.magnitude, (node.lower, node.upper))
+        node.variable.magnitude = max(ends) + node.step
         return scf.Range(lower, upper, step)
 
     def _hold(self, values: list[Value]) -> None:

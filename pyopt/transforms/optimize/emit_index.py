@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any, Final
 
 from pyopt.analysis.bounds import Dim, Linear, Quantity
-from pyopt.analysis.bounds.linear import to_affine
+from pyopt.analysis.bounds.linear import Nonlinear, Quotient, Unknown, to_affine
 from pyopt.dialects import affine, arith, memref
 from pyopt.dialects.affine.compose import emit, sole_operand
 from pyopt.dialects.common.poison import may_be_poison
@@ -23,7 +23,7 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.loops.versioning import all_of, may_be_poison_itself
 from pyopt.transforms.optimize.plan import Variable
 
-# The new bounds are sums of a few small multiples of the parameters, which then cannot overflow.
+# A test holds the parameters to this, which leaves the new bounds room.
 _PARAMETER_BITS: Final = 40
 
 
@@ -50,7 +50,8 @@ class IndexEmitter:
 
     def bound(self, form: Linear) -> Value:
         """For control flow, which now looks at parameters even where the original did not."""
-        self._note_parameters(form)
+        if self.magnitude(form) >= 2**62:
+            raise NotApplicable("its bounds are so large that those of a tile could overflow")
         return self.local(form)
 
     def local(self, form: Linear) -> Value:
@@ -72,19 +73,29 @@ class IndexEmitter:
                     tests.append(b.value(arith.CMPI, value, b.constant(-limit), predicate="sge"))
         return all_of(tests, b)
 
-    def _note_parameters(self, form: Linear) -> None:
-        if not form.is_affine:
+    def magnitude(self, form: Linear) -> int:
+        """How far from zero a bound, or any part of it, may be once the sizes have been tested."""
+        terms = [abs(n) * self._magnitude_of(unknown) for unknown, n in form.terms.items()]
+        return sum(terms) + abs(form.constant)
+
+    def _magnitude_of(self, unknown: Unknown) -> int:
+        if isinstance(unknown, Quotient):
+            return self.magnitude(unknown.dividend)
+        if isinstance(unknown, Nonlinear):
             raise NotApplicable("a bound in it multiplies or divides by a variable")
-        for quantity in form.quantities():
-            if isinstance(quantity, Variable):
-                for option in quantity.options:
-                    self._note_parameters(option)
-            elif quantity not in self._in_bounds:
-                is_size = isinstance(quantity, Dim)
-                value = quantity.value if isinstance(quantity, Dim) else quantity
-                if may_be_poison_itself(value) if is_size else may_be_poison(value):
-                    raise NotApplicable("a bound in it may be poison where a loop is empty")
-                self._in_bounds[quantity] = None
+        if isinstance(unknown, Variable):
+            return max(map(self.magnitude, unknown.options), default=unknown.magnitude)
+        if unknown not in self._in_bounds:
+            if isinstance(unknown, Dim):
+                is_poison = may_be_poison_itself(unknown.value)
+            elif bit_width(unknown.type) > bit_width(INDEX):
+                raise NotApplicable("a bound in it is wider than an index")
+            else:
+                is_poison = may_be_poison(unknown)
+            if is_poison:
+                raise NotApplicable("a bound in it may be poison where a loop is empty")
+            self._in_bounds[unknown] = None
+        return 1 << _PARAMETER_BITS
 
     def _emit(self, forms: list[Linear], definition: OpDef[Any] = affine.APPLY) -> Value:
         quantities = list({q: None for form in forms for q in form.quantities()})
@@ -107,22 +118,22 @@ class IndexEmitter:
             with self.rewriter.insertion_guard():
                 b = self.rewriter.before(self.branch)
                 if not isinstance(quantity, Dim):
-                    value = _as_index(b, self.hoisted(quantity))
+                    value = _as_index(b, self._hoisted(quantity))
                 elif isinstance(quantity.value.type, MemRefType):
-                    source = self.hoisted(quantity.value)
+                    source = self._hoisted(quantity.value)
                     value = b.value(memref.DIM, source, b.constant(quantity.position))
                 else:
                     raise NotApplicable("a bound in it is the size of a tensor")
             self._parameters[quantity] = value
         return self._parameters[quantity]
 
-    def hoisted(self, value: Value) -> Value:
+    def _hoisted(self, value: Value) -> Value:
         op = value.op
         if not self.branch.defines(value):
             return value
         if op is None or not is_pure(op):
             raise NotApplicable("a bound in it cannot be computed before it")
-        mapping = {operand: self.hoisted(operand) for operand in op.operands}
+        mapping = {operand: self._hoisted(operand) for operand in op.operands}
         return self.rewriter.clone(op, mapping).results[value.index]
 
 

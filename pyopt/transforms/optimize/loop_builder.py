@@ -151,14 +151,7 @@ class LoopBuilder:
         hull = isl.Set.from_basic_set(values.simple_hull() & anywhere.remove_divs().simple_hull())
         entered = hull.params().gist(group.context)
         inner = group.given(entered)
-        parts = hull if self._is_bounded(hull) else values
-        bounds = [
-            self.names.bounds(part) for part in parts.gist_params(inner.context).get_basic_sets()
-        ]
-        if not all(lower and upper for lower, upper in bounds):
-            raise NotApplicable("a loop of its schedule has no bound")
-        lower = extremum([extremum(forms, is_min=False) for forms, _ in bounds], is_min=True)
-        upper = extremum([extremum(forms, is_min=True) for _, forms in bounds], is_min=False)
+        lower, upper = self._bounds(hull, values, inner.context)
 
         is_parallel = self.marks_parallel and not group.is_in_parallel_loop
         is_parallel = is_parallel and not self.has_distance(group, [member], "d0 != 0")
@@ -205,5 +198,14 @@ class LoopBuilder:
         affs = [function.get_pw_aff(k).get_pieces()[0][1] for k in range(len(variables))]
         return dict(zip(variables, map(self.names.of_aff, affs)))
 
-    def _is_bounded(self, hull: isl.Set) -> bool:
-        return all(all(self.names.bounds(part)) for part in hull.get_basic_sets())
+    def _bounds(self, hull: isl.Set, values: isl.Set, context: isl.Set) -> tuple[Linear, Linear]:
+        """The hull's. Where it has none, as for `n` or `m` values, the extreme of the parts'."""
+        (whole,) = hull.gist_params(context).get_basic_sets()
+        sides = self.names.bounds(whole)
+        for side, is_upper in zip(sides, (False, True)):
+            if not side:
+                options = [self.names.bounds(part)[is_upper] for part in values.get_basic_sets()]
+                if not all(options):
+                    raise NotApplicable("a loop of its schedule has no bound")
+                side.append(extremum([extremum(o, is_upper) for o in options], not is_upper))
+        return extremum(sides[0], is_min=False), extremum(sides[1], is_min=True)

@@ -14,7 +14,7 @@ from typing import Final
 
 from pyopt.analysis.polyhedral import Dependences, Model, isl_budget
 from pyopt.dialects import builtin, func, linalg
-from pyopt.dialects.common.loops import BoundedLoop
+from pyopt.dialects.common.loops import BoundedLoop, SequentialLoop
 from pyopt.ir import traits
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import DiagnosticError
@@ -105,9 +105,11 @@ def _optimize_copy(version: Version, rewriter: Rewriter, target: Target) -> str:
     model = Model([nest], context)
     assignments = find_assignments(model)
     _require_worth_trying(assignments)
-    scheduler = Scheduler(model, assignments, target)
+    was_parallel = not isinstance(nest, SequentialLoop)
+    marks_parallel = target.marks_parallel or was_parallel
+    scheduler = Scheduler(model, assignments, target._replace(marks_parallel=marks_parallel))
     plan = scheduler.schedule()
-    if not scheduler.gains and not scheduler.builder.has_marked_parallel:
+    if not scheduler.gains and (was_parallel or not scheduler.builder.has_marked_parallel):
         raise NothingToDo("its loops are in their best order already")
 
     rewriter.before(nest)
@@ -119,7 +121,6 @@ def _optimize_copy(version: Version, rewriter: Rewriter, target: Target) -> str:
     eliminate_common_subexpressions(version.branch, rewriter)
 
     rewriter.before(version.branch)
-    pairs = [(indices.hoisted(a), indices.hoisted(b)) for a, b in pairs]
     version.keep_if(all_of([emit_apart(pairs, rewriter), indices.emit_small_sizes()], rewriter))
     done = [*scheduler.gains, *scheduler.details]
     done += ["private scalars"] * bool(private_scalars)
@@ -146,6 +147,7 @@ def _prepare(nest: Operation, version: Version, indices: IndexEmitter) -> int:
     rewriter = indices.rewriter
     cells, privatizer = prepare.Cells(nest, rewriter), Privatizer(nest, version.inside, indices)
     prepare.use_plain_accesses(nest, rewriter)
+    cells.take_temporaries()
     prepare.use_unit_steps(nest, rewriter)
     privatizer.forward_stores()
     cells.take_carried_values()

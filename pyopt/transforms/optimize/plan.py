@@ -25,6 +25,7 @@ class Variable(Value):
         super().__init__(INDEX, None, 0)
         self.options = options
         self.is_min = is_min
+        self.magnitude = 0  # how far from zero its loop may take it, once that is emitted
 
 
 def extremum(options: list[Linear], is_min: bool) -> Linear:

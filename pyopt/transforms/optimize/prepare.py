@@ -22,8 +22,11 @@ from pyopt.ir.effects import is_effect_free
 from pyopt.ir.types import INDEX, FloatType, IntegralType, MemRefType, Type
 from pyopt.rewrite.context import NotApplicable
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.loops.hints import hints_of
 from pyopt.transforms.loops.ranges import range_builder
 from pyopt.transforms.optimize.emit_index import apply
+
+_ACCESSES = (affine.LOAD, affine.STORE, memref.LOAD, memref.STORE)
 
 
 def require_supported(nest: Operation) -> None:
@@ -31,16 +34,29 @@ def require_supported(nest: Operation) -> None:
         if isinstance(op, BoundedLoop):
             if op.results and not isinstance(op, SequentialLoop):
                 raise NotApplicable(f"its '{op.name}' has results")
-        elif op.definition in (affine.LOAD, affine.STORE, memref.LOAD, memref.STORE):
+            if hints_of(op) or (isinstance(op, scf.ForallOp) and op.is_mapped):
+                raise NotApplicable("a loop in it has hints or a mapping, which would be lost")
+        elif op.definition in _ACCESSES:
             moved = op.results[0] if op.results else op.operands[0]
             if not is_scalar(moved.type):
                 raise NotApplicable(f"it moves values of type '{moved.type}'")
         elif isinstance(op, affine.IfOp) and op.results:
             raise NotApplicable("its 'affine.if' has results")
-        elif isinstance(op, (affine.IfOp, scf.IfOp)) or op.definition.is_terminator:
+        elif (
+            isinstance(op, (affine.IfOp, scf.IfOp))
+            or op.definition.is_terminator
+            or _is_temporary(op)
+        ):
             continue
         elif op.regions or not is_effect_free(op):
             raise NotApplicable(f"it holds a '{op.name}', whose effects are not affine accesses")
+
+
+def _is_temporary(op: Operation) -> bool:
+    """A stack buffer of static size that is only loaded from and stored to."""
+    if op.definition is not memref.ALLOCA or op.operands:
+        return False
+    return all(user.definition in _ACCESSES for user in op.result.users)
 
 
 def is_scalar(type: Type) -> bool:
@@ -121,10 +137,18 @@ class Cells:
     def new(self, type: Type) -> Value:
         if not is_scalar(type):
             raise NotApplicable(f"a value of type '{type}' passes between its loops")
+        return self._allocate(MemRefType.get((), type))
+
+    def _allocate(self, type: Type) -> Value:
         with self.rewriter.insertion_guard():
             self.rewriter.at_start(self.nest.block)
-            self.made.append(self.rewriter.value(memref.ALLOC, memref=MemRefType.get((), type)))
+            self.made.append(self.rewriter.value(memref.ALLOC, memref=type))
         return self.made[-1]
+
+    def take_temporaries(self) -> None:
+        """One buffer serves all iterations, since what a fresh one holds is not defined."""
+        for op in filter(_is_temporary, self.nest.walk()):
+            self.rewriter.replace(op, self._allocate(op.result.type))
 
     def free(self) -> None:
         for cell in self.made:
@@ -153,6 +177,8 @@ class Cells:
         if any(op.results for op in controls):
             raise NotApplicable("an 'scf.if' in it holds loops and has results")
         blocks = [block for op in controls for region in op.regions for block in region.blocks]
+        if not all(model.statement(block.terminator).is_exact for block in blocks if block.ops):
+            raise NotApplicable("a bound or a condition in it is not affine")
         for segment in [segment for block in blocks for segment in segments(block, model)]:
             near = {inner for op in segment for inner in op.walk()}
             for op in segment:
