@@ -9,6 +9,7 @@ from pyopt.ir.attributes import StringAttr
 from pyopt.ir.core import Operation
 from pyopt.ir.definition import NUMBERED, define
 from pyopt.ir.fields import Attr, Flag, Operand, Operands, OptionalAttr, Result, Results
+from pyopt.ir.numbers import IntegerAttr
 from pyopt.ir.types import INDEX, ShapedType
 
 
@@ -113,3 +114,38 @@ def verify_compare(op: CompareOp) -> None:
     expected = op.lhs_map.num_inputs + op.rhs_map.num_inputs
     if len(op.operands) != expected:
         raise op.error(f"expected {expected} operands, but got {len(op.operands)}")
+
+
+_BOUND = c.instance(IntegerAttr, "arbitrary integer attribute")
+
+
+class WithBoundsOp(Operation):
+    """Stands for any value in a range."""
+
+    umin = Attr(_BOUND)
+    umax = Attr(_BOUND)
+    smin = Attr(_BOUND)
+    smax = Attr(_BOUND)
+    result = Result()
+
+
+WITH_BOUNDS = define("test.with_bounds", WithBoundsOp, "attr-dict `:` type($result)", traits.TOTAL)
+
+
+class ReflectBoundsOp(Operation):
+    """Its operand, whose range `--int-range-optimizations` writes into the attributes."""
+
+    value = Operand()
+    umin = OptionalAttr(_BOUND)
+    umax = OptionalAttr(_BOUND)
+    smin = OptionalAttr(_BOUND)
+    smax = OptionalAttr(_BOUND)
+    result = Result()
+
+
+REFLECT_BOUNDS = define(
+    "test.reflect_bounds",
+    ReflectBoundsOp,
+    "attr-dict $value `:` type($result)",
+    traits.all_types_match("value", "result"),
+)

@@ -8,6 +8,7 @@ from typing import Any
 from pyopt.dialects import arith
 from pyopt.dialects.common.lanewise import (
     MEANING,
+    SEMANTICS,
     LaneFunction,
     as_bit,
     computes,
@@ -29,6 +30,8 @@ _FLAGGED: dict[OpDef[Any], Callable[[int, int, int, int], int]] = {
     arith.DIVSI: integers.div_signed,
     arith.DIVUI: integers.div_unsigned,
 }
+SEMANTICS.update({definition: [function] for definition, function in _FLAGGED.items()})
+SEMANTICS[arith.TRUNCI] = [integers.truncate]
 
 
 @MEANING.register(*_FLAGGED)

@@ -38,6 +38,13 @@ MEANING: Final[Interface[Callable[[Any], Sequence[LaneFunction]]]] = Interface(
     "pyopt.dialects.{}.meanings"
 )
 
+# For an op that is just one function of `semantics` for each result, those functions.
+SEMANTICS: Final[dict[OpDef[Any], Sequence[Callable[..., int]]]] = {}
+
+
+def semantics_of(op: Operation) -> Sequence[Callable[..., int]]:
+    return SEMANTICS.get(op.definition, ()) if MEANING.of(op) else ()
+
 
 def lane_functions(op: Operation) -> Sequence[LaneFunction] | None:
     """One function for each result, if `op` works lane by lane."""
@@ -62,6 +69,7 @@ def computes(definition: OpDef[Any], *functions: Callable[..., int]) -> None:
     def bind(function: Callable[..., int], layout: int | FloatFormat) -> LaneFunction:
         return lambda *operands: function(*operands, layout)
 
+    SEMANTICS[definition] = functions
     MEANING.register(definition)(
         lambda op: [bind(function, _layout_of(op.operands[0].type)) for function in functions]
     )
@@ -69,6 +77,7 @@ def computes(definition: OpDef[Any], *functions: Callable[..., int]) -> None:
 
 def converts(definition: OpDef[Any], function: Callable[[int, Any, Any], int]) -> None:
     """The op's result is `function(operand, its layout, the result's layout)`."""
+    SEMANTICS[definition] = [function]
 
     @MEANING.register(definition)
     def meaning(op: Operation) -> list[LaneFunction]:

@@ -1,0 +1,1 @@
+"""Analyses that follow values through branches, regions and calls."""

@@ -1,0 +1,49 @@
+"""Where control may go from an op, given what is known of its operands."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from pyopt.analysis.calls import has_known_exits
+from pyopt.dialects import cf, scf
+from pyopt.dialects.common.region_flow import Edge, RegionBranch
+from pyopt.dialects.scf.ranges import constant_trip_count
+from pyopt.ir.core import Operation, Region, Value
+
+# The signed number that a value is known to be.
+Numbers = Callable[[Value], int | None]
+
+
+def known_edges(op: Operation) -> list[Edge] | None:
+    """All the ways into and out of the regions of `op`; None if there may be others."""
+    if not isinstance(op, RegionBranch) or not all(map(has_known_exits, op.regions)):
+        return None
+    edges = op.edges()
+    entered = {edge.target for edge in edges}
+    others = [region for region in op.regions if region.blocks and region not in entered]
+    return edges + [Edge(op, [], region, []) for region in others]
+
+
+def taken_successors(branch: Operation, number: Numbers) -> Sequence[int]:
+    """The positions of the successors that `branch` may go to."""
+    if isinstance(branch, cf.CondBranchOp) and (condition := number(branch.condition)) is not None:
+        return [0 if condition else 1]
+    if isinstance(branch, cf.SwitchOp) and (flag := number(branch.flag)) is not None:
+        return [next((k for k, case in enumerate(branch.cases, 1) if case.value == flag), 0)]
+    return range(len(branch.successors))
+
+
+def taken_edges(source: Operation, edges: list[Edge], number: Numbers) -> list[Edge]:
+    """Those of `edges`, which all start at `source`, that control may follow."""
+    target: Region | None
+    if isinstance(source, scf.IfOp) and (condition := number(source.condition)) is not None:
+        target = source.then_region if condition else source.else_region
+    elif isinstance(source, scf.IndexSwitchOp) and (selector := number(source.arg)) is not None:
+        target = source.region_for(selector)
+    elif isinstance(source, scf.ConditionOp) and (go := number(source.condition)) is not None:
+        target = source.block.region.op.regions[1] if go else None
+    elif isinstance(source, scf.ForOp) and (trips := constant_trip_count(source.range)) is not None:
+        target = source.region if trips else None
+    else:
+        return edges
+    return [edge for edge in edges if edge.target is target]

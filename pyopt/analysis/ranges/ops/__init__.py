@@ -1,0 +1,1 @@
+"""The ranges of the ops that neither their semantics nor their value-bounds facts settle."""

@@ -1,0 +1,1 @@
+"""The calls of each dialect that can be inlined."""

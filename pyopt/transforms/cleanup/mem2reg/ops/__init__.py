@@ -1,0 +1,1 @@
+"""The stack slots of each dialect, and its accesses to them."""
