@@ -42,8 +42,11 @@ def signature_of(op: Operation, seen: dict[tuple[object, ...], Signature]) -> Si
     """An op remembers its last one: checking that takes half as long as looking it up."""
     known = op.last_signature
     if known is None or not known.describes(op):
-        counts = (op.definition, len(op.operands), len(op.regions), len(op.successors))
-        key = (counts, *op.operand_types, *op.result_types, *op.attrs, *op.attrs.values())
+        parts: list[object] = [op.definition, len(op.operands), len(op.regions), len(op.successors)]
+        for value in op.operands + op.results:
+            parts.append(value.type)
+        parts += op.attrs.items()
+        key = tuple(parts)
         known = seen.get(key)
         if known is None:
             known = seen[key] = Signature(op)

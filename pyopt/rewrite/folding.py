@@ -16,6 +16,7 @@ from pyopt.ir.core import Operation, Value
 from pyopt.ir.definition import OpDef
 from pyopt.ir.locations import Location
 from pyopt.ir.types import Type
+from pyopt.rewrite.matching import NEEDED_PRODUCER, Producer, needs_constant_operand, producers_of
 
 Folded = Value | Attribute
 FoldResult = Folded | Sequence[Folded] | Operation | None
@@ -32,10 +33,15 @@ def load_rules(definition: OpDef[Any]) -> None:
 
 def fold(op: Operation) -> Sequence[Folded] | None:
     """What `op`'s results fold to: None if nothing, and empty if it changed in place."""
-    definition = op.definition
-    if not definition.has_loaded_rules:
-        load_rules(definition)
-    for rule in definition.folds:
+    load_rules(op.definition)
+    return try_folds(op, producers_of(op))
+
+
+def try_folds(op: Operation, producers: set[Producer | None]) -> Sequence[Folded] | None:
+    """`fold`, for an op whose rules are loaded and whose `producers_of` are known."""
+    for rule in op.definition.folds:
+        if NEEDED_PRODUCER.get(rule) not in producers:
+            continue
         folded = rule(op)
         if folded is None:
             continue
@@ -56,6 +62,7 @@ def materialize(dialect: str, attr: Attribute, type: Type, loc: Location) -> Ope
     return dialects.MATERIALIZERS[dialect](attr, type, loc)
 
 
+@needs_constant_operand
 def _constants_last(op: Operation) -> FoldResult:
     """c + x -> x + c"""
     if len(op.operands) == 2 and constant_of(op.operands[0]) is None:

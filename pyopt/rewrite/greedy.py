@@ -16,8 +16,9 @@ from pyopt.ir.dominance import is_graph
 from pyopt.ir.effects import is_dead
 from pyopt.rewrite.constant_pool import ConstantPool
 from pyopt.rewrite.context import Context
-from pyopt.rewrite.folding import fold, load_rules
+from pyopt.rewrite.folding import load_rules, try_folds
 from pyopt.rewrite.listener import Listener
+from pyopt.rewrite.matching import NEEDED_PRODUCER, producers_of
 from pyopt.rewrite.regions import erase_unreachable, fed_by_cycles, simplify_regions
 from pyopt.rewrite.rewriter import Replacement, Rewriter
 
@@ -62,6 +63,7 @@ class _Driver(Listener):
         self.worklist: dict[Operation, None] = {}  # a stack without repeats
         self.isolated: dict[Operation, None] = {}
         self.cyclic: set[Operation] = set()
+        self.rewrites_left = 0  # in this sweep; negative if there is no limit
 
     def run(self) -> bool:
         strategy = self.strategy
@@ -115,11 +117,11 @@ class _Driver(Listener):
 
     def _drain_worklist(self) -> bool:
         changed = False
-        rewrites = 0
+        self.rewrites_left = self.strategy.max_rewrites
         worklist = self.worklist
         visits: dict[Operation, int] = {}
         waiting: dict[Operation, None] = {}
-        while (worklist or waiting) and rewrites != self.strategy.max_rewrites:
+        while (worklist or waiting) and self.rewrites_left:
             if not worklist:
                 worklist.update(waiting)
                 waiting.clear()
@@ -135,32 +137,33 @@ class _Driver(Listener):
             if is_dead(op):
                 self.rewriter.erase(op)
                 changed = True
-            elif op in self.cyclic:
-                continue
-            elif self._fold(op):
+            elif op not in self.cyclic and self._apply_rules(op):
                 changed = True
-            elif self._apply_patterns(op):
-                changed = True
-                rewrites += 1
         worklist.clear()
         return changed
 
-    def _fold(self, op: Operation) -> bool:
-        folded = None if op.definition.is_constant else fold(op)
-        if folded is None:
-            return False
-        if not folded:
-            self.rewriter.notify_modified(op)
-            return True
-        return self.rewriter.replace_by_fold(op, folded)
-
-    def _apply_patterns(self, op: Operation) -> bool:
+    def _apply_rules(self, op: Operation) -> bool:
+        """The first fold that applies, or else the first pattern."""
         definition = op.definition
+        if not definition.has_loaded_rules:  # of an op that was moved here
+            load_rules(definition)
         patterns = (
             definition.patterns if self.patterns is None else self.patterns.get(definition, ())
         )
-        for pattern in patterns:  # noqa: SIM110 (a generator is slower)
-            if self.rewriter.apply(pattern, op):
+        folds = bool(definition.folds) and not definition.is_constant
+        if not (folds or patterns):
+            return False
+        producers = producers_of(op)
+        folded = try_folds(op, producers) if folds else None
+        if folded is not None:
+            if not folded:
+                self.rewriter.notify_modified(op)
+                return True
+            if self.rewriter.replace_by_fold(op, folded):
+                return True
+        for pattern in patterns:
+            if NEEDED_PRODUCER.get(pattern) in producers and self.rewriter.apply(pattern, op):
+                self.rewrites_left -= 1
                 return True
         return False
 
@@ -178,7 +181,8 @@ class _Driver(Listener):
         if op.regions:
             for inner in op.walk():
                 self.worklist[inner] = None
-                load_rules(inner.definition)
+                if not inner.definition.has_loaded_rules:
+                    load_rules(inner.definition)
 
     def notify_moved(self, op: Operation) -> None:
         self._push(op)

@@ -11,7 +11,7 @@ from pyopt.ir.fields import OPERAND_SEGMENTS, RESULT_SEGMENTS, ValueGroup
 from pyopt.ir.traits import same_type
 from pyopt.ir.types import Type
 from pyopt.syntax.format_compiler import ALL_OPERANDS, ALL_RESULTS, FormatCompiler
-from pyopt.syntax.format_elements import ATTR_DICT_SLOT, Found
+from pyopt.syntax.format_elements import ATTR_DICT_SLOT, Found, Literal
 from pyopt.syntax.op_state import OpState
 
 if TYPE_CHECKING:
@@ -37,6 +37,7 @@ class _Typing:
         self.group = group
         self.values = values
         self.types = types
+        self.same_as = types  # the slot whose first type is this field's too, if there is one
         self.fixed = group.constraint.only
         self.source: _Typing | None = None
         self.derive: Callable[[Any], Type] | None = None
@@ -51,10 +52,12 @@ class _Typing:
         if self.source is None or self.derive is None:
             raise p.error(f"expected a type for '{self.group.name}'", at)
         origin = self.source.first_type(p, found, at)
+        if self.derive is same_type:
+            return origin
         type = self.derived.get(origin)
         if type is None:
             group = self.source.group
-            if self.derive is not same_type and not group.constraint.admits(origin):
+            if not group.constraint.admits(origin):
                 raise p.error(
                     f"'{group.name}' must be {group.constraint.summary}, but got '{origin}'", at
                 )
@@ -66,6 +69,11 @@ class Format:
     def __init__(self, definition: OpDef[Any]) -> None:
         compiler = FormatCompiler(definition)
         self.elements = compiler.elements()
+        # Half of the elements are literals or absent options, which are read without a call.
+        self.steps = [
+            (element, element.token if isinstance(element, Literal) else None, element.opener)
+            for element in self.elements
+        ]
         schema = self.schema = definition.schema
         slots = compiler.slots
         self.attrs = [(slots[f.name], key) for key, f in schema.attrs.items() if f.name in slots]
@@ -92,14 +100,18 @@ class Format:
 
     def print(self, op: Operation, p: Printer) -> str:
         text = ""
-        for element in self.elements:
-            text += element.print(op, p)
+        for element, literal, _ in self.steps:
+            text += element.print(op, p) if literal is None else element.space + literal
         return text
 
     def parse(self, p: Parser, state: OpState) -> None:
         found = self.blank.copy()
-        for element in self.elements:
-            element.parse(p, found)
+        tokens = p.tokens
+        for element, literal, opener in self.steps:
+            if literal == tokens[p.pos]:
+                p.pos += 1
+            elif not opener or opener == tokens[p.pos]:
+                element.parse(p, found)
 
         if found[ATTR_DICT_SLOT]:
             state.attrs = found[ATTR_DICT_SLOT]
@@ -134,7 +146,8 @@ class Format:
             if typing.types >= 0 and not (len(refs) == len(found[typing.types]) == 1):
                 operands += p.resolve_each(refs, found[typing.types], None if refs else state.at)
             elif refs:
-                type = typing.first_type(p, found, state.at)
+                written = found[typing.same_as] if typing.same_as >= 0 else None
+                type = written[0] if written else typing.first_type(p, found, state.at)
                 for ref in refs:
                     operands.append(p.resolve(ref, type))
 
@@ -149,4 +162,6 @@ def _link(definition: OpDef[Any], typings: list[_Typing]) -> dict[str, _Typing]:
             if target in fields and target not in known and source in known:
                 typing = known[target] = fields[target]
                 typing.source, typing.derive = known[source], derive
+                if derive is same_type:
+                    typing.same_as = known[source].same_as
     return known

@@ -27,6 +27,7 @@ ATTR_DICT_SLOT: Final = 0
 class Element:
     def __init__(self) -> None:
         self.space = ""  # printed in front
+        self.opener = ""  # for an element that may be left out: its first token, if that is fixed
 
     def parse(self, p: Parser, found: Found) -> None:
         pass
@@ -88,9 +89,11 @@ class OperandsOf(Variable):
         self.is_single = group.is_single
 
     def parse(self, p: Parser, found: Found) -> None:
-        if self.group.is_variadic:
+        if self.is_single:
+            found[self.slot] = [p.operand()]
+        elif self.group.is_variadic:
             found[self.slot] = p.operands()
-        elif self.is_single or p.at_operand():
+        elif p.at_operand():
             found[self.slot] = [p.operand()]
 
     def print(self, op: Operation, p: Printer) -> str:
@@ -164,7 +167,8 @@ class AttributeOf(Variable):
         return op.attrs.get(self.field.key, self.field.default)
 
     def is_present(self, op: Operation) -> bool:
-        return self.contents(op) is not self.field.default
+        default = self.field.default
+        return op.attrs.get(self.field.key, default) is not default
 
 
 class GroupFlag(AttributeOf):
@@ -239,10 +243,11 @@ class AttrDict(Element):
         self.definition = definition
         self.has_keyword = has_keyword
         self.elided = elided
+        self.opener = "attributes" if has_keyword else "{"
 
     def parse(self, p: Parser, found: Found) -> None:
         at = p.pos
-        if p.tokens[at] != ("attributes" if self.has_keyword else "{"):
+        if p.tokens[at] != self.opener:
             return
         attrs = found[ATTR_DICT_SLOT] = p.keyword_attr_dict() if self.has_keyword else p.attr_dict()
         fault = attribute_fault(self.definition.schema.attrs, attrs)
@@ -267,14 +272,17 @@ class OptionalGroup(Element):
         self.then = then
         self.anchor = anchor
         self.otherwise = otherwise
+        self.is_anchor_in_then = anchor not in otherwise
         self.first = next(element for element in then if not isinstance(element, Whitespace))
+        if isinstance(self.first, Literal) and not otherwise:
+            self.opener = self.first.token
 
     def parse(self, p: Parser, found: Found) -> None:
         for element in self.then if self.first.starts(p) else self.otherwise:
             element.parse(p, found)
 
     def print(self, op: Operation, p: Printer) -> str:
-        takes_then = self.anchor.is_present(op) == (self.anchor not in self.otherwise)
+        takes_then = self.anchor.is_present(op) == self.is_anchor_in_then
         elements = self.then if takes_then else self.otherwise
         return "".join([element.print(op, p) for element in elements]) if elements else ""
 

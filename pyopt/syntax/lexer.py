@@ -8,9 +8,8 @@ first seen. Offsets, lines and columns are worked out only if someone asks.
 from __future__ import annotations
 
 import re
+import sys
 from bisect import bisect_right
-from functools import lru_cache
-from itertools import chain
 from typing import Final
 
 from pyopt.ir.attributes import Show
@@ -30,7 +29,7 @@ _SIMPLE: Final = (
 _TOKEN: Final = re.compile(
     rf"{_SPACE}(%{_SUFFIX}(?:#\d+)?|[,:=()\[\]}}]|{_COMPOUND}|{_SIMPLE})", re.ASCII
 )
-_REMEMBERED_LINES: Final = 4096
+_BATCH: Final = 1 << 14  # characters
 
 _MALFORMED: Final = {
     ".": "expected three consecutive dots for an ellipsis",
@@ -43,10 +42,13 @@ _MALFORMED: Final = {
 }
 
 
-def _tokens_of(line: str) -> list[str]:
-    tokens: list[str] = _TOKEN.findall(line)
-    while tokens and not tokens[-1]:
-        tokens.pop()
+def _tokens_of(text: str, start: int) -> list[str]:
+    """Equal tokens share one string. Cutting some lines at a time keeps the copies few."""
+    tokens: list[str] = []
+    while start < len(text):
+        end = text.find("\n", start + _BATCH) + 1 or len(text)  # no token spans lines
+        tokens += map(sys.intern, filter(None, _TOKEN.findall(text, start, end)))
+        start = end
     return tokens
 
 
@@ -98,9 +100,7 @@ class Tokens:
         self._start = 0 if parent is None else self.text.index("<")
         self._ends: list[int] = []
         self.items: list[str] = [] if parent is None else [self.text[: self._start]]
-        # No token spans lines. Lines recur, and so their tokens are found and stored only once.
-        lines = self.text[self._start :].split("\n")
-        self.items += chain.from_iterable(map(lru_cache(_REMEMBERED_LINES)(_tokens_of), lines))
+        self.items += _tokens_of(self.text, self._start)
         self.items += ["", "", ""]  # so that looking ahead is always safe
 
     def end(self, index: int) -> int:

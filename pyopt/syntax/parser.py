@@ -187,14 +187,8 @@ class Parser(ValueParser):
                 self.define(self.tokens[ref] + (f"#{number}" if number else ""), next(results), ref)
 
     def _unnamed_operation(self) -> Operation:
-        loc = TokenLocation(self.stream, self.pos)
-        op = self._new_operation(loc)
-        if self.tokens[self.pos] == "loc":
-            op.loc = self.trailing_location() or loc
-        return op
-
-    def _new_operation(self, loc: Location) -> Operation:
         at = self.pos
+        loc = TokenLocation(self.stream, at)
         definition = self._definitions.get(self.tokens[at])
         outer_op, outer_dialect = self.custom_op, self.default_dialect
         if definition is None and self.at_string():
@@ -206,6 +200,8 @@ class Parser(ValueParser):
             self.op_start, self.pos = at, at + 1
             op = self._custom_operation(definition, OpState(loc, at))
         self.custom_op, self.default_dialect = outer_op, outer_dialect
+        if self.tokens[self.pos] == "loc":
+            op.loc = self.trailing_location() or loc
         return op
 
     def _custom_definition(self) -> OpDef[Any]:

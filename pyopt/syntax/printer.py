@@ -46,7 +46,7 @@ class Printer:
 
     def show(self, attr: Attribute) -> str:
         """A type or an attribute."""
-        return self.formatter.show(attr)
+        return self.formatter.texts.get(attr) or self.formatter.show(attr)
 
     def types(self, types: Iterable[Type]) -> str:
         return format_types(types, self.formatter.show)
@@ -154,12 +154,7 @@ class Printer:
     # Operations
 
     def operation(self, op: Operation) -> str:
-        location = self.formatter.show_deferred(op.loc.resolve()) if self.debug_info else ""
-        text = self.unnamed_operation(op)
-        if location and self.formatter.style.pretty_locations:
-            text += " " + self.formatter.format_in_full(op.loc.resolve())
-        elif location:
-            text += f" loc({location})" if location[0] == "#" else f" {location}"
+        text = self._located_operation(op) if self.debug_info else self.unnamed_operation(op)
         if self.naming.numbers_ops:
             text += op_comment(op, self.naming)
         results = op.results
@@ -167,6 +162,13 @@ class Printer:
             return text
         names = self.value_names[results[0]] if len(results) == 1 else self.naming.groups[op]
         return f"{names} = {text}"
+
+    def _located_operation(self, op: Operation) -> str:
+        location = self.formatter.show_deferred(op.loc.resolve())
+        text = self.unnamed_operation(op)
+        if self.formatter.style.pretty_locations:
+            return f"{text} {self.formatter.format_in_full(op.loc.resolve())}"
+        return f"{text} loc({location})" if location[0] == "#" else f"{text} {location}"
 
     def unnamed_operation(self, op: Operation) -> str:
         """An op without the names of its results and without its location."""
@@ -178,12 +180,14 @@ class Printer:
         name = (
             definition.short_name if definition.dialect == self.default_dialect else definition.name
         )
-        text = self._custom_form(op, definition.print)
+        if definition.schema.inherent.issuperset(op.attrs):
+            text = definition.print(op, self)
+        else:
+            text = self._custom_form(op, definition.print)
         return self.generic_form(op) if text is None else name + text
 
     def _custom_form(self, op: Operation, print: Callable[[Any, Any], str | None]) -> str | None:
-        if not op.has_discardable_attrs():
-            return print(op, self)
+        """Of an op with discardable attributes. None if it leaves one out."""
         discardable = frozenset(op.discardable_attrs())
         if (op.definition, discardable) in self._lossy:
             return None  # printing nested ops twice at each level would take exponential time

@@ -12,6 +12,7 @@ from pyopt.ir.definition import OpDef
 from pyopt.ir.twos_complement import to_unsigned
 from pyopt.ir.types import bit_width
 from pyopt.rewrite.folding import FoldResult
+from pyopt.rewrite.matching import needs_constant_operand
 
 Fold = Callable[[Any], FoldResult]
 # A number, or how to find it from the width, as for the least signed value.
@@ -29,17 +30,23 @@ def equals(value: Value, number: Number) -> bool:
 
 def neutral(number: Number) -> Fold:
     """f(x, number) -> x"""
-    return lambda op: op.operands[0] if equals(op.operands[1], number) else None
+    return needs_constant_operand(
+        lambda op: op.operands[0] if equals(op.operands[1], number) else None
+    )
 
 
 def absorbing(number: Number) -> Fold:
     """f(x, number) -> number"""
-    return lambda op: op.operands[1] if equals(op.operands[1], number) else None
+    return needs_constant_operand(
+        lambda op: op.operands[1] if equals(op.operands[1], number) else None
+    )
 
 
 def zero_for(number: Number) -> Fold:
     """f(x, number) -> 0"""
-    return lambda op: filled(op.result.type, 0) if equals(op.operands[1], number) else None
+    return needs_constant_operand(
+        lambda op: filled(op.result.type, 0) if equals(op.operands[1], number) else None
+    )
 
 
 def for_equal_operands(number: int) -> Fold:

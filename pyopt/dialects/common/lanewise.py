@@ -30,6 +30,7 @@ from pyopt.ir.types import (
     bit_width,
     element_type,
 )
+from pyopt.rewrite.matching import needs_constant_operand
 
 # From one raw scalar for each operand to the raw scalar of one result. May raise `NoValue`.
 LaneFunction = Callable[..., int]
@@ -93,6 +94,7 @@ def as_bit(predicate: Callable[..., bool]) -> Callable[..., int]:
 # Folding
 
 
+@needs_constant_operand
 def fold_constants(op: Operation) -> list[Attribute] | None:
     """Poison if an operand is poison, and else the results on constant operands."""
     constants = list(map(constant_of, op.operands))
@@ -101,6 +103,7 @@ def fold_constants(op: Operation) -> list[Attribute] | None:
     return fold_numbers(op) if all(constants) else None
 
 
+@needs_constant_operand
 def fold_numbers(op: Operation) -> list[Attribute] | None:
     """The results on constant operands, for the ops through which MLIR does not fold poison."""
     if not all(map(constant_of, op.operands)):

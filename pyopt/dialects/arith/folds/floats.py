@@ -11,6 +11,7 @@ from pyopt.ir.constants import uniform_of
 from pyopt.ir.core import Value
 from pyopt.ir.numbers import FloatAttr
 from pyopt.rewrite.folding import FoldResult
+from pyopt.rewrite.matching import needs_constant_operand
 
 
 def _is_exactly(value: Value, number: float) -> bool:
@@ -27,9 +28,10 @@ def _is_exactly(value: Value, number: float) -> bool:
 
 def neutral(number: float) -> Fold:
     """f(x, number) -> x"""
-    return lambda op: op.lhs if _is_exactly(op.rhs, number) else None
+    return needs_constant_operand(lambda op: op.lhs if _is_exactly(op.rhs, number) else None)
 
 
+@needs_constant_operand
 def times_zero(op: FloatBinaryOp) -> FoldResult:
     """x * 0 -> 0, if neither NaN nor the sign of zero matters"""
     if not (op.fastmath.has("nnan") and op.fastmath.has("nsz")):

@@ -16,6 +16,7 @@ from pyopt.dialects.common.lanewise import filled, fold_numbers
 from pyopt.dialects.common.semantics.integers import signed_max, signed_min
 from pyopt.ir.core import Value
 from pyopt.rewrite.folding import FoldResult
+from pyopt.rewrite.matching import needs_operand_from
 
 
 def _other_operand(op: BinaryOp | None, known: Value) -> Value | None:
@@ -29,6 +30,7 @@ def _either_way(op: BinaryOp) -> list[tuple[Value, Value]]:
     return [(op.lhs, op.rhs), (op.rhs, op.lhs)]
 
 
+@needs_operand_from(arith.SUBI)
 def add_back(op: BinaryOp) -> FoldResult:
     """(a - b) + b -> a"""
     for first, second in _either_way(op):
@@ -37,11 +39,13 @@ def add_back(op: BinaryOp) -> FoldResult:
     return None
 
 
+@needs_operand_from(arith.ADDI)
 def take_back(op: BinaryOp) -> FoldResult:
     """(a + b) - b -> a"""
     return _other_operand(op.lhs.defined_by(arith.ADDI), op.rhs)
 
 
+@needs_operand_from(arith.MULI)
 def divide_back(op: BinaryOp) -> FoldResult:
     """(a * b) / b -> a, if the product does not wrap"""
     product = op.lhs.defined_by(arith.MULI)
@@ -51,6 +55,7 @@ def divide_back(op: BinaryOp) -> FoldResult:
     return _other_operand(product, op.rhs)
 
 
+@needs_operand_from(arith.XORI)
 def xor_back(op: BinaryOp) -> FoldResult:
     """(a ^ b) ^ b -> a"""
     for first, second in _either_way(op):
@@ -68,16 +73,19 @@ def _complement_mask(op: BinaryOp) -> Value | None:
     return None
 
 
+@needs_operand_from(arith.XORI)
 def and_complement(op: BinaryOp) -> FoldResult:
     """x & ~x -> 0"""
     return filled(op.result.type, 0) if _complement_mask(op) else None
 
 
+@needs_operand_from(arith.XORI)
 def or_complement(op: BinaryOp) -> FoldResult:
     """x | ~x -> -1"""
     return _complement_mask(op)
 
 
+@needs_operand_from(arith.ANDI)
 def and_again(op: BinaryOp) -> FoldResult:
     """(a & b) & b -> a & b"""
     for first, second in _either_way(op):

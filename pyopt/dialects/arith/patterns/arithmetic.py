@@ -10,10 +10,12 @@ from pyopt.dialects.common.semantics.integers import NSW, fits_signed
 from pyopt.ir.constants import constant_int
 from pyopt.ir.types import INDEX, bit_width, element_type
 from pyopt.rewrite.greedy import PatternResult
+from pyopt.rewrite.matching import needs_constant_operand, needs_operand_from
 from pyopt.rewrite.rewriter import Rewriter
 
 
 @arith.ADDI.pattern
+@needs_operand_from(arith.MULI)
 def add_negation(op: WrappingOp, rewriter: Rewriter) -> PatternResult:
     """x + y * -1 -> x - y"""
     for kept, other in ((op.lhs, op.rhs), (op.rhs, op.lhs)):
@@ -23,6 +25,7 @@ def add_negation(op: WrappingOp, rewriter: Rewriter) -> PatternResult:
 
 
 @arith.SUBI.pattern
+@needs_operand_from(arith.SUBI)
 def cancel_minuend(op: WrappingOp, rewriter: Rewriter) -> PatternResult:
     """(a - b) - a -> 0 - b"""
     inner = op.lhs.defined_by(arith.SUBI)
@@ -34,6 +37,7 @@ def cancel_minuend(op: WrappingOp, rewriter: Rewriter) -> PatternResult:
 
 
 @arith.MULI.pattern
+@needs_constant_operand
 def merge_factors(op: WrappingOp, rewriter: Rewriter) -> PatternResult:
     """(x * c0) * c1 -> x * (c0 * c1)"""
     inner = op.lhs.defined_by(arith.MULI)
@@ -72,6 +76,7 @@ def wide_product_of_one(op: MulExtendedOp, rewriter: Rewriter) -> PatternResult:
 
 @arith.MULF.pattern
 @arith.DIVF.pattern
+@needs_operand_from(arith.NEGF)
 def cancel_negations(op: FloatBinaryOp, rewriter: Rewriter) -> PatternResult:
     """-x * -y -> x * y"""
     lhs, rhs = op.lhs.defined_by(arith.NEGF), op.rhs.defined_by(arith.NEGF)

@@ -8,10 +8,12 @@ from pyopt.dialects.common.identities import equals
 from pyopt.ir.core import Value
 from pyopt.ir.types import I1, IntegerType
 from pyopt.rewrite.greedy import PatternResult
+from pyopt.rewrite.matching import needs_operand_from
 from pyopt.rewrite.rewriter import Rewriter
 
 
 @arith.XORI.pattern
+@needs_operand_from(arith.CMPI)
 def invert_comparison(op: BinaryOp, rewriter: Rewriter) -> PatternResult:
     """not (a < b) -> a >= b"""
     compare = op.lhs.defined_by(arith.CMPI)

@@ -15,6 +15,7 @@ from pyopt.ir.definition import OpDef
 from pyopt.ir.twos_complement import to_unsigned
 from pyopt.ir.types import bit_width
 from pyopt.rewrite.greedy import Pattern, PatternResult
+from pyopt.rewrite.matching import needs_constant_operand
 from pyopt.rewrite.rewriter import Rewriter
 
 
@@ -46,6 +47,7 @@ def _merge(
 ) -> Pattern:
     """outer(inner(x, c0), c1) -> merged(x, combine(c0, c1))"""
 
+    @needs_constant_operand
     def merge_constants(op: WrappingOp, rewriter: Rewriter) -> PatternResult:
         second = outer.match(op)
         first = inner.match(second[1].op) if second else None

@@ -23,9 +23,11 @@ from pyopt.ir.definition import assign
 from pyopt.ir.layouts import has_unit_last_stride
 from pyopt.ir.types import DYNAMIC, ShapedType
 from pyopt.rewrite.folding import FoldResult
+from pyopt.rewrite.matching import needs_operand_from
 
 
 @TRANSFER_READ.fold
+@needs_operand_from(TRANSFER_WRITE)
 def read_after_write(op: TransferReadOp) -> FoldResult:
     """read(write(v, t[i])[i]) -> v, looking past writes elsewhere"""
     if op.base.op is None or op.masking_op:
@@ -47,6 +49,7 @@ def _masks_agree(write: TransferWriteOp, read: TransferReadOp) -> bool:
 
 
 @TRANSFER_WRITE.fold
+@needs_operand_from(TRANSFER_READ)
 def write_of_whole_tensor(op: TransferWriteOp) -> FoldResult:
     """write(read(a), b) -> a, if the vector is all of both tensors"""
     read = op.vector.defined_by(TRANSFER_READ)
@@ -68,6 +71,7 @@ def _is_whole(op: TransferOp) -> bool:
 
 
 @TRANSFER_WRITE.fold
+@needs_operand_from(TRANSFER_READ)
 def write_after_read(op: TransferWriteOp) -> FoldResult:
     """write(read(t[i]), t[i]) -> t"""
     read = op.vector.defined_by(TRANSFER_READ)

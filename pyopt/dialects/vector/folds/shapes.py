@@ -28,6 +28,7 @@ from pyopt.ir.elements import DenseElementsAttr
 from pyopt.ir.twos_complement import to_unsigned
 from pyopt.ir.types import F16, F32, IntegerType, bit_width
 from pyopt.rewrite.folding import FoldResult
+from pyopt.rewrite.matching import needs_constant_operand, needs_operand_from
 
 BROADCAST.fold(fold_needless_cast)
 SHAPE_CAST.fold(fold_needless_cast)
@@ -37,6 +38,7 @@ BITCAST.fold(fold_needless_cast)
 @BROADCAST.fold
 @SHAPE_CAST.fold
 @TRANSPOSE.fold
+@needs_constant_operand
 def of_splat(op: Operation) -> FoldResult:
     """Rearranging equal elements changes only the type."""
     return splat_or_poison(op.operands[0], vector_type(op.result))
@@ -54,6 +56,7 @@ def of_cast(op: CastOp) -> FoldResult:
 
 
 @BROADCAST.fold
+@needs_operand_from(SHAPE_CAST)
 def broadcast_of_shape_cast(op: BroadcastOp) -> FoldResult:
     """broadcast(shape_cast(v)) -> broadcast(v), if the cast adds or drops leading unit dims"""
     cast = op.source.defined_by(SHAPE_CAST)

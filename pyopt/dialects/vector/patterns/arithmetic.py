@@ -32,6 +32,7 @@ from pyopt.ir.enums import EnumAttr
 from pyopt.ir.numbers import FloatAttr, IntegerAttr, raw_scalar
 from pyopt.ir.types import FloatType, IntegerType, Type, element_type, with_element
 from pyopt.rewrite.greedy import PatternResult
+from pyopt.rewrite.matching import needs_operand_from
 from pyopt.rewrite.rewriter import Rewriter
 
 
@@ -103,6 +104,7 @@ def reduce_unit_dimensions(op: MultiDimReductionOp, rewriter: Rewriter) -> Patte
 
 
 @arith.ADDI.pattern
+@needs_operand_from(CONTRACT)
 def add_to_contraction(op: Operation, rewriter: Rewriter) -> PatternResult:
     """contract(a, b, 0) + c -> contract(a, b, c)"""
     for product, addend in (op.operands, op.operands[::-1]):
@@ -118,6 +120,7 @@ def add_to_contraction(op: Operation, rewriter: Rewriter) -> PatternResult:
 
 
 @arith.ADDF.pattern
+@needs_operand_from(CONTRACT)
 def add_to_float_contraction(op: arith.FloatBinaryOp, rewriter: Rewriter) -> PatternResult:
     """The same, where the flags allow a sum in another order and without the zero."""
     may_reorder = op.fastmath.has("reassoc") and op.fastmath.has("nsz")

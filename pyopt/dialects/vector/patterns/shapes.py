@@ -21,10 +21,12 @@ from pyopt.dialects.vector.shapes import (
 )
 from pyopt.ir.types import VectorType
 from pyopt.rewrite.greedy import PatternResult
+from pyopt.rewrite.matching import needs_operand_from
 from pyopt.rewrite.rewriter import Rewriter
 
 
 @BROADCAST.pattern
+@needs_operand_from(BROADCAST)
 def broadcast_of_broadcast(op: BroadcastOp, rewriter: Rewriter) -> PatternResult:
     """broadcast(broadcast(x)) -> broadcast(x)"""
     inner = op.source.defined_by(BROADCAST)

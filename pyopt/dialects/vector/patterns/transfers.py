@@ -17,10 +17,12 @@ from pyopt.dialects.vector.transfers import (
 )
 from pyopt.ir.constants import constant_int
 from pyopt.rewrite.greedy import PatternResult
+from pyopt.rewrite.matching import needs_operand_from
 from pyopt.rewrite.rewriter import Rewriter
 
 
 @TRANSFER_READ.pattern
+@needs_operand_from(TRANSFER_WRITE)
 def read_of_written_chunk(op: TransferReadOp, rewriter: Rewriter) -> PatternResult:
     """read(write(v, t[i])[i]) -> transpose(broadcast(v)), if both span the same elements"""
     write = op.base.defined_by(TRANSFER_WRITE)
@@ -50,6 +52,7 @@ def write_into_cast(op: TransferWriteOp, rewriter: Rewriter) -> PatternResult:
 
 
 @TRANSFER_WRITE.pattern
+@needs_operand_from(TRANSFER_WRITE)
 def write_after_write(op: TransferWriteOp, rewriter: Rewriter) -> PatternResult:
     """write(y, write(x, t[i])[i]) -> write(y, t[i]), looking past writes elsewhere"""
     if op.masking_op:
