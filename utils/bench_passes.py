@@ -16,7 +16,7 @@ from multiprocessing import get_context
 from generate_ir import generate
 
 import pyopt
-from pyopt.passes.registry import BUILT_IN
+from pyopt.passes.registry import built_in_rows
 
 # Without these, the passes have nothing to do.
 OPTIONS = {
@@ -40,7 +40,7 @@ module attributes {transform.with_named_sequence} {
   }
 }
 """
-PASSES = [name for name, (_, row) in BUILT_IN.items() if name == row.names[0]]
+PASSES = [row.names[0] for _, row in built_in_rows()]
 
 
 def worst_growth(shape, size, runs):

@@ -72,9 +72,10 @@ def compatibility_page():
     """Only the counts are generated."""
     theirs = upstream_names("pass").keys()
     defined = (dialects.COMPLETE | dialects.PARTIAL) & dialects.UPSTREAM
+    ours = registry.built_in_names()
     counts = (
-        f"pyopt has {len(theirs & registry.BUILT_IN.keys())} of mlir-opt 22's {len(theirs)} passes "
-        f"and pipelines, and {len(registry.BUILT_IN.keys() - theirs)} more of its own.\n"
+        f"pyopt has {len(theirs & ours)} of mlir-opt 22's {len(theirs)} passes "
+        f"and pipelines, and {len(ours - theirs)} more of its own.\n"
         f"It has {len(defined)} of its {len(dialects.UPSTREAM)} dialects, and lacks "
         f"{', '.join(sorted(dialects.UPSTREAM - defined))}."
     )

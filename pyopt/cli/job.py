@@ -12,7 +12,7 @@ from pyopt.dialects.common.loading import load
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import Diagnostic, DiagnosticError, error
 from pyopt.passes.pipeline import ANY, Observer, Pipeline, Runner, Step
-from pyopt.passes.registry import find_pass
+from pyopt.passes.registry import find_pass, has_plugin_passes
 from pyopt.rewrite.context import Context
 from pyopt.syntax.lexer import Source
 from pyopt.syntax.output import Style, print_in_context, print_op
@@ -38,7 +38,13 @@ class Job:
         self.context = Context(flags["assume"], self._emit, flags["remarks"])
         self.reports: list[Callable[[], None]] = []
         self.timed: Callable[[str], AbstractContextManager[object]] = nullcontext
-        self.runner = Runner(self.context, self._observers(), flags["verify_each"])
+        verify_each: bool | None = flags["verify_each"]
+        only_touched = verify_each is None and not (
+            flags["load_pass_plugin"] or has_plugin_passes()
+        )
+        self.runner = Runner(
+            self.context, self._observers(), verify_each is not False, only_touched
+        )
 
     def _observers(self) -> list[Observer]:
         """Outermost first. Those that are rarely wanted are imported only then."""

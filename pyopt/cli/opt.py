@@ -105,7 +105,11 @@ def limit(name: str, help: str) -> Callable[[F], F]:
     metavar="[=only-expected]",
     help="Hold diagnostics to the input's expected-* comments; others too, unless only-expected.",
 )
-@click.option("--verify-each/--no-verify-each", default=True, help="Verify after each pass.")
+@click.option(
+    "--verify-each/--no-verify-each",
+    default=None,
+    help="Verify all of the IR after each pass. By default, what the pass may have touched.",
+)
 @switch("--verify-roundtrip", "Check that the input reads back the same once printed.")
 @switch("--mlir-print-op-generic", "Print the generic form.")
 @switch("--mlir-print-debuginfo", "Print locations.")

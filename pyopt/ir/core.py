@@ -528,13 +528,14 @@ class Cloner:
         self.copies: list[tuple[Operation, Operation]] = []
 
     def copy_op(self, op: Operation) -> Operation:
-        regions = tuple([self.copy_region(region) for region in op.regions])
+        regions = tuple([self.copy_region(region) for region in op.regions]) if op.regions else ()
         definition = op.definition
-        copy: Operation = definition.kind(
-            definition, op.loc, [], op.result_types, op.attrs, regions
-        )
+        copy: Operation = definition.kind(definition, op.loc, [], (), op.attrs, regions)
         copy.last_signature = op.last_signature
-        self._learn(op.results, copy.results)
+        for result in op.results:
+            new = self.values[result] = Value(result.type, copy, result.index)
+            new.name = result.name
+            copy.results.append(new)
         self.copies.append((op, copy))
         return copy
 
@@ -542,7 +543,9 @@ class Cloner:
         copy = Region()
         for block in region.blocks:
             new = self.blocks[block] = copy.insert(Block())
-            self._learn(block.args, [new.add_argument(arg.type, arg.loc) for arg in block.args])
+            for arg in block.args:
+                self.values[arg] = new.add_argument(arg.type, arg.loc)
+                self.values[arg].name = arg.name
             for op in block.ops:
                 new.insert(self.copy_op(op))
         return copy
@@ -554,11 +557,6 @@ class Cloner:
                 operand.users[copy] = None
             if op.successors:
                 copy.set_successors([self.blocks.get(block, block) for block in op.successors])
-
-    def _learn(self, originals: list[Value], copies: list[Value]) -> None:
-        for original, copy in zip(originals, copies):
-            copy.name = original.name
-            self.values[original] = copy
 
 
 def remap(values: Iterable[Value], mapping: Mapping[Value, Value]) -> list[Value]:

@@ -12,8 +12,7 @@ Fields count in the order of declaration, a base class's first; a redeclared one
 from __future__ import annotations
 
 from collections.abc import Sequence
-from copy import copy
-from typing import Any, Final, Generic, TypeVar
+from typing import Any, Final, Generic, Self, TypeVar
 
 from pyopt.ir import constraints as c
 from pyopt.ir.attributes import Attribute
@@ -38,6 +37,13 @@ class Field:
     def __init__(self, constraint: Constraint[Any]) -> None:
         self.constraint = constraint
         self.name = ""
+
+    def copy(self) -> Self:
+        """Several times as fast as `copy.copy`, and a dialect makes hundreds as it is imported."""
+        field = object.__new__(type(self))
+        for name, value in vars(self).items():
+            setattr(field, name, value)
+        return field
 
 
 class Group(Field):
@@ -217,7 +223,7 @@ class Schema:
     def __init__(self, kind: type[Operation], refined: dict[str, Constraint[Any]]) -> None:
         self.fields = dict(_fields_of(kind))
         for name, constraint in refined.items():
-            field = self.fields[name] = copy(self.fields[name])
+            field = self.fields[name] = self.fields[name].copy()
             field.constraint = constraint
         fields = self.fields.values()
         self.operands = [f for f in fields if isinstance(f, OperandGroup)]
@@ -258,7 +264,7 @@ def _fields_of(kind: type[Operation]) -> dict[str, Field]:
         for name, member in vars(base).items()
         if isinstance(member, Field)
     }
-    fields = _laid_out[kind] = {name: copy(field) for name, field in declared.items()}
+    fields = _laid_out[kind] = {name: field.copy() for name, field in declared.items()}
     for name, field in fields.items():
         if name in _RESERVED:
             raise TypeError(f"{kind.__name__}.{name} hides a member of Operation")

@@ -19,8 +19,18 @@ _shared: Final[dict[object, Any]] = {}
 
 def verify(op: Operation) -> None:
     """Raise a `DiagnosticError` unless `op` and all in it are valid."""
+    _verify(op, None)
+
+
+def verify_touched(op: Operation, touched: set[Operation]) -> None:
+    """`verify`, where the ops that are not in `touched`, and all in them, are known to be valid."""
+    if op in touched:
+        _verify(op, touched)
+
+
+def _verify(op: Operation, touched: set[Operation] | None) -> None:
     try:
-        _Verifier(op, {}).run()
+        _Verifier(op, {}, touched).run()
     finally:
         _shared.clear()
 
@@ -36,8 +46,14 @@ def shared(make: Callable[[], T]) -> T:
 class _Verifier:
     """Verifies one op, and starts another verifier for each isolated op inside it."""
 
-    def __init__(self, root: Operation, signatures: dict[tuple[object, ...], Signature]) -> None:
+    def __init__(
+        self,
+        root: Operation,
+        signatures: dict[tuple[object, ...], Signature],
+        touched: set[Operation] | None,
+    ) -> None:
         self.root = root
+        self.touched = touched
         self.signatures = signatures
         # The values defined so far around the op being verified. A use of one of them, as nearly
         # all uses are, needs no further look; the other users are checked after the structure.
@@ -64,7 +80,7 @@ class _Verifier:
         errors: list[Diagnostic] = []
         for inner in isolated:
             try:
-                _Verifier(inner, self.signatures).run()
+                _Verifier(inner, self.signatures, self.touched).run()
             except DiagnosticError as failure:
                 errors += failure.diagnostics
         if errors:
@@ -87,7 +103,7 @@ class _Verifier:
                 raise error(owner.loc, "empty block: expect at least a terminator")
             return
 
-        visible = self.visible
+        visible, touched = self.visible, self.touched
         defined = list(block.args)
         visible.update(defined)
         op = block.first
@@ -96,16 +112,18 @@ class _Verifier:
                 raise error(
                     op.loc, "operation with block successors must terminate its parent block"
                 )
-            if not visible.issuperset(op.operands):
-                self.doubtful.append(op)
-            if op.regions and op.definition.is_isolated:
-                isolated.append(op)
-            else:
-                _check_op(op, self.signatures)
-                if op.regions or op.definition.region_checks:
-                    self._check_regions(op)
-            visible.update(op.results)
-            defined += op.results
+            if touched is None or op in touched:
+                if not visible.issuperset(op.operands):
+                    self.doubtful.append(op)
+                if op.regions and op.definition.is_isolated:
+                    isolated.append(op)
+                else:
+                    _check_op(op, self.signatures)
+                    if op.regions or op.definition.region_checks:
+                        self._check_regions(op)
+            results = op.results
+            visible.update(results)
+            defined += results
             op = op.next
         visible.difference_update(defined)
 

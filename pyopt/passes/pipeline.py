@@ -9,8 +9,9 @@ from typing import Protocol
 
 from pyopt.ir import dialects
 from pyopt.ir.core import Operation
-from pyopt.ir.verifier import verify
+from pyopt.ir.verifier import verify, verify_touched
 from pyopt.passes.registry import PipelineError, find_pass, suggestion
+from pyopt.rewrite.changes import Changes
 from pyopt.rewrite.context import Context
 from pyopt.rewrite.invalid_constants import poison_invalid_constants
 from pyopt.rewrite.rewriter import Rewriter
@@ -53,12 +54,20 @@ class Observer(Protocol):
 
 
 class Runner:
+    """With `only_touched`, a pass that reports its changes has only those verified. That is for a
+    run without plugins, whose folds and patterns need not report theirs."""
+
     def __init__(
-        self, context: Context, observers: Sequence[Observer] = (), verify_each: bool = True
+        self,
+        context: Context,
+        observers: Sequence[Observer] = (),
+        verify_each: bool = True,
+        only_touched: bool = False,
     ) -> None:
         self.context = context
         self.observers = observers
         self.verify_each = verify_each
+        self.only_touched = only_touched
 
     def run(self, pipeline: Pipeline, op: Operation) -> None:
         if pipeline.anchor not in (ANY, op.name):
@@ -76,13 +85,20 @@ class Runner:
             for observer in self.observers:
                 stack.enter_context(observer(step, op))
             try:
-                step.definition.function(op, self.context, **step.options)
-                poison_invalid_constants(op, Rewriter(self.context))
-                if self.verify_each:
-                    verify(op)
+                self._run_and_verify(step, op)
             except Exception as failure:
                 failure.add_note(f"in pass '{step.name}'")
                 raise
+
+    def _run_and_verify(self, step: Step, op: Operation) -> None:
+        changes = Changes() if self.only_touched and step.definition.reports_changes else None
+        context = self.context.listened_to_by(changes) if changes else self.context
+        step.definition.function(op, context, **step.options)
+        poison_invalid_constants(op, Rewriter(context))
+        if changes:
+            verify_touched(op, changes.touched_ops())
+        elif self.verify_each:
+            verify(op)
 
 
 def parse_pipeline(text: str) -> Pipeline:

@@ -13,7 +13,7 @@ is annotated `tuple[str, ...]`.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from importlib import import_module
 from types import SimpleNamespace
@@ -35,13 +35,6 @@ _FAMILIES = (
     "transform",
     "inspection",
 )
-# For each name, the package that holds the pass, and its row there.
-BUILT_IN: dict[str, tuple[str, Row]] = {
-    name: (package, row)
-    for package in [f"pyopt.passes.{family}" for family in _FAMILIES]
-    for row in import_module(package).PASSES
-    for name in row.names
-}
 _BOOLEANS = {"": True, "true": True, "1": True, "false": False, "0": False}
 _OPTION = re.compile(r"""([^\s=]+)(?:=(\{[^}]*\}|"[^"]*"|'[^']*'|\S*))?""")
 # The type of an option's default, its name in a message, and how to read it. A bool is an int too.
@@ -60,8 +53,9 @@ class PipelineError(ValueError):
 
 
 class Pass:
-    def __init__(self, name: str, function: PassFunction) -> None:
+    def __init__(self, name: str, function: PassFunction, reports_changes: bool = False) -> None:
         self.name = name
+        self.reports_changes = reports_changes
         self.function = function
         keywords: dict[str, Any] = function.__kwdefaults__ or {}
         self.defaults = {key.replace("_", "-"): value for key, value in keywords.items()}
@@ -121,11 +115,28 @@ class Pass:
         return text
 
 
+def built_in_rows() -> Iterator[tuple[str, Row]]:
+    """Each row with the package that holds its pass. A family is imported only when reached."""
+    for family in _FAMILIES:
+        package = f"pyopt.passes.{family}"
+        for row in import_module(package).PASSES:
+            yield package, row
+
+
+def built_in_names() -> set[str]:
+    return {name for _, row in built_in_rows() for name in row.names}
+
+
+@cache
+def _built_in(name: str) -> tuple[str, Row] | None:
+    return next(((package, row) for package, row in built_in_rows() if name in row.names), None)
+
+
 def register_pass(name: str) -> Callable[[PassFunction], PassFunction]:
     """Decorator that makes a function the pass `--name`."""
 
     def register(function: PassFunction) -> PassFunction:
-        if name in BUILT_IN:
+        if _built_in(name):
             raise PipelineError(f"'{name}' is the name of a built-in pass")
         _plugins[name] = function
         return function
@@ -134,14 +145,18 @@ def register_pass(name: str) -> Callable[[PassFunction], PassFunction]:
 
 
 def pass_names() -> list[str]:
-    return sorted([*BUILT_IN, *_plugins])
+    return sorted([*built_in_names(), *_plugins])
 
 
 def has_pass(name: str) -> bool:
     """Installed plugins are looked for only if the name is otherwise unknown: it takes 30 ms."""
-    if name not in BUILT_IN and name not in _plugins:
+    if not _built_in(name) and name not in _plugins:
         load_installed_plugins()
-    return name in BUILT_IN or name in _plugins
+    return _built_in(name) is not None or name in _plugins
+
+
+def has_plugin_passes() -> bool:
+    return bool(_plugins)
 
 
 def find_pass(name: str) -> Pass:
@@ -152,10 +167,12 @@ def find_pass(name: str) -> Pass:
             what_is_lacking(name)
             or f"'{name}' does not refer to a registered pass{suggestion(name, pass_names())}"
         )
-    if name in _plugins:
+    found = _built_in(name)
+    if found is None:
         return Pass(name, _plugins[name])
-    package, row = BUILT_IN[name]
-    return Pass(name, getattr(import_module(f"{package}.{row.module}"), row.function))
+    package, row = found
+    function = getattr(import_module(f"{package}.{row.module}"), row.function)
+    return Pass(name, function, row.reports_changes)
 
 
 @cache

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Sequence
 from typing import Final
 
@@ -116,7 +117,7 @@ class Names:
 
     def _number(self) -> str:
         self._next_value += 1
-        return f"%{self._next_value - 1}"
+        return sys.intern(f"%{self._next_value - 1}")  # each function has the same numbers
 
     def _unique(self, stem: str) -> str:
         name = stem

@@ -6,7 +6,7 @@ from pyopt.ir import dialects
 from pyopt.ir.attributes import format_name
 from pyopt.syntax.attribute_parser import AttributeParser
 from pyopt.syntax.cursor import is_word
-from pyopt.syntax.foreign import UPSTREAM_DIALECT
+from pyopt.syntax.foreign import UPSTREAM_DIALECTS
 from pyopt.syntax.literals import hex_bytes
 
 # The text of each entry, by section, group and key.
@@ -40,7 +40,7 @@ def _group(p: AttributeParser, section: str, metadata: Metadata) -> None:
             return
         if group in dialects.COMPLETE:
             raise p.syntax_error(f"unexpected 'resource' section for dialect '{group}'", at)
-        if not UPSTREAM_DIALECT.fullmatch(group):
+        if group not in UPSTREAM_DIALECTS:
             raise p.syntax_error(f"dialect '{group}' is unknown", at)
     for key, text in p.delimited("{}", lambda: _entry(p, section)):
         metadata.setdefault(section, {}).setdefault(format_name(group), {})[key] = text

@@ -34,7 +34,7 @@ from pyopt.ir.types import (
     VectorType,
 )
 from pyopt.syntax.cursor import Cursor
-from pyopt.syntax.foreign import UPSTREAM_DIALECT, foreign_symbol, is_upstream
+from pyopt.syntax.foreign import UPSTREAM_DIALECTS, foreign_symbol, is_upstream
 from pyopt.syntax.lexer import Source, is_compound
 from pyopt.syntax.limits import MAX_INTEGER_WIDTH, MAX_RANK
 
@@ -296,7 +296,7 @@ class TypeParser(Cursor):
             if name[0] == "!":
                 raise self.syntax_error(f"dialect '{dialect}' provides no type parsing hook", at)
             raise self.syntax_error(f"unknown attribute `{mnemonic}` in dialect `{dialect}`", at)
-        if not (self.allow_unregistered or UPSTREAM_DIALECT.fullmatch(dialect)):
+        if not (self.allow_unregistered or dialect in UPSTREAM_DIALECTS):
             raise self.syntax_error(
                 f"`{text}` {'type' if name[0] == '!' else 'attribute'} created with unregistered "
                 "dialect. If this is intended, use --allow-unregistered-dialect",

@@ -60,14 +60,13 @@ def exits(region: Region) -> list[Operation]:
 def loop_edges(loop: Operation, inits: list[Value], iter_args: list[Value]) -> list[Edge]:
     """The edges of a loop of one region, which may run any number of times."""
     body = loop.regions[0]
-    sources = [(loop, inits)] + [(end, end.operands) for end in exits(body)]
-    if not (iter_args or loop.results or any(operands for _, operands in sources)):
+    ends, results = exits(body), loop.results
+    if not (inits or iter_args or results or any(end.operands for end in ends)):
         return []  # most loops carry nothing, and following their empty edges is slow
-    return [
-        Edge(source, operands, target, inputs)
-        for source, operands in sources
-        for target, inputs in [(body, iter_args), (None, loop.results)]
-    ]
+    edges = [Edge(loop, inits, body, iter_args), Edge(loop, inits, None, results)]
+    for end in ends:
+        edges += [Edge(end, end.operands, body, iter_args), Edge(end, end.operands, None, results)]
+    return edges
 
 
 def verify_edges(op: RegionBranch) -> None:

@@ -134,9 +134,11 @@ def verify_result_count(loop: ForOp) -> None:
 def verify_body(loop: ForOp) -> None:
     if not loop.body.args:
         raise loop.error("expected body to have an argument for the induction variable")
-    if loop.results or loop.iter_args or loop.yielded:
-        verify_carried(loop, loop.init_args, loop.iter_args, loop.yielded)
-        verify_edges(loop)
+    iter_args, yielded = loop.iter_args, loop.yielded
+    if loop.results or iter_args or yielded:
+        verify_carried(loop, loop.init_args, iter_args, yielded)
+        if not yielded:  # otherwise that has compared the ends of every edge
+            verify_edges(loop)
     if loop.induction_var.type is not loop.lower_bound.type:
         raise loop.error("expected induction variable to be same type as bounds and step")
 

@@ -3,8 +3,8 @@
 from pyopt.passes.row import Row
 
 PASSES: list[Row] = [
-    Row("basic", "canonicalize", "canonicalize"),
-    Row("basic", "cse", "cse"),
+    Row("basic", "canonicalize", "canonicalize", reports_changes=True),
+    Row("basic", "cse", "cse", reports_changes=True),
     Row("basic", "symbol_dce", "symbol-dce"),
     Row("basic", "single_fold", "test-single-fold"),
     Row("inlining", "inline", "inline"),

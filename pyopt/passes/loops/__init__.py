@@ -4,8 +4,8 @@ from pyopt.passes.row import Row
 
 PASSES: list[Row] = [
     Row("optimize", "optimize_loops", "optimize-loops"),
-    Row("peeling", "peel_loops", "peel-loops"),
-    Row("peeling", "peel_scf_loops", "scf-for-loop-peeling"),
+    Row("peeling", "peel_loops", "peel-loops", reports_changes=True),
+    Row("peeling", "peel_scf_loops", "scf-for-loop-peeling", reports_changes=True),
     Row("hoisting", "hoist_vector_transfers", "hoist-vector-transfers"),
     Row("hoisting", "hoist_vector_broadcasts", "hoist-vector-broadcasts"),
     Row("sequential_loops", "unroll_loops", "unroll-loops"),

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable
 
-from pyopt.dialects.common.region_flow import Edge, RegionBranch
+from pyopt.dialects.common.region_flow import Carrying, Edge, RegionBranch
 from pyopt.ir.core import Operation, Value
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -52,6 +52,8 @@ def forward_invariant_inputs(op: RegionBranch, rewriter: Rewriter) -> bool:
 
 def merge_duplicate_inputs(op: RegionBranch, rewriter: Rewriter) -> bool:
     """Two results, or two arguments of a block, that every edge feeds alike are the first one."""
+    if isinstance(op, Carrying) and len(op.results) < 2:
+        return False
     changed = False
     first: dict[Hashable, Value] = {}
     for input, operands in _feeds(op).items():
@@ -64,6 +66,8 @@ def merge_duplicate_inputs(op: RegionBranch, rewriter: Rewriter) -> bool:
 
 def remove_unused_inputs(op: RegionBranch, rewriter: Rewriter) -> bool:
     """Inputs that share an operand are tied. Where all are unused, they go with their operands."""
+    if isinstance(op, Carrying) and all(result.users for result in op.results):
+        return False  # each argument is tied to a result
     edges = op.edges()
     unused = _unused_inputs(edges)
     if not unused:

@@ -1,0 +1,54 @@
+"""Follows a pass, so that only what it touched needs to be verified after it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pyopt.ir.core import Operation, Value
+from pyopt.rewrite.listener import Listener
+
+
+class Changes(Listener):
+    def __init__(self) -> None:
+        self._placed: set[Operation] = set()  # new or moved, with all in them
+        self._modified: set[Operation] = set()
+        self._replacing: set[Operation] = set()
+        self._affected: set[Operation] = set()  # by an op that is gone
+
+    def notify_inserted(self, op: Operation) -> None:
+        self._placed.add(op)
+
+    def notify_modified(self, op: Operation) -> None:
+        self._modified.add(op)
+
+    def notify_moved(self, op: Operation) -> None:
+        self._placed.add(op)
+
+    def notify_replaced(self, op: Operation, replacement: Operation | Sequence[Value]) -> None:
+        # CSE says only this, once the users have their new operands.
+        if isinstance(replacement, Operation):
+            self._replacing.add(replacement)
+
+    def notify_erased(self, op: Operation) -> None:
+        if (parent := op.parent_op) is not None:
+            self._affected.add(parent)
+        for result in op.results:
+            self._affected.update(result.users)
+
+    def touched_ops(self) -> set[Operation]:
+        """The changed ops, those whose validity may depend on them, and the ops around them."""
+        ops = set(self._affected)
+        for op in self._placed:
+            ops.update(op.walk())
+        for op in self._modified:
+            ops.add(op)
+            ops.update(op.children())
+        for op in self._placed | self._modified | self._replacing:
+            for result in op.results:
+                ops.update(result.users)
+        for block in {op.parent for op in ops}:
+            outer = block.parent_op if block is not None else None
+            while outer is not None and outer not in ops:
+                ops.add(outer)
+                outer = outer.parent_op
+        return ops
