@@ -62,6 +62,10 @@ class IndexForms:
         form, magnitude = self._congruent_to(value)
         return form if magnitude < _INDEX_MAGNITUDE else self.bounds.of(value)
 
+    def magnitude(self, value: Value) -> int:
+        """`value` is never further from zero."""
+        return min(self._congruent_to(value).magnitude, _INDEX_MAGNITUDE)
+
     def of_map(self, applied: ValueMap) -> list[Linear]:
         inputs, count = [self.exact(value) for value in applied.operands], applied.map.num_dims
         return [from_affine(expr, inputs[:count], inputs[count:]) for expr in applied.map.results]

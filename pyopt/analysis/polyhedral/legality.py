@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import takewhile
 
 import islpy as isl
 
@@ -72,14 +73,63 @@ def require_parallel(loop: Operation, context: Context) -> None:
 
 def require_permutable(band: Sequence[SequentialLoop], context: Context) -> None:
     """Refuse unless the loops of a band may be tiled, or put in any order."""
+    require_forward(band, context, [f"d{k} < 0" for k in range(1, len(band))])
+
+
+def require_forward(
+    band: Sequence[SequentialLoop],
+    context: Context,
+    backward: Sequence[str],
+    is_waived: Callable[[Dependence], bool] = lambda _: False,
+) -> None:
+    """Refuse if a dependence meets one of these conditions, as `Dependence.where` takes them."""
     require_no_carried_values(band)
-    backward = " or ".join(f"d{k} < 0" for k in range(len(band)))
+
+    def reversed_part(found: Dependence) -> Dependence | None:
+        return None if is_waived(found) else found.where(" or ".join(f"({c})" for c in backward))
 
     def remedy(found: Dependence) -> str:
         is_bounded = all(least is not None for least, _ in found.distance_vector[: len(band)])
         return "; --skew-loops would allow it" if found.cause is Cause.EXACT and is_bounded else ""
 
-    require_kept(band[:1], context, lambda found: found.where(backward), remedy)
+    if backward:
+        require_kept(band[:1], context, reversed_part, remedy)
+
+
+def lexically_negative(depths: Sequence[int]) -> list[str]:
+    """The ways in which the first distance along these loops that is not 0 is negative."""
+    return [
+        " and ".join([*[f"d{outer} = 0" for outer in depths[:position]], f"d{depth} < 0"])
+        for position, depth in enumerate(depths)
+    ]
+
+
+def require_interleavable(
+    loop: SequentialLoop,
+    context: Context,
+    count: int,
+    shared: Collection[Operation],
+    part_of: Callable[[Operation], int] | None = None,
+) -> None:
+    """Refuse unless `count` consecutive iterations may run side by side.
+
+    They go through the `shared` inner loops together. Between those, each runs a whole part of the
+    body in its turn, and `part_of` numbers the parts. Without it, they all run each op at once.
+    """
+    step = loop.loop_range.constant_step
+    near = "d0 > 0" if step is None else f"0 < d0 < {count * step}"
+
+    def reversed_part(found: Dependence) -> Dependence | None:
+        source, sink = found.source.op, found.sink.op
+        common = found.source.dimensions[1 : found.common_depth]
+        depths = range(1, 1 + len([*takewhile(lambda d: d.loop in shared, common)]))
+        backward = lexically_negative(depths)
+        positions = found.source.model.positions
+        if part_of(source) > part_of(sink) if part_of else positions[source] >= positions[sink]:
+            backward.append(" and ".join(f"d{k} = 0" for k in depths) or "0 = 0")
+        return found.where(" or ".join(f"({near} and {c})" for c in backward) or "0 = 1")
+
+    require_kept([loop], context, reversed_part)
 
 
 def require_no_carried_values(loops: Iterable[SequentialLoop]) -> None:

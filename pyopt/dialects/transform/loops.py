@@ -75,6 +75,7 @@ PEEL = define(
     t.Named("peeled_loop", "remainder_loop"),
 )
 UNROLL = define("transform.loop.unroll", UnrollOp, WITH_TYPE, CONSUMES)
+UNROLL_AND_JAM = define("transform.loop.unroll_and_jam", UnrollOp, WITH_TYPE, CONSUMES)
 COALESCE = define("transform.loop.coalesce", MappingOp, WITH_FUNCTION_TYPE, CONSUMES)
 PROMOTE = define("transform.loop.promote_if_one_iteration", TargetOp, WITH_TYPE, CONSUMES)
 FORALL_TO_FOR = define("transform.loop.forall_to_for", SpreadingOp, WITH_FUNCTION_TYPE, CONSUMES)

@@ -3,6 +3,13 @@
 from pyopt.passes.row import Row
 
 PASSES: list[Row] = [
+    Row("bands", "tile_affine_loops", "affine-loop-tile"),
+    Row("bands", "tile_loops", "tile-loops"),
+    Row("bands", "permute_affine_loops", "test-loop-permutation"),
+    Row("bands", "interchange_loops", "interchange-loops"),
+    Row("bands", "skew_loops", "skew-loops"),
+    Row("bands", "jam_affine_loops", "affine-loop-unroll-jam"),
+    Row("bands", "jam_loops", "unroll-and-jam-loops"),
     Row("parallel", "parallelize_affine_loops", "affine-parallelize"),
     Row("parallel", "parallelize_loops", "parallelize-loops"),
 ]

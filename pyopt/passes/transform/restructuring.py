@@ -22,6 +22,7 @@ from pyopt.passes.transform.interpreter import (
 from pyopt.rewrite.context import NothingToDo
 from pyopt.transforms.loops.coalesce import coalesce
 from pyopt.transforms.loops.parallel_loops import forall_to_for, forall_to_parallel, parallel_to_for
+from pyopt.transforms.loops.ranges import range_builder
 from pyopt.transforms.loops.unroll import promote_single_iteration, require_iterations, unroll
 
 O = TypeVar("O", bound=Operation)  # noqa: E741
@@ -46,6 +47,20 @@ def unroll_each(op: ops.UnrollOp, interpreter: Interpreter, targets: Payload) ->
                 require_iterations(loop, interpreter.rewriter, op.factor.value)
             with _left_alone(loop, "unrolled", interpreter):
                 unroll(loop, interpreter.rewriter, op.factor.value)
+
+
+@action(ops.UNROLL_AND_JAM)
+def jam_each(op: ops.UnrollOp, interpreter: Interpreter, targets: Payload) -> None:
+    from pyopt.transforms.reordering.unroll_and_jam import unroll_and_jam  # it imports isl
+
+    for loop in targets:
+        if not isinstance(loop, SequentialLoop):
+            raise silenceable(op, "failed to unroll and jam, incorrect type of payload")
+        with refusal_as(op, "failed to unroll and jam"):
+            count = range_builder(loop, interpreter.rewriter).trip_count()
+            factor = min(op.factor.value, count or op.factor.value)
+            with _left_alone(loop, "unrolled and jammed", interpreter):
+                unroll_and_jam(loop, interpreter.rewriter, factor)
 
 
 @action(ops.COALESCE)

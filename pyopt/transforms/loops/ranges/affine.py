@@ -62,10 +62,15 @@ class AffineRanges(RangeBuilder[affine.ForOp]):
         return self.rewriter.value(arith.CMPI, lower, upper, predicate="slt")
 
     def evaluate(self, applied: ValueMap) -> Value:
-        return emit(self.rewriter, canonicalized(applied))
+        pick = affine.MIN if applied.map.results[1:] else affine.APPLY
+        return emit(self.rewriter, canonicalized(applied), pick)
 
-    def create(self, range: LoopRange, inits: Sequence[Value] = ()) -> affine.ForOp:
-        b, lower, upper = self.rewriter, canonicalized(range.lower), canonicalized(range.upper)
+    def create(
+        self, range: LoopRange, inits: Sequence[Value] = (), as_written: bool = False
+    ) -> affine.ForOp:
+        b, lower, upper = self.rewriter, range.lower, range.upper
+        if not as_written:
+            lower, upper = canonicalized(lower), canonicalized(upper)
         body = Block([INDEX, *types_of(inits)], b.loc)
         body.insert(affine.YIELD.build(b.loc, body.args[1:]))
         return b.create(
@@ -78,6 +83,20 @@ class AffineRanges(RangeBuilder[affine.ForOp]):
             step=range.constant_step,
             values=types_of(inits),
             region=Region(body),
+        )
+
+    def create_branch(self, conditions: ValueMap, with_else: bool = False) -> affine.IfOp:
+        b, (map, operands) = self.rewriter, composed(conditions)
+        blocks = [Block() for _ in range(1 + with_else)]
+        for block in blocks:
+            block.insert(affine.YIELD.build(b.loc, []))
+        return b.create(
+            affine.IF,
+            operands,
+            condition=IntegerSet.get(map, [False] * len(map.results)),
+            values=[],
+            then_region=Region(blocks[0]),
+            else_region=Region(*blocks[1:]),
         )
 
     def set_range(self, range: LoopRange) -> None:

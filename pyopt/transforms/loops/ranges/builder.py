@@ -10,7 +10,7 @@ from pyopt.dialects.common.loops import LoopRange, SequentialLoop
 from pyopt.dialects.common.value_map import ValueMap
 from pyopt.dialects.scf import IfOp
 from pyopt.dialects.scf.build import end_with, make_if
-from pyopt.ir.core import Value
+from pyopt.ir.core import Operation, Value
 from pyopt.ir.dialects import Interface
 from pyopt.rewrite.context import NotApplicable
 from pyopt.rewrite.rewriter import Rewriter
@@ -72,15 +72,28 @@ class RangeBuilder(Generic[Loop]):
         raise NotImplementedError
 
     def evaluate(self, applied: ValueMap) -> Value:
-        """The one result of a map, in the induction variable's type, made at the insertion point.
+        """The least result of a map, in the induction variable's type, made at the insertion point.
 
         Operands are `index` or of that type. The caller must know that the result fits.
         """
         raise NotImplementedError
 
-    def create(self, range: LoopRange, inits: Sequence[Value] = ()) -> Loop:
-        """A loop of the same kind at the insertion point. Its body yields its `iter_args`."""
+    def create(
+        self, range: LoopRange, inits: Sequence[Value] = (), as_written: bool = False
+    ) -> Loop:
+        """A loop of the same kind at the insertion point. Its body yields its `iter_args`.
+
+        With `as_written`, a loop that holds maps holds exactly these.
+        """
         raise NotImplementedError
+
+    def create_branch(self, conditions: ValueMap, with_else: bool = False) -> Operation:
+        """An `if` at the insertion point, which tests that no result of the map is negative."""
+        raise NotImplementedError
+
+    def in_index(self) -> RangeBuilder[Loop]:
+        """A builder whose `create` and `evaluate` give `index`, whatever the loop counts in."""
+        return self
 
     def set_range(self, range: LoopRange) -> None:
         raise NotImplementedError

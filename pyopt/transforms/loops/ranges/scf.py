@@ -9,13 +9,13 @@ from pyopt.analysis.bounds import Bounds
 from pyopt.analysis.iterations import surely_runs
 from pyopt.analysis.loop_ranges import RangeFacts
 from pyopt.dialects import affine, arith, scf
-from pyopt.dialects.affine.compose import emit, sole_operand
+from pyopt.dialects.affine.compose import canonicalized, emit, sole_operand
 from pyopt.dialects.affine.ranges import constant_bound
 from pyopt.dialects.common.loops import LoopRange
 from pyopt.dialects.common.poison import may_be_poison
 from pyopt.dialects.common.value_map import ValueMap
 from pyopt.dialects.scf import ForOp, Range
-from pyopt.dialects.scf.build import end_with, make_for
+from pyopt.dialects.scf.build import end_with, make_for, make_if
 from pyopt.dialects.scf.ranges import (
     build_induction_value,
     build_trip_count,
@@ -26,12 +26,21 @@ from pyopt.ir.core import Value
 from pyopt.ir.definition import OpDef
 from pyopt.ir.types import INDEX
 from pyopt.rewrite.context import NotApplicable, NothingToDo
+from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.loops.ranges import scf_product
 from pyopt.transforms.loops.ranges.builder import RANGES, Coalesced, RangeBuilder
 
 
 @RANGES.register(scf.FOR)
 class ScfRanges(RangeBuilder[ForOp]):
+    def __init__(self, loop: ForOp, rewriter: Rewriter, in_index: bool = False) -> None:
+        super().__init__(loop, rewriter)
+        self.type = INDEX if in_index else loop.range.type
+        self.is_unsigned = bool(loop.unsigned_cmp) and not in_index
+
+    def in_index(self) -> ScfRanges:
+        return ScfRanges(self.loop, self.rewriter, in_index=True)
+
     def trip_count(self) -> int | None:
         return constant_trip_count(self.loop.range)
 
@@ -48,12 +57,23 @@ class ScfRanges(RangeBuilder[ForOp]):
         return self.rewriter.value(arith.CMPI, lower, upper, predicate=less)
 
     def evaluate(self, applied: ValueMap) -> Value:
-        return self._emit(applied, affine.APPLY)
+        return self._emit(applied, affine.MIN)
 
-    def create(self, range: LoopRange, inits: Sequence[Value] = ()) -> ForOp:
+    def create(
+        self, range: LoopRange, inits: Sequence[Value] = (), as_written: bool = False
+    ) -> ForOp:
         loop = make_for(self.rewriter, self._emit_range(range), inits)
         end_with(self.rewriter, loop.body, loop.iter_args)
         return loop
+
+    def create_branch(self, conditions: ValueMap, with_else: bool = False) -> scf.IfOp:
+        b, least = self.rewriter, self.in_index().evaluate(conditions)
+        holds = b.value(arith.CMPI, least, b.constant(0), predicate="sge")
+        branch = make_if(b, holds, [], with_else=with_else)
+        for region in branch.regions:
+            for block in region.blocks:
+                end_with(b, block)
+        return branch
 
     def set_range(self, range: LoopRange) -> None:
         self.rewriter.before(self.loop)
@@ -67,7 +87,7 @@ class ScfRanges(RangeBuilder[ForOp]):
 
     def _as_value(self, value: Value | int) -> Value:
         if isinstance(value, int):
-            return self.rewriter.constant(value, self.loop.range.type)
+            return self.rewriter.constant(value, self.type)
         return value
 
     def _emit_range(self, range: LoopRange) -> Range:
@@ -76,18 +96,20 @@ class ScfRanges(RangeBuilder[ForOp]):
 
     def _emit(self, applied: ValueMap, pick: OpDef[Any]) -> Value:
         """Other integer types are computed as `index`, where they have room."""
-        b, type = self.rewriter, self.loop.range.type
+        b, type = self.rewriter, self.type
         if (number := constant_bound(applied.map)) is not None:
             return self._as_value(number)
         if (operand := sole_operand(applied)) is not None and operand.type is type:
             return operand
-        cast = arith.INDEX_CASTUI if self.loop.unsigned_cmp else arith.INDEX_CAST
+        cast = arith.INDEX_CASTUI if self.is_unsigned else arith.INDEX_CAST
         operands = [
             value if value.type is INDEX else b.folded(cast, value, result=INDEX)
             for value in applied.operands
         ]
         definition = affine.APPLY if len(applied.map.results) == 1 else pick
-        result = emit(b, ValueMap(applied.map, operands).with_dims_only(), definition)
+        result = emit(
+            b, canonicalized(ValueMap(applied.map, operands)).with_dims_only(), definition
+        )
         return result if type is INDEX else b.folded(cast, result, result=type)
 
     # Splitting

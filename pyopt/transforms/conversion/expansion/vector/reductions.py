@@ -20,7 +20,7 @@ from pyopt.dialects.vector.common import Dim, can_combine, dims_of, vector_type
 from pyopt.dialects.vector.patterns.arithmetic import combine
 from pyopt.ir.core import Value
 from pyopt.ir.patterns import PatternSet
-from pyopt.ir.types import bit_width
+from pyopt.ir.types import Type, bit_width
 from pyopt.rewrite.greedy import PatternResult
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.conversion.expansion.vector.build import (
@@ -101,7 +101,9 @@ def fill_masked_lanes(op: vector.ReductionOp, mask: Value | None, b: Rewriter) -
     """mask %m { reduction %v } -> reduction select(%m, %v, neutral element)"""
     if mask is None or not has_arithmetic(op.vector.type):
         return None
-    source = select(b, mask, op.vector, b.constant(_neutral_element(op), op.vector.type))
+    is_plain_sum = op.kind.keyword == "add" and op.acc is None  # a sum of no lanes is 0.0
+    neutral = 0 if is_plain_sum else neutral_element(op.kind.keyword, op.dest.type)
+    source = select(b, mask, op.vector, b.constant(neutral, op.vector.type))
     # A masked-off lane now holds an infinity or a NaN, which the flags may have ruled out.
     flags = [flag for flag in ("reassoc", "nsz", "contract") if op.fastmath.has(flag)]
     fastmath = sum(op.fastmath.enum.get(flag).value for flag in flags)
@@ -110,10 +112,10 @@ def fill_masked_lanes(op: vector.ReductionOp, mask: Value | None, b: Rewriter) -
     )
 
 
-def _neutral_element(op: vector.ReductionOp) -> float:
-    sign_bit = 1 << bit_width(op.dest.type) - 1
+def neutral_element(kind: str, type: Type) -> float:
+    sign_bit = 1 << bit_width(type) - 1
     neutral = {
-        "add": -0.0 if op.acc else 0,  # a sum of no lanes is 0.0
+        "add": -0.0,
         "mul": 1,
         "and": -1,
         "minui": -1,
@@ -124,7 +126,7 @@ def _neutral_element(op: vector.ReductionOp) -> float:
         "minnumf": nan,
         "maxnumf": nan,
     }
-    return neutral.get(op.kind.keyword, 0)
+    return neutral.get(kind, 0)
 
 
 LOWER_SCANS: Final = PatternSet()
