@@ -252,3 +252,26 @@ def test_optimized_code_gives_the_same_bits(monkeypatch):
     given = [random.random(shape, np.float32) for shape in ((37, 29), (29, 41), (37, 41))]
     plain, optimized = [pyopt.compile(module, optimize=o).product(*given) for o in (False, True)]
     assert done and plain.tolist() == optimized.tolist()
+
+
+def test_a_writable_tensor_needs_a_writable_array_of_its_own():
+    source = """func.func @f(%a: tensor<2xf32> {bufferization.writable = true}, %m: memref<2xf32>,
+                             %x: f32) -> tensor<2xf32> {
+      %r = linalg.fill ins(%x : f32) outs(%a : tensor<2xf32>) -> tensor<2xf32>
+      return %r : tensor<2xf32>
+    }"""
+    fill, a = pyopt.compile(pyopt.parse(source)).f, np.ones(2, "f")
+    assert fill(a, a.copy(), 3).tolist() == [3, 3]
+    with pytest.raises(ValueError, match="overlap"):
+        fill(a, a, 3)
+    with pytest.raises(ValueError, match="read-only"):
+        fill(np.frombuffer(bytes(8), "f"), a, 3)
+
+
+def test_a_function_cannot_free_an_array_of_pythons():
+    source = """func.func @grow(%a: memref<400xf32>) -> memref<500xf32> {
+      %r = memref.realloc %a : memref<400xf32> to memref<500xf32>
+      return %r : memref<500xf32>
+    }"""
+    a = np.arange(401, dtype="f")[1:]
+    assert pyopt.compile(pyopt.parse(source)).grow(a).tolist()[:400] == a.tolist()

@@ -21,8 +21,9 @@ from pyopt.execute.interpreter.values import Grid, Scalar, as_int, row_major, wr
 from pyopt.execute.native.descriptors import Descriptor, free
 from pyopt.execute.native.library import FailedAssertion, Library, Options
 from pyopt.execute.native.runtime import Runtime
-from pyopt.ir.core import Operation
+from pyopt.ir.core import BlockArgument, Operation
 from pyopt.ir.interfaces import FunctionLike
+from pyopt.ir.numbers import bool_attr
 from pyopt.ir.symbols import visibility
 from pyopt.ir.types import (
     DYNAMIC,
@@ -37,6 +38,8 @@ from pyopt.ir.types import (
 from pyopt.transforms.conversion.to_llvm.descriptors import NOT_ALLOCATED
 
 _NO_ALIAS: Final = "llvm.noalias"
+# The allocated pointer of an array that Python owns. A function that frees it frees nothing.
+_BORROWED: Final = 0
 
 
 class CompiledModule:
@@ -79,7 +82,7 @@ class CompiledFunction:
         self._type = function.function_type
         self._library = library
         arguments = function.body.entry.args
-        self._written = [isinstance(a.type, MemRefType) and is_written(a) for a in arguments]
+        self._written = [_may_write(function, argument) for argument in arguments]
         self._exclusive = [_NO_ALIAS in function.attrs_of_argument(a.index) for a in arguments]
 
     def __repr__(self) -> str:
@@ -110,14 +113,15 @@ class CompiledFunction:
         except FailedAssertion as failure:
             raise self._library.locate(failure, self._function).as_error() from None
         returned = iter(call.results())
-        owners: dict[int, object] = {array.address: array for array in borrowed.values()}
+        owners: dict[int, object] = {_BORROWED: list(borrowed.values())}
         results = [self._result(returned, type, owners) for type in self._type.results]
         return tuple(results) if len(results) > 1 else results[0] if results else None
 
     def _check_overlaps(self, borrowed: dict[int, Array]) -> None:
         """What is written must not overlap a tensor, nor break a promise of `llvm.noalias`."""
         for first, second in permutations(borrowed, 2):
-            is_tensor = not isinstance(self._type.inputs[second], MemRefType)
+            types = self._type.inputs[first], self._type.inputs[second]
+            is_tensor = not all(isinstance(type, MemRefType) for type in types)
             is_promised = is_tensor or self._exclusive[first] or self._exclusive[second]
             if self._written[first] and is_promised and borrowed[first].overlaps(borrowed[second]):
                 raise InputError(f"arguments #{first} and #{second} of @{self._name} overlap")
@@ -151,15 +155,26 @@ class CompiledFunction:
         within: list[Any] = row_major(lanes)
         strides = [stride * prod(lanes) for stride in descriptor.strides] + within
         address = descriptor.aligned + descriptor.offset * prod(lanes) * size
-        is_writable = owner.is_writable if isinstance(owner, Array) else True
-        if owner is self._library:
-            is_writable = any(descriptor.aligned in m for m in self._library.mutable_memory())
         shape = (*descriptor.sizes, *lanes)
-        return Array(address, dtype, shape, [s * size for s in strides], is_writable, owner)
+        array = Array(address, dtype, shape, [s * size for s in strides], owner=owner)
+        if owner is self._library:
+            array.is_writable = any(descriptor.aligned in m for m in self._library.mutable_memory())
+        elif isinstance(owner, list):  # of the arguments
+            array.owner = viewed = [given for given in owner if given.overlaps(array)]
+            array.is_writable = all(given.is_writable for given in viewed)
+        return array
 
 
 class _Allocation:
     """Memory from `malloc` is freed when this is."""
+
+
+def _may_write(function: FunctionLike, argument: BlockArgument) -> bool:
+    if isinstance(argument.type, MemRefType):
+        return is_written(argument)
+    return function.attrs_of_argument(argument.index).get("bufferization.writable") is bool_attr(
+        True
+    )
 
 
 def _describe(array: Array, type: ShapedType, is_written: bool) -> Descriptor:
@@ -177,7 +192,7 @@ def _describe(array: Array, type: ShapedType, is_written: bool) -> Descriptor:
         raise InputError("the function may write to it, and the array's elements overlap")
     stated = static_layout(type, len(sizes))[1]
     offset = 0 if stated == DYNAMIC else stated
-    return Descriptor(array.address, array.address - offset * size, offset, sizes, strides)
+    return Descriptor(_BORROWED, array.address - offset * size, offset, sizes, strides)
 
 
 def _scalars(given: Any, type: Type) -> Sequence[int]:
