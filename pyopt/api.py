@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -71,7 +72,12 @@ def parse(
     """A verified module, from text or bytecode. `file` is the name that locations carry."""
     text = text if isinstance(text, str) else text.decode("utf-8", "surrogateescape")
     with room_to_recurse():
-        return load(Source(text.removeprefix("\ufeff"), file), allow_unregistered).op
+        source = Source(text.removeprefix("\ufeff"), file)
+        return load(source, allow_unregistered, warn=_warn).op
+
+
+def _warn(diagnostic: Diagnostic) -> None:
+    warnings.warn(diagnostic.render(), stacklevel=5)  # at the call of `parse`
 
 
 def to_text(

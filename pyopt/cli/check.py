@@ -8,7 +8,7 @@ import sys
 import click
 
 from pyopt.cli.command import Command, Seconds, assume_option
-from pyopt.cli.streams import encode, read_source, write_output
+from pyopt.cli.streams import encode, read_source, report, write_output
 from pyopt.execute import Effort, Verdict, check
 from pyopt.execute.checker.verdicts import STRENGTHS, exit_status
 from pyopt.execute.interpreter.budget import clock
@@ -106,7 +106,7 @@ def main(
     files = [before, after]
     if files == ["-", "-"]:
         raise click.UsageError("only one of the files can be standard input")
-    old, new = (load_payload(read_source(file)) for file in files)
+    old, new = (load_payload(read_source(file), report) for file in files)
     functions = functions_in(old)
     if not functions.keys() & functions_in(new).keys():
         raise click.UsageError("the files have no function with a body in common")

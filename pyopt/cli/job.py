@@ -90,8 +90,9 @@ class Job:
             steps = self.pipeline.steps
             anchor = "builtin.module" if self.pipeline.anchor == ANY else self.pipeline.anchor
             log(f"Pass Manager with {len(steps)} passes:\n{Pipeline(anchor, steps)}")
-        separator: str = self.flags["output_split_marker"] + "\n"
-        text = separator.join([self._run_chunk(chunk) for chunk in chunks])
+        separator: str | None = self.flags["output_split_marker"]
+        separator = marker if separator is None else separator
+        text = f"{separator}\n".join([self._run_chunk(chunk) for chunk in chunks])
         for show in self.reports:
             show()
         return text
@@ -113,9 +114,10 @@ class Job:
 
     def _transform(self, chunk: Source) -> str:
         flags = self.flags
+        warn = None if flags["verify_diagnostics"] else self._emit
         with self.timed("Parser and verifier"):
             document = load(
-                chunk, flags["allow_unregistered_dialect"], not flags["no_implicit_module"]
+                chunk, flags["allow_unregistered_dialect"], not flags["no_implicit_module"], warn
             )
         if flags["verify_roundtrip"]:
             _check_round_trip(document.op)
@@ -173,4 +175,6 @@ def _check_round_trip(op: Operation) -> None:
 
 
 def _read_back(text: str) -> Operation:
-    return load(Source(text, "<round trip>"), allow_unregistered=True, implicit_module=False).op
+    source = Source(text, "<round trip>")
+    # Reading the input has already warned of a dialect that is kept as written.
+    return load(source, allow_unregistered=True, implicit_module=False, warn=lambda _: None).op

@@ -93,9 +93,8 @@ def limit(name: str, help: str) -> Callable[[F], F]:
 )
 @click.option(
     "--output-split-marker",
-    default=SPLIT_MARKER,
     metavar="MARKER",
-    help="What stands between the parts in the output.",
+    help="What stands between the parts in the output. [default: the input's marker]",
 )
 @click.option(
     "--verify-diagnostics",

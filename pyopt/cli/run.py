@@ -9,7 +9,7 @@ import click
 from click.core import ParameterSource
 
 from pyopt.cli.command import Command, assume_option
-from pyopt.cli.streams import encode, log, read_source, write_output
+from pyopt.cli.streams import encode, log, read_source, report, write_output
 from pyopt.execute.interpreter import printing
 from pyopt.execute.interpreter.inputs import Inputs, execute
 from pyopt.execute.interpreter.machine import Budget
@@ -158,7 +158,7 @@ def main(
     has_runner_flag = bool(runner_entry or entry_point_result or shared_libs or level is not None)
     if file is None and not has_runner_flag:
         raise click.UsageError("Missing argument 'FILE'.")
-    module = load_payload(read_source(file or "-"))
+    module = load_payload(read_source(file or "-"), report)
     try:
         program = Program(
             find_entry(module, entry or runner_entry), assume, rewritten, None, signature

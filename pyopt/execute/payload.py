@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from typing import Final
 
 from pyopt.dialects.common.loading import load
 from pyopt.ir.core import Operation
+from pyopt.ir.diagnostics import Diagnostic
 from pyopt.syntax.lexer import Source
 
 _SCRIPT: Final = r'"?transform\.(?:named_sequence|sequence|with_pdl_patterns)\b"?'
@@ -17,10 +19,10 @@ _PIECES: Final = re.compile(
 )
 
 
-def load_payload(source: Source) -> Operation:
+def load_payload(source: Source, warn: Callable[[Diagnostic], None] | None = None) -> Operation:
     """The module. Its script is not even parsed, since it may hold ops that pyopt lacks."""
     text = _without_scripts(source.text) if "transform." in source.text else source.text
-    return load(Source(text, source.file), allow_unregistered=True).op
+    return load(Source(text, source.file), allow_unregistered=True, warn=warn).op
 
 
 def _without_scripts(text: str) -> str:

@@ -62,6 +62,11 @@ def test_a_flag_does_what_mlir_opts_does(flags, text):
     assert ours.stderr.startswith(theirs.stderr) and bool(ours.stderr) == bool(theirs.stderr)
 
 
+def test_the_output_repeats_the_marker_of_the_input():
+    output = run_pyopt("--split-input-file=// NEXT", text="module {}\n// NEXT\nmodule {}\n").stdout
+    assert output == "module {\n}\n\n// NEXT\nmodule {\n}\n\n"
+
+
 def test_the_ir_is_dumped_after_a_failure_in_color():
     flags = "--cse", "--transform-interpreter", "--mlir-print-ir-after-failure", "--color"
     errors = run_pyopt(*flags, text="module {}").stderr

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Set
 from itertools import count
 
 from pyopt.dialects import gpu, linalg, tensor
 from pyopt.dialects.legacy import loops, shaped, standard
 from pyopt.dialects.legacy.names import UPGRADES, find_old_op
+from pyopt.dialects.legacy.opaque import KeepingParser
 from pyopt.ir import constraints as c
 from pyopt.ir.affine_expr import constant, dim, symbol
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import ArrayAttr, Attribute, StringAttr
 from pyopt.ir.core import Block, Operation
-from pyopt.ir.dialects import FindOp
 from pyopt.ir.elements import DenseArrayAttr, DenseElementsAttr
 from pyopt.ir.field_checks import check_signature
 from pyopt.ir.fields import OPERAND_SEGMENTS
@@ -24,12 +24,11 @@ from pyopt.ir.verifier import verify
 from pyopt.rewrite.builder import Builder
 from pyopt.syntax.document import Document, parse_document
 from pyopt.syntax.lexer import Source
-from pyopt.syntax.parser import Parser
 
 __all__ = ["read_old_document", "shaped", "standard"]  # importing those two defines their ops
 
 
-class _OldParser(Parser):
+class _OldParser(KeepingParser):
     def type(self) -> Type:
         """An alias was defined by `!name = type ...`."""
         if self.peek() == "type" and self.peek(-1) == "=":
@@ -66,11 +65,11 @@ def read_old_document(
     source: Source,
     allow_unregistered: bool,
     implicit_module: bool,
-    adapt: Callable[[FindOp], FindOp],
+    kept: Set[str],
 ) -> Document:
     """The result is yet to be verified by today's rules."""
     document = parse_document(
-        _OldParser(source, allow_unregistered, adapt(find_old_op)), implicit_module
+        _OldParser(source, allow_unregistered, find_old_op, kept), implicit_module
     )
     # The top op may be one that is replaced, so it needs a block to stand in.
     holder = Block()

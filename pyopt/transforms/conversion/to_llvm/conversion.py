@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from importlib import import_module
 from typing import Final
 
+from pyopt.ir.attributes import OpaqueAttr
 from pyopt.ir.core import Operation
 from pyopt.ir.numbers import IntegerAttr
 from pyopt.ir.patterns import PatternSet
@@ -52,8 +53,15 @@ def convert_to_llvm(
 
 def _stated_index_width(root: Operation) -> int:
     """By the data layout of the modules around; 0 if there is none."""
-    if not any("dlti.dl_spec" in op.attrs for op in [root, *root.ancestors()]):
+    scopes = [op for op in [root, *root.ancestors()] if "dlti.dl_spec" in op.attrs]
+    if not scopes:
         return 0
+    for scope in scopes:
+        spec = scope.attrs["dlti.dl_spec"]
+        if isinstance(spec, OpaqueAttr) and "index" in spec.text:
+            raise scope.error(
+                "has a data layout that is not MLIR 22's, and sets the width of index"
+            )
     from pyopt.dialects.dlti import data_layout
 
     width = data_layout(root).get(INDEX)
