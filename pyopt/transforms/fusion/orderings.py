@@ -1,0 +1,52 @@
+"""The dependences between chosen statements, and the refusal for those that would be reversed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from pyopt.analysis.iterations import compares_as_signed
+from pyopt.analysis.polyhedral import Dependence, Dependences, Statement
+from pyopt.analysis.polyhedral.dependences import Cause
+from pyopt.analysis.polyhedral.legality import require_none
+from pyopt.dialects.common.loops import BoundedLoop
+from pyopt.ir.core import Operation
+from pyopt.transforms.fusion.motion import may_not_return
+
+
+def statements_in(op: Operation, dependences: Dependences) -> list[Statement]:
+    inside = set(op.walk())
+    return [statement for statement in dependences.model.statements if statement.op in inside]
+
+
+def orderings(
+    sources: Sequence[Statement], sinks: Sequence[Statement], dependences: Dependences
+) -> list[Dependence]:
+    """An access may be put off until after a call that cannot reach its memref."""
+    return [
+        found
+        for source in sources
+        for sink in sinks
+        for found in dependences.between(source, sink)
+        if found.cause is not Cause.OPAQUE or _stays_in_order(found, dependences)
+    ]
+
+
+def _stays_in_order(found: Dependence, dependences: Dependences) -> bool:
+    source, sink, aliasing = found.source, found.sink, dependences.aliasing
+    if source.is_opaque and (sink.is_opaque or may_not_return(source.op, dependences.context)):
+        return True
+    opaque, plain = (source, sink) if source.is_opaque else (sink, source)
+    return any(
+        (aliasing.may_access if access.is_write else aliasing.may_write)(opaque.op, access.base)
+        for access in plain.accesses
+    )
+
+
+def refuse_any(reversed_parts: Iterable[Dependence | None], dependences: Dependences) -> None:
+    require_none([*filter(None, reversed_parts)], dependences)
+
+
+def counts_upward(loop: BoundedLoop, dependences: Dependences) -> bool:
+    """The model reads induction variables as signed, and an unsigned one may cross the sign bit."""
+    bounds = dependences.model.expressions.forms.bounds
+    return all(compares_as_signed(range, bounds) for range in loop.loop_ranges)
