@@ -27,6 +27,7 @@ _FAMILIES = (
     "cleanup",
     "loops",
     "reordering",
+    "fusion",
     "structured",
     "bufferization",
     "expansion",

@@ -2,7 +2,13 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.transform.handles import CONSUMES, HANDLE, WITH_FUNCTION_TYPE, MappingOp
+from pyopt.dialects.transform.handles import (
+    CONSUMED,
+    CONSUMES,
+    HANDLE,
+    WITH_FUNCTION_TYPE,
+    MappingOp,
+)
 from pyopt.ir import constraints as c
 from pyopt.ir.definition import define
 from pyopt.ir.fields import Attr, Operand
@@ -10,7 +16,7 @@ from pyopt.ir.numbers import IntegerAttr
 
 
 class FuseSiblingOp(MappingOp):
-    source = Operand(HANDLE)
+    source = Operand(HANDLE, CONSUMED)
 
 
 class PipelineOp(MappingOp):

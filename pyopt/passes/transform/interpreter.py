@@ -50,6 +50,7 @@ _TOPICS = (
     "cleanup",
     "loops",
     "restructuring",
+    "fusion",
     "tiling",
     "lowering",
     "bufferization",

@@ -105,5 +105,3 @@ def _join_reductions(end: Operation, other: Operation, rewriter: Rewriter) -> No
     regions: list[Region] = [region.take() for region in (*end.regions, *other.regions)]
     rewriter.before(end).create(scf.REDUCE, [*end.operands, *other.operands], reductions=regions)
     rewriter.erase(end)
-
-

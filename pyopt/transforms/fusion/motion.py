@@ -1,9 +1,9 @@
 """Finds a place where two loops of a block can meet, past the ops between them.
 
-    for ... { store %a }          %x = load %b
-    %x = load %b            ->    for ... { store %a }
-    %y = load %a                  for ... { use %x }
-    for ... { use %x }            %y = load %a
+for ... { store %a }          %x = load %b
+%x = load %b            ->    for ... { store %a }
+%y = load %a                  for ... { use %x }
+for ... { use %x }            %y = load %a
 """
 
 from __future__ import annotations

@@ -22,7 +22,7 @@ from pyopt.dialects.common.value_map import ValueMap
 from pyopt.ir.affine_expr import constant_value
 from pyopt.ir.core import Block, Operation, Value
 from pyopt.ir.effects import Effect, own_effects
-from pyopt.ir.fields import ALLOCATE, FREE, READ, WRITE
+from pyopt.ir.fields import ALLOCATE, FREE, READ
 from pyopt.ir.numbers import IntegerAttr
 from pyopt.ir.types import FloatType, IntegralType, MemRefType, VectorType, bit_width, element_type
 from pyopt.rewrite.rewriter import Rewriter

@@ -34,7 +34,9 @@ def additional_compute(slice: Slice) -> float | None:
             stores = source.find(StoreOp)
             stored = {store.memref for store in stores}
             each -= len(stores)
-            rest = _cost(hosts[0], _count, lambda op: isinstance(op, LoadOp) and op.memref in stored)
+            rest = _cost(
+                hosts[0], _count, lambda op: isinstance(op, LoadOp) and op.memref in stored
+            )
         after = rest + each * prod(map(_count, hosts))
     except _NotConstant:
         return None

@@ -106,7 +106,9 @@ class _Pipeliner:
         self.start = kernel.induction_var
         for iteration in range(0 if peel_epilogue else self.last, 0, -1):
             end = counts.end_without(iteration)
-            self.exists[iteration] = b.value(arith.CMPI, self.start, end, predicate=range_.less_than)
+            self.exists[iteration] = b.value(
+                arith.CMPI, self.start, end, predicate=range_.less_than
+            )
         for op, stage in self.schedule.items():
             self._copy(op, self.last - stage, "kernel", 0)
         end_with(b, kernel.body, [self._carried((value, k + 1)) for value, k in slots])
@@ -174,7 +176,9 @@ class _Pipeliner:
         held = self.values[value, known]
         for k in range(known, iteration):
             new = self._get(self.yielded[value], k)
-            held = self.b.folded(arith.SELECT, self.exists[k], new, held) if k in self.exists else new
+            held = (
+                self.b.folded(arith.SELECT, self.exists[k], new, held) if k in self.exists else new
+            )
         return held
 
     # Ops
