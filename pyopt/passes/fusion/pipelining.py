@@ -12,11 +12,11 @@ from pyopt.ir.diagnostics import Diagnostic
 from pyopt.ir.numbers import IntegerAttr
 from pyopt.ir.types import I32
 from pyopt.passes.loops.each_loop import inner_first
+from pyopt.passes.reordering.versions import attempt
 from pyopt.rewrite.context import Context
 from pyopt.rewrite.greedy import rewrite_greedily
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.fusion.pipelining import BadSchedule, Schedule, pipeline
-from pyopt.transforms.loops.versioning import with_overlap_test
 
 _LOOP: Final = "__test_pipelining_loop__"
 _STAGE: Final = "__test_pipelining_stage__"
@@ -38,22 +38,17 @@ def pipeline_loops(
     version: if only a possible overlap of memrefs is in the way, test for it at run time
     """
 
-    def run(loops: list[Operation], rewriter: Rewriter) -> None:
-        (loop,) = loops
-        assert isinstance(loop, scf.ForOp)
+    def run(loop: scf.ForOp, rewriter: Rewriter) -> None:
         try:
-            mark = _annotate if annotate else None
+            mark = partial(_mark, annotate)
             pipeline(loop, _written_schedule(loop), rewriter, not no_epilogue_peeling, mark)
         except BadSchedule as reason:
             context.emit(Diagnostic("error", reason.op.loc, str(reason)))
             raise
 
-    rewriter = Rewriter(context)
     for loop in inner_first(op, scf.ForOp):
         if _LOOP in loop.attrs:
-            plain = partial(run, [loop], rewriter)
-            versioned = partial(with_overlap_test, [loop], rewriter, run)
-            context.attempt(loop, "pipelined", versioned if version else plain)
+            attempt(loop, context, "pipelined", run, version)
     rewrite_greedily(op, context, {})
 
 
@@ -66,6 +61,10 @@ def _written_schedule(loop: scf.ForOp) -> Schedule:
     return {op: stage for _, op, stage in sorted(marked, key=lambda entry: entry[0])}
 
 
-def _annotate(op: Operation, part: str, step: int) -> None:
-    op.set_attr("__test_pipelining_part", StringAttr.get(part))
-    op.set_attr("__test_pipelining_iteration", IntegerAttr.get(step, I32))
+def _mark(annotate: bool, op: Operation, part: str, step: int) -> None:
+    for inner in op.walk():
+        inner.set_attr(_STAGE, None)
+        inner.set_attr(_ORDER, None)
+    if annotate:
+        op.set_attr("__test_pipelining_part", StringAttr.get(part))
+        op.set_attr("__test_pipelining_iteration", IntegerAttr.get(step, I32))

@@ -5,12 +5,12 @@ for %i = 1 to %n {                 for %i = 1 to %n { %a[%i] = %a[%i - 1] + 1 }
   %b[%i] = %a[%i] * 2
 }
 
-Pure ops are copied into each loop that needs them. Any other op stays with the users of its results.
+Pure ops are copied into each loop that needs them. Other ops stay with the users of their results.
 """
 
 from __future__ import annotations
 
-from pyopt.analysis.components import ordered_components
+from pyopt.analysis.components import components
 from pyopt.analysis.polyhedral import Dependence, Dependences, isl_budget
 from pyopt.analysis.polyhedral.dependences import Cause
 from pyopt.analysis.uses import ancestor_in, outer_values
@@ -78,7 +78,7 @@ def _groups(
     number: dict[Unit | None, int] = {unit: k for k, unit in enumerate(units)}
     uses = [(number[a], number[b]) for a in units for b in needs[a] if b in number]
     joined = [*uses, *[(b, a) for a, b in uses]]
-    if len(ordered_components(len(units), joined)) < 2:
+    if len(_ordered_components(len(units), joined)) < 2:
         raise NothingToDo("its body is one computation")
     with isl_budget():
         dependences = Dependences([loop], rewriter.context)
@@ -92,11 +92,19 @@ def _groups(
             edges.append(((source, sink), found))
             if not counts_upward(loop, dependences) and found.carried_at(0):
                 edges.append(((sink, source), found))
-        groups = ordered_components(len(units), [*joined, *[edge for edge, _ in edges]])
+        groups = _ordered_components(len(units), [*joined, *[edge for edge, _ in edges]])
         if len(groups) == 1:
             refuse_any(_closing_the_cycle(len(units), joined, edges), dependences)
             raise NothingToDo("its body is one computation")
     return [[units[k] for k in group] for group in groups]
+
+
+def _ordered_components(count: int, edges: list[Edge]) -> list[list[int]]:
+    """No edge leads to an earlier one."""
+    sources: dict[int, list[int]] = {node: [] for node in range(count)}
+    for source, sink in sorted(edges):
+        sources[sink].append(source)
+    return list(components(sources))
 
 
 def _closing_the_cycle(
@@ -104,9 +112,9 @@ def _closing_the_cycle(
 ) -> list[Dependence]:
     """The dependences to blame: possible overlaps if those are all, or else the backward ones."""
     sure = [edge for edge, found in edges if found.cause is not Cause.OVERLAP]
-    if len(ordered_components(count, [*joined, *sure])) > 1:
+    if len(_ordered_components(count, [*joined, *sure])) > 1:
         return [found for _, found in edges if found.cause is Cause.OVERLAP]
-    apart = {k: n for n, group in enumerate(ordered_components(count, joined)) for k in group}
+    apart = {k: n for n, group in enumerate(_ordered_components(count, joined)) for k in group}
     across = [(edge, found) for edge, found in edges if apart[edge[0]] != apart[edge[1]]]
     return [found for (a, b), found in across if a > b and (a, b) in sure] or [
         found for _, found in across

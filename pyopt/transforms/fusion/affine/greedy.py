@@ -18,18 +18,25 @@ from pyopt.rewrite.context import NotApplicable
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.fusion.affine.buffers import accessors, erase_if_unused
 from pyopt.transforms.fusion.affine.pair import Options, fuse_producer, fuse_sibling
+from pyopt.transforms.fusion.affine.sinking import restore, sink_sequential_loops
 
 Mode = Literal["greedy", "producer", "sibling"]
 
 
 def fuse_nests(block: Block, mode: Mode, options: Options, rewriter: Rewriter) -> None:
     fusion = _Fusion(block, options, rewriter)
+    consumers = [nest for nest in _nests(block.ops) if mode != "sibling" and _producers(nest)]
+    interchanged = [sink_sequential_loops(nest, rewriter) for nest in consumers]
     if mode == "greedy":
         fusion.sweep(partial(fusion.take_producer, single_use=True))
     if mode != "producer":
         fusion.sweep(fusion.take_sibling)
     if mode != "sibling":
         fusion.sweep(partial(fusion.take_producer, single_use=False))
+    changed = {nest for pair in fusion.fused for nest in pair}
+    for loops in filter(None, interchanged):
+        if changed.isdisjoint(loops):
+            restore(loops, rewriter)
     for buffer in fusion.touched:
         erase_if_unused(buffer, rewriter)
     for (source, destination, _), reason in fusion.refusals.items():
@@ -48,17 +55,14 @@ class _Fusion:
         self.refusals: dict[tuple[Operation, Operation, Value | None], NotApplicable] = {}
 
     def sweep(self, take: Callable[[affine.ForOp], bool]) -> None:
-        for destination in reversed(self._nests(self.block.ops)):
+        for destination in reversed(_nests(self.block.ops)):
             while destination.parent is not None and take(destination):
                 pass
 
     def take_producer(self, destination: affine.ForOp, single_use: bool) -> bool:
         loaded = _memrefs(destination, LoadOp)
-        writers = {op for memref in loaded for op in accessors(memref, self.block, WRITE)}
-        for source in reversed(self._nests([op for op in self.block.ops if op in writers])):
+        for source in reversed(_producers(destination)):
             passed = [memref for memref in _memrefs(source, StoreOp) if memref in loaded]
-            if not passed or not source.is_before(destination):
-                continue
             if single_use and any(self._later_users(memref, source) > 1 for memref in passed):
                 continue
             fuse = partial(fuse_producer, source, destination, self.options, self.rewriter)
@@ -77,7 +81,7 @@ class _Fusion:
         """Nests that load a memref of the destination once, and store to at most one."""
         loaded, stored = _memrefs(destination, LoadOp), _memrefs(destination, StoreOp)
         for shared in loaded:
-            for source in self._nests(accessors(shared, self.block, READ)):
+            for source in _nests(accessors(shared, self.block, READ)):
                 loads = [load for load in source.find(LoadOp) if load.memref is shared]
                 written = _memrefs(source, StoreOp)
                 is_flow = any(m in loaded for m in written) or any(
@@ -110,8 +114,17 @@ class _Fusion:
     def _later_users(self, memref: Value, source: Operation) -> int:
         return sum(map(source.is_before, accessors(memref, self.block, READ, WRITE)))
 
-    def _nests(self, ops: list[Operation]) -> list[affine.ForOp]:
-        return [op for op in ops if isinstance(op, affine.ForOp) and not op.results]
+
+def _nests(ops: list[Operation]) -> list[affine.ForOp]:
+    return [op for op in ops if isinstance(op, affine.ForOp) and not op.results]
+
+
+def _producers(nest: affine.ForOp) -> list[affine.ForOp]:
+    """The earlier nests that store to a memref that it loads, in order."""
+    loaded, block = _memrefs(nest, LoadOp), nest.block
+    writers = {op for memref in loaded for op in accessors(memref, block, WRITE)}
+    earlier = _nests([op for op in block.ops if op in writers and op.is_before(nest)])
+    return [op for op in earlier if any(memref in loaded for memref in _memrefs(op, StoreOp))]
 
 
 def _memrefs(nest: Operation, kind: type[AccessOp]) -> list[Value]:

@@ -17,7 +17,7 @@ from pyopt.ir.core import Value
 from pyopt.rewrite.context import NotApplicable
 from pyopt.transforms.fusion.affine.slices import Slice
 from pyopt.transforms.fusion.orderings import refuse_any
-from pyopt.transforms.optimize.isl_forms import IN, OUT, map_of
+from pyopt.transforms.optimize.isl_forms import map_of
 
 
 class NewOrder:
@@ -104,7 +104,7 @@ class NewOrder:
             last, times = _last_writes(events, writes), events.domain_map()
             same = isl.Map.universe(times.range().get_space().map_from_set())
             for k in range(2 * len(host.loops)):
-                same = same.equate(IN, k, OUT, k)
+                same = same.equate(isl.dim_type.in_, k, isl.dim_type.out, k)
             if not last.is_subset(times.apply_range(same)):
                 return False
             if not is_fresh and not events.wrap().is_subset(last.domain()):

@@ -64,7 +64,7 @@ class Host(IslNames):
         return reduce(without_parameter, self.scope.values(), relation.wrap()).unwrap()
 
     def bounds_of(self, values: isl.Set, is_upper: bool) -> list[Linear]:
-        """Inclusive bounds of a set of one dimension: the exact one, or else all that were found."""
+        """Inclusive bounds of a set of one dimension: the exact one, or else several."""
         values = values.intersect_params(self.iterations).detect_equalities().coalesce()
         has_bound = values.dim_has_upper_bound if is_upper else values.dim_has_lower_bound
         if values.is_empty() or not has_bound(isl.dim_type.set, 0):

@@ -168,7 +168,7 @@ class _Pipeliner:
         return self.values[value, iteration] if value.block is self.loop.body else value
 
     def _carried(self, slot: Slot) -> Value:
-        """Like `_get`, but an `iter_arg` whose result is used stays as the last iteration left it."""
+        """Like `_get`, but an `iter_arg` whose result is used keeps its final value."""
         value, iteration = slot
         if value not in self.yielded or not self.loop.results[value.index - 1].users:
             return self._get(*slot)
