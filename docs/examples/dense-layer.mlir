@@ -25,7 +25,7 @@ func.func @layer(%a: tensor<?x?xf32>, %b: tensor<?x?xf32>, %bias: tensor<?xf32>)
 !loop = !transform.op<"scf.for">
 
 module attributes {transform.with_named_sequence} {
-  transform.named_sequence @tidy(%f: !op {transform.readonly}) {
+  transform.named_sequence @cleanup(%f: !op {transform.readonly}) {
     transform.apply_patterns to %f { transform.apply_patterns.canonicalization } {apply_cse} : !op
     transform.yield
   }
@@ -43,25 +43,25 @@ module attributes {transform.with_named_sequence} {
     // Peel: the blocks of the main loops are whole, and get static types.
     %main_rows, %last_rows = transform.loop.peel %rows : (!loop) -> (!op, !op)
     %main_columns, %last_columns = transform.loop.peel %columns : (!loop) -> (!op, !op)
-    transform.include @tidy failures(propagate) (%f) : (!op) -> ()
+    transform.include @cleanup failures(propagate) (%f) : (!op) -> ()
 
     // Vectorize. Only the blocks at the edges get masks.
     %steps = transform.structured.match ops{["linalg.matmul"]} in %f : (!op) -> !op
     transform.structured.vectorize %steps vector_sizes [6, 16, 1] : !op
     %others = transform.structured.match interface{LinalgOp} in %f : (!op) -> !op
     transform.structured.vectorize %others vector_sizes [6, 16] : !op
-    transform.include @tidy failures(propagate) (%f) : (!op) -> ()
+    transform.include @cleanup failures(propagate) (%f) : (!op) -> ()
 
     // Hoist: a block stays in registers along k.
     %moved = transform.apply_registered_pass "loop-invariant-code-motion" to %f : (!op) -> !op
     %hoisted = transform.apply_registered_pass "loop-invariant-subset-hoisting" to %moved : (!op) -> !op
-    transform.include @tidy failures(propagate) (%hoisted) : (!op) -> ()
+    transform.include @cleanup failures(propagate) (%hoisted) : (!op) -> ()
 
     // Bufferize: every block is written in place, into one allocation.
     %module = transform.bufferization.one_shot_bufferize layout{IdentityLayoutMap} %root
       {bufferize_function_boundaries = true} : (!op) -> !op
     %buffered = transform.structured.match ops{["func.func"]} in %module : (!op) -> !op
-    transform.include @tidy failures(propagate) (%buffered) : (!op) -> ()
+    transform.include @cleanup failures(propagate) (%buffered) : (!op) -> ()
 
     // Lower: transfers become loads and stores of rows.
     transform.apply_patterns to %buffered {
@@ -70,7 +70,7 @@ module attributes {transform.with_named_sequence} {
       transform.apply_patterns.vector.transfer_to_scf max_transfer_rank = 1 full_unroll = true
       transform.apply_patterns.vector.lower_transfer max_transfer_rank = 1
     } : !op
-    transform.include @tidy failures(propagate) (%buffered) : (!op) -> ()
+    transform.include @cleanup failures(propagate) (%buffered) : (!op) -> ()
     transform.yield
   }
 }

@@ -1,4 +1,4 @@
-"""Ops that permute, pad and vectorize structured ops, and the patterns that tidy up after."""
+"""Ops that permute, pad and vectorize structured ops, and the patterns that clean up after."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Passes that lower every dialect at once, and the one that tidies up after the others."""
+"""Passes that lower every dialect at once, and the one that cleans up after the others."""
 
 from __future__ import annotations
 

@@ -65,7 +65,8 @@ _PLAIN_SETS: Final[dict[str, Patterns]] = {
     "vector.lower_outerproduct": contractions.LOWER_OUTER_PRODUCTS,
     "vector.lower_scan": reductions.LOWER_SCANS,
     "vector.lower_shape_cast": shapes.LOWER_SHAPE_CASTS,
-    "vector.materialize_masks": transfers.MASK_OVERHANGS + masks.masks_by_comparison(narrow=False),
+    "vector.materialize_masks": transfers.MATERIALIZE_MASKS
+    + masks.masks_by_comparison(narrow=False),
     "vector.rank_reducing_subview_patterns": unit_dims.REDUCE_MEMREF_RANKS,
     "vector.transfer_permutation_patterns": permutations.LOWER_PERMUTATIONS,
     "vector.unroll_from_elements": rows.UNROLL_FROM_ELEMENTS,

@@ -31,7 +31,7 @@ from pyopt.transforms.structured.slice_patterns import BUBBLE_UP_SLICES, MERGE_S
 from pyopt.transforms.structured.tiling.interface import TILING, tileable
 from pyopt.transforms.structured.tiling.loops import (
     Tiled,
-    count_from_zero,
+    normalize_forall,
     tile_using_for,
     tile_using_forall,
 )
@@ -100,7 +100,7 @@ def tile_forall(
                 target, sizes, interpreter.rewriter, op.counts_threads, (), op.mapping
             )
         if tiled.loops and not op.counts_threads:
-            count_from_zero(tiled.loops[0], interpreter.rewriter)
+            normalize_forall(tiled.loops[0], interpreter.rewriter)
         results.append(tiled)
     return _handles(op, results, interpreter)
 

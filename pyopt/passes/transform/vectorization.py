@@ -1,4 +1,4 @@
-"""Runs the ops of a script that vectorize, and names the patterns that tidy up after them."""
+"""Runs the ops of a script that vectorize, and names the patterns that clean up after them."""
 
 from __future__ import annotations
 

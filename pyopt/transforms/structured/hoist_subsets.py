@@ -1,4 +1,4 @@
-"""Carries a part of a tensor through a loop by itself, if the loop only reads and rewrites it.
+"""Loop-invariant subset hoisting: moves matching extractions and insertions out of a loop.
 
     scf.for ... iter_args(%t = %init) {
       scf.yield (vector.transfer_write f(vector.transfer_read %t[%i]), %t[%i])
@@ -62,7 +62,7 @@ class _Subset(NamedTuple):
 
     @property
     def parameters(self) -> list[Value]:
-        """The operands that say which elements it takes."""
+        """The operands that select the elements: indices, offsets, sizes, strides and masks."""
         return self.access.operands[self.whole_position + 1 :] + self.masks
 
     def spans(self, bounds: Bounds) -> list[tuple[Linear, Linear] | None]:
@@ -82,7 +82,7 @@ class _Subset(NamedTuple):
 
 
 def hoist_subsets(loop: SequentialLoop, rewriter: Rewriter) -> int:
-    """Returns how many pairs of an extraction and an insertion have left the loop."""
+    """Returns how many pairs of an extraction and an insertion were hoisted."""
     context, hoisted = rewriter.context, 0
     is_guarded = False
     position = 0
@@ -108,9 +108,9 @@ def hoist_subsets(loop: SequentialLoop, rewriter: Rewriter) -> int:
 
 
 def _subsets_of(loop: SequentialLoop, position: int) -> list[_Subset] | None:
-    """Along the chain of updates from a carried tensor to what is yielded for it, in that order.
+    """The subset ops on the use-def chain from an iter_arg to its yield, in that order.
 
-    None if anything else sees the tensor.
+    None if the tensor has any other use.
     """
     value: Value | None = loop.iter_args[position]
     subsets: list[_Subset] = []
@@ -140,7 +140,7 @@ def _subsets_of(loop: SequentialLoop, position: int) -> list[_Subset] | None:
 
 
 def _pairs(subsets: list[_Subset], loop: SequentialLoop) -> list[tuple[_Subset, _Subset]]:
-    """Extractions, each with a later insertion of the same elements, that no iteration moves."""
+    """The loop-invariant extractions, each with a later insertion of the same elements."""
     fixed = [
         s for s in subsets if s.op.parent is loop.body and not any(map(loop.defines, s.parameters))
     ]
@@ -149,11 +149,12 @@ def _pairs(subsets: list[_Subset], loop: SequentialLoop) -> list[tuple[_Subset, 
         for number, read in enumerate(fixed)
         for write in fixed[number + 1 :]
         if read.inserted is None and write.inserted is not None
-        if write.inserted.type is read.op.result.type and _take_the_same(read.access, write.access)
+        if write.inserted.type is read.op.result.type
+        and _are_same_subset(read.access, write.access)
     ]
 
 
-def _take_the_same(read: _Access, write: _Access) -> bool:
+def _are_same_subset(read: _Access, write: _Access) -> bool:
     if isinstance(read, vector.TransferOp) and isinstance(write, vector.TransferOp):
         is_alike = read.permutation_map is write.permutation_map
         return is_alike and are_equal([read.indices], [write.indices])
@@ -178,15 +179,15 @@ def _require_exclusive(
     if not isinstance(read.access, vector.TransferReadOp):
         return
     if read.masks != write.masks:
-        raise NotApplicable("the write has another mask")
-    # A lane that is not read is padding in each iteration. Only poison may be anything else.
+        raise NotApplicable("the write has a different mask")
+    # Unread lanes are padding in each iteration. Only poison may be refined to a carried value.
     if read.access.padding.defined_by(ub.POISON):
         return
     if read.masks:
         raise NotApplicable("each iteration reads padding in the lanes that are masked off")
     may_be_out_of_bounds = read.access.may_be_out_of_bounds and not context.assumes(IN_BOUNDS)
     if may_be_out_of_bounds and not _is_inside(read, read.access.base, bounds):
-        raise NotApplicable("it may hang over the edge, and read padding" + allowed_by(IN_BOUNDS))
+        raise NotApplicable("it may be out of bounds, and read padding" + allowed_by(IN_BOUNDS))
 
 
 def _is_inside(subset: _Subset, whole: Value, bounds: Bounds) -> bool:

@@ -1,7 +1,7 @@
 """Whether the iterations of a structured op may run in another order.
 
-An op runs its loops in order, whatever their iterator types say. Two iterations may swap unless
-they update one element in a way that does not commute, or one touches memory that the other writes.
+An op's loops run sequentially, whatever their iterator types. Two iterations may be swapped unless
+their updates of one element do not commute, or one accesses memory that the other writes.
 """
 
 from __future__ import annotations
@@ -41,7 +41,7 @@ COMBINERS: Final = {
 
 
 class Reduction(NamedTuple):
-    """`out = combiner(out, contribution)`, where nothing else sees the running value."""
+    """`out = combiner(out, contribution)`, where `out` has no other use."""
 
     combiner: Operation
     contribution: Value
@@ -126,7 +126,7 @@ def require_order(op: linalg.StructuredOp, order: Sequence[int], context: Contex
 
 
 def require_private_outputs(op: linalg.StructuredOp, context: Context) -> None:
-    """An iteration sees what others write only as the running value of its own outputs."""
+    """Refuses if iterations can affect each other, except through their output elements."""
     for inner in op.region.entry.ops:
         effects = effects_of(inner)
         if effects is None or any(effect.kind != READ for effect in effects):
@@ -134,15 +134,15 @@ def require_private_outputs(op: linalg.StructuredOp, context: Context) -> None:
     _refuse_overlap(lambda aliasing: _overlap(op, aliasing), context)
 
 
-def require_apart(a: Value, b: Value, context: Context) -> None:
+def require_no_alias(a: Value, b: Value, context: Context) -> None:
     reason = "its input and output may overlap"
     _refuse_overlap(lambda aliasing: reason if aliasing.may_alias(a, b) else "", context)
 
 
 def _refuse_overlap(find: Callable[[Aliasing], str], context: Context) -> None:
     if overlap := find(Aliasing(context)):
-        is_lifted = not find(Aliasing(context.assuming(NO_ALIAS)))
-        raise NotApplicable(overlap + (allowed_by(NO_ALIAS) if is_lifted else ""))
+        no_alias_helps = not find(Aliasing(context.assuming(NO_ALIAS)))
+        raise NotApplicable(overlap + (allowed_by(NO_ALIAS) if no_alias_helps else ""))
 
 
 def _overlap(op: linalg.StructuredOp, aliasing: Aliasing) -> str:

@@ -1,11 +1,11 @@
-"""Pads the operands of a structured op to static sizes, and takes the old part of each result.
+"""Pads the operands of a structured op to static sizes, and slices each result back.
 
     %r = linalg.add ins(%a, %b : tensor<?xf32>, ...) outs(%c)        // at most 8 elements
 ->
     %p = linalg.add ins(pad %a, pad %b : tensor<8xf32>, ...) outs(pad %c)
     %r = tensor.extract_slice %p[0] [dim %c] [1]
 
-The new iterations must be harmless: along a reduction, the padding must add nothing.
+The extra iterations must not change the result: along a reduction, the padding must be neutral.
 """
 
 from __future__ import annotations
@@ -52,7 +52,7 @@ def pad_operands(
 ) -> Padded:
     """Pads each loop in `multiples` to its bound, rounded up to that multiple. `op` stays.
 
-    `values` has the padding of each operand, and `nofold` says which get a pad in any case.
+    `values` has the padding of each operand, and `nofold` says which are always padded.
     Without `to_bounds`, a dynamic loop is only rounded up.
     """
     if not op.results or not all(tensor_type(v).has_rank for v in op.destinations):
@@ -79,7 +79,7 @@ def pad_operands(
         if materialize("tensor", value, scalar_type(operand), op.loc) is None:
             raise NotApplicable(f"no constant op can make the padding value {value}")
     if grown:
-        values = _harmless_values(op, grown, list(values))
+        values = _neutral_values(op, grown, list(values))
 
     b = rewriter.before(op)
     operands = list(op.operands)
@@ -198,10 +198,10 @@ def _pad(
 # What the new iterations do
 
 
-def _harmless_values(
+def _neutral_values(
     op: linalg.StructuredOp, grown: set[int], values: list[Attribute]
 ) -> list[Attribute]:
-    """`values`, or those with one 0.0 made -0.0: only that leaves a sum of -0.0 as it is."""
+    """`values`, or those with one 0.0 made -0.0: adding +0.0 would change a sum of -0.0."""
     for inner in op.region.entry.ops:
         if not is_pure(inner):
             raise NotApplicable(f"'{inner.name}' may be undefined, or have effects, on the padding")
@@ -218,12 +218,12 @@ def _harmless_values(
         if loop not in op.maps()[len(op.ins) + output].dim_positions()
     ]
     for candidate in candidates:
-        if all(_adds_nothing(op, loop, output, candidate) for loop, output in reducing):
+        if all(_is_neutral(op, loop, output, candidate) for loop, output in reducing):
             return candidate
     raise NotApplicable("the padding values would change the result of a reduction")
 
 
-def _adds_nothing(op: linalg.StructuredOp, loop: int, output: int, values: list[Attribute]) -> bool:
+def _is_neutral(op: linalg.StructuredOp, loop: int, output: int, values: list[Attribute]) -> bool:
     """Folds the body for an iteration past the end of `loop`, to see that it yields its init."""
     body = op.region.clone().entry
     b = Rewriter()

@@ -1,4 +1,4 @@
-"""Patterns that bring a slice closer to where its elements are made.
+"""Patterns that merge slices, and bubble `tensor.extract_slice` up towards its producer.
 
 extract_slice (extract_slice %t [1] [8]) [%i] [2]    ->    extract_slice %t [%i + 1] [2]
 """
@@ -30,7 +30,7 @@ FOLD_EMPTY: Final = PatternSet()
 
 
 def _nested(b: Builder, outer: tensor.ExtractSliceOp, inner: Slice) -> Slice:
-    """Where a slice of `outer`'s part lies in `outer`'s whole."""
+    """Composes two slices: where `inner`, a slice of `outer`'s result, lies in `outer`'s source."""
     merged = outer.slice
     kept = without(range(len(merged.sizes)), outer.dropped_dims)
     for axis, offset, size, stride in zip(kept, *inner):
@@ -160,7 +160,7 @@ def _box_in(shape: list[int], offset: Index, size: Index) -> Slice | None:
 
 @FOLD_EMPTY.add(tensor.EXTRACT_SLICE, tensor.EXPAND_SHAPE, tensor.COLLAPSE_SHAPE)
 def part_of_empty(op: Operation, b: Rewriter) -> PatternResult:
-    """extract_slice(empty) -> empty, and so for a reshape"""
+    """extract_slice(empty) -> empty, and likewise for a reshape"""
     source = op.operands[0]
     if source.defined_by(tensor.EMPTY) is None:
         return None

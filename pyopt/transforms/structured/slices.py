@@ -1,4 +1,4 @@
-"""Builds sizes, offsets and slices, from numbers and values alike."""
+"""Builds sizes, offsets and slices, from constants and values alike (like `OpFoldResult`)."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ def greatest(b: Builder, *indices: Index) -> Index:
 
 
 def folded_size(b: Builder, value: Value, axis: int) -> Index:
-    """Like `size_of`, but with no `dim` if the op that makes the value was told the size."""
+    """Like `size_of`, but the `dim` is folded if the defining op has the size as an operand."""
     size = shaped_type(value).shape[axis]
     if size != DYNAMIC:
         return size
@@ -68,7 +68,7 @@ def empty_like(b: Builder, value: Value) -> Value:
 
 
 def exact_form(index: Index, bounds: Bounds) -> Linear:
-    """An input on which an affine expression overflows is undefined, so it need not wrap."""
+    """`index` as a linear expression. An `affine.apply` cannot wrap: that would be undefined."""
     op = index.defined_by(affine.APPLY) if isinstance(index, Value) else None
     return bounds.of_map(*composed(op.applied))[0] if op else bounds.of(index)
 
@@ -98,7 +98,7 @@ def take_slice(b: Builder, whole: Value, slice: Slice) -> Value:
 
 
 def verifiable(b: Builder, slice: Slice, whole: Value) -> Slice:
-    """As a number, even the offset of an empty slice must lie inside the whole."""
+    """Makes static offsets dynamic if they are out of bounds, which the verifier would reject."""
     if not slice.overrun(shaped_type(whole).shape):
         return slice
     return slice._replace(offsets=[b.index(offset) for offset in slice.offsets])

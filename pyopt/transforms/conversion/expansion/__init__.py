@@ -1,1 +1,1 @@
-"""Lowerings that rewrite complex ops as simpler ones, short of the llvm dialect."""
+"""Lowerings that rewrite high-level ops as simpler ones, within the core dialects."""

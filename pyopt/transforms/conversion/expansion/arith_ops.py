@@ -82,7 +82,7 @@ _PICKS_LEFT: Final[dict[OpDef[Any], str]] = {
 
 
 @EXPAND_ARITH.add(arith.MAXSI, arith.MAXUI, arith.MINSI, arith.MINUI)
-def expand_integer_extreme(op: arith.BinaryOp, b: Rewriter) -> Value:
+def expand_integer_min_max(op: arith.BinaryOp, b: Rewriter) -> Value:
     return b.value(arith.SELECT, compare(b, _PICKS_LEFT[op.definition], *op.operands), *op.operands)
 
 
@@ -95,13 +95,13 @@ def _pick_float(op: Operation, b: Rewriter, right_if_nan: Value) -> Value:
 
 
 @EXPAND_ARITH.add(arith.MAXNUMF, arith.MINNUMF)
-def expand_extreme_number(op: arith.FloatBinaryOp, b: Rewriter) -> Value:
-    """Of two zeros, these ops may return either."""
+def expand_minnumf_maxnumf(op: arith.FloatBinaryOp, b: Rewriter) -> Value:
+    """For 0.0 and -0.0, these ops may return either."""
     return _pick_float(op, b, op.lhs)
 
 
 @EXPAND_ARITH.add(arith.MAXIMUMF, arith.MINIMUMF)
-def expand_float_extreme(op: arith.FloatBinaryOp, b: Rewriter) -> Value:
+def expand_minimumf_maximumf(op: arith.FloatBinaryOp, b: Rewriter) -> Value:
     """-0.0 is less than 0.0 here, though they compare equal: the sign bit tells them apart."""
     picked = _pick_float(op, b, op.rhs)
     if op.fastmath.has("nsz"):

@@ -1,4 +1,4 @@
-"""Lends a lowering the canonicalization patterns of a few ops, to tidy what it makes."""
+"""The canonicalization patterns of a few ops, for a lowering to apply to its own output."""
 
 from __future__ import annotations
 

@@ -10,7 +10,7 @@ from pyopt.ir.core import Value, types_of
 from pyopt.rewrite.builder import Builder
 from pyopt.syntax.index_lists import Index
 
-# From the induction variables and the values carried so far to the values carried on.
+# Builds a loop body: (induction variables, iter_args) -> the values to yield.
 Step = Callable[[list[Value], list[Value]], list[Value]]
 
 
@@ -31,7 +31,7 @@ def loop_nest(
 def guarded(
     b: Builder, condition: Value | None, action: Callable[[], list[Value]], otherwise: list[Value]
 ) -> list[Value]:
-    """What `action` makes, in a branch if there is a condition."""
+    """The results of `action`, built inside an `scf.if` unless `condition` is None."""
     if condition is None:
         return action()
     branch = make_if(b, condition, types_of(otherwise))

@@ -3,8 +3,8 @@
     %view = memref.subview %m[%offset] [4] [2]
     memref.load %view[%i]                        ->    memref.load %m[%offset + %i * 2]
 
-A vector access covers more than the element at its indices, so it moves only if its other lanes
-stay the same elements, and the same ones stay over the edge.
+A vector access covers more than the element at its indices, so it is folded only if its other
+lanes still access the same elements, and the same lanes are out of bounds.
 """
 
 from __future__ import annotations
@@ -108,7 +108,7 @@ def _fields_on_source(op: _VectorAccess | vector.TransferOp, view: _View) -> dic
     source, rank = memref_type(view.viewed), len(op.indices)
     if isinstance(op, vector.TransferOp):
         if op.may_be_out_of_bounds:
-            raise NotApplicable("the transfer may hang over the edge of the view")
+            raise NotApplicable("the transfer may be out of the view's bounds")
         along = op.permutation_map.dim_positions()
         dims = [0 if dim is None else affine_dim(_source_dim(view, dim)) for dim in along]
         return {"permutation_map": AffineMap.get(source.rank, 0, dims)}
@@ -126,7 +126,7 @@ def _fields_on_source(op: _VectorAccess | vector.TransferOp, view: _View) -> dic
 
 
 def _source_dim(view: _View, dim: int) -> int:
-    """The dimension of the source along which a step along `dim` of the view is one step."""
+    """The dimension of the source that `dim` of the view runs along, with a stride of 1."""
     if isinstance(view, memref.SubViewOp):
         source_dim = _kept_dims(view)[dim]
         if constant_int(view.mixed_strides[source_dim]) != 1:

@@ -25,7 +25,7 @@ AS_AFFINE: Final = PatternSet()
 
 
 def _must_stay(op: MixedRadixOp, operands: Sequence[Index]) -> bool:
-    """Whether an affine op needs a result as a dimension, which arith on `operands` is not."""
+    """Whether an affine op uses a result, which as arith on `operands` would be no valid dim."""
     if all(map(Roles().is_symbol, values_in(operands))):
         return False
     pending: list[Operation] = [op]
@@ -51,12 +51,12 @@ def linearize_as_arith(op: affine.LinearizeIndexOp, b: Rewriter) -> PatternResul
     return None if _must_stay(op, op.operands) else expand_linearize(op, b)
 
 
-def _weights(radices: list[Index], b: Rewriter) -> list[Index]:
+def _strides(basis: list[Index], b: Rewriter) -> list[Index]:
     """For each index but the last, the product of the sizes after it."""
-    weights: list[Index] = [1]
-    for radix in reversed(radices):
-        weights.insert(0, product(b, [weights[0], radix]))
-    return weights[:-1]
+    strides: list[Index] = [1]
+    for size in reversed(basis):
+        strides.insert(0, product(b, [strides[0], size]))
+    return strides[:-1]
 
 
 @AS_AFFINE.add(affine.DELINEARIZE_INDEX)
@@ -65,9 +65,9 @@ def delinearize_as_affine(op: affine.DelinearizeIndexOp, b: Rewriter) -> Pattern
         return None
     rest: Index = op.linear_index
     indices: list[Index] = []
-    for weight in _weights(op.radices, b):
-        indices.append(compute(b, lambda x, y: x // y, rest, weight))
-        rest = compute(b, lambda x, y: x % y, rest, weight)
+    for stride in _strides(op.radices, b):
+        indices.append(compute(b, lambda x, y: x // y, rest, stride))
+        rest = compute(b, lambda x, y: x % y, rest, stride)
     return [b.index(index) for index in [*indices, rest]][: len(op.results)]
 
 
@@ -75,4 +75,4 @@ def delinearize_as_affine(op: affine.DelinearizeIndexOp, b: Rewriter) -> Pattern
 def linearize_as_affine(op: affine.LinearizeIndexOp, b: Rewriter) -> PatternResult:
     if _must_stay(op, op.radices):
         return None
-    return b.index(inner_product(b, 0, op.multi_index, [*_weights(op.radices, b), 1]))
+    return b.index(inner_product(b, 0, op.multi_index, [*_strides(op.radices, b), 1]))

@@ -1,4 +1,4 @@
-"""Index arithmetic as `affine.apply`, on numbers and values alike."""
+"""Index arithmetic as `affine.apply`, on constants and values alike."""
 
 from __future__ import annotations
 

@@ -46,7 +46,7 @@ def convert_linalg_to_loops(root: Operation, context: Context, kind: LoopKind = 
 
 
 def _obstacle(op: linalg.DestinationOp) -> str:
-    """Why `op` has no loops, if it has none."""
+    """Why `op` cannot be lowered to loops; empty if it can."""
     if any(isinstance(type, TensorType) for type in op.operand_types):
         return "it works on tensors; --one-shot-bufferize turns those into memrefs"
     if any(isinstance(type, MemRefType) and not type.has_rank for type in op.operand_types):
@@ -108,7 +108,7 @@ def _enter_affine_loop(b: Builder, extent: Index) -> Value:
 
 
 def _enter_scf_loops(b: Builder, extents: Sequence[Index], is_parallel: list[bool]) -> list[Value]:
-    """Move into a new nest, in which neighbouring parallel loops are one `scf.parallel`."""
+    """Create a nest and insert in its body. Adjacent parallel loops become one `scf.parallel`."""
     ranges = [scf.Range(b.constant(0), b.index(extent), b.constant(1)) for extent in extents]
     point: list[Value] = []
     for parallel, run in groupby(zip(is_parallel, ranges), key=lambda pair: pair[0]):

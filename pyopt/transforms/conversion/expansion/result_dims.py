@@ -1,9 +1,9 @@
-"""Answers a `dim` of an op's result from that op's operands.
+"""Computes a `dim` of an op's result from that op's operands.
 
     %r = linalg.matmul ins(%a, %b) outs(%c)
     %n = tensor.dim %r, %c1                    ->    %n = tensor.dim %b, %c1
 
-What is left no longer needs the op, so that tiling or fusion can make it dead.
+The `dim` then no longer keeps the op alive after tiling or fusion.
 """
 
 from __future__ import annotations
@@ -27,7 +27,7 @@ from pyopt.transforms.conversion.expansion.indexing import compute, keep_apply_v
 
 
 def result_size(b: Builder, result: Value, axis: int) -> Index | None:
-    """A size of a ranked result, in terms of its op's operands. None if the op does not say."""
+    """A size of a ranked result, in terms of its op's operands. None if that is not known."""
     op, stated = result.op, shaped_type(result).shape[axis]
     if stated != DYNAMIC:
         return stated

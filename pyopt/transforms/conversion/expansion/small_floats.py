@@ -112,7 +112,7 @@ def extend_bf16(op: arith.ExtFOp, b: Rewriter) -> PatternResult:
 
 @EXPAND_BF16.add(arith.TRUNCF)
 def truncate_to_bf16(op: arith.TruncFOp, b: Rewriter) -> PatternResult:
-    """Adding just under half a unit, and the last bit that is kept, rounds ties to even."""
+    """Round to nearest even: (bits + 0x7FFF + lowest kept bit) >> 16"""
     if not _is_cast(op, F32, BF16):
         return None
     _require_default_rounding(op)
@@ -143,7 +143,7 @@ def extend_e8m0(op: arith.ExtFOp, b: Rewriter) -> PatternResult:
 
 @EXPAND_E8M0.add(arith.TRUNCF)
 def truncate_to_e8m0(op: arith.TruncFOp, b: Rewriter) -> PatternResult:
-    """Keeps the exponent, which grows by one from halfway to the next power of two."""
+    """Keeps only the exponent, rounded up if the significand is at least 1.5."""
     if not _is_cast(op, None, E8M0):
         return None
     _require_default_rounding(op)
@@ -177,7 +177,7 @@ def extend_e2m1(op: arith.ExtFOp, b: Rewriter) -> PatternResult:
 
 @EXPAND_E2M1.add(arith.TRUNCF)
 def truncate_to_e2m1(op: arith.TruncFOp, b: Rewriter) -> PatternResult:
-    """Counts the midpoints between the eight magnitudes that the operand has passed."""
+    """The magnitude's code is the number of midpoints, between the eight values, below it."""
     if not _is_cast(op, None, E2M1):
         return None
     _require_default_rounding(op)

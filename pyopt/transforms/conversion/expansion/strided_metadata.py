@@ -43,7 +43,7 @@ class Descriptor(NamedTuple):
     strides: list[Index]
 
     def stated_by(self, type: MemRefType) -> Descriptor:
-        """With a number for each entry that `type` states."""
+        """With a constant for each entry that is static in `type`."""
 
         def merged(numbers: Sequence[int], entries: Sequence[Index]) -> list[Index]:
             return [entry if n == DYNAMIC else n for n, entry in zip(numbers, entries)]
@@ -107,7 +107,7 @@ def _collapse_shape(op: memref.CollapseShapeOp, source: Descriptor, b: Builder) 
     strides: list[Index] = []
     for group in op.groups:
         # The stride is that of the innermost dimension whose size is not 1, which may be
-        # known only at run time. Without gaps, a dimension of size 1 has a fitting stride too.
+        # known only at run time. In a contiguous memref, a unit dimension's stride is right too.
         first, *inner = [dim for dim in group if source.sizes[dim] != 1] or group[:1]
         stride = source.strides[first]
         for dim in inner:

@@ -1,9 +1,9 @@
-"""Moves the work of a producer into an op that uses its results, such as a loop over tiles.
+"""Fuses a producer into an op that uses its results, such as a loop over tiles.
 
-Each use takes the first of these that is safe:
+Each use is fused in the first of these ways that is safe:
 
     a slice of the result             becomes a tile of the producer
-    the start of a carried tensor     has its slices become tiles of the producer
+    the init of an iter_arg           the iter_arg's slices become tiles of the producer
     anything else                     gets a copy of the whole producer
 """
 
@@ -21,7 +21,7 @@ from pyopt.ir.interfaces import DestinationStyle
 from pyopt.rewrite.context import Context, NotApplicable
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.structured import slices
-from pyopt.transforms.structured.fusion.coverage import coverage
+from pyopt.transforms.structured.fusion.coverage import Coverage, coverage
 from pyopt.transforms.structured.fusion.producers import Fusion, carried_by
 
 
@@ -33,13 +33,13 @@ def uses_within(producer: Operation, container: Operation) -> list[tuple[Operati
 
 
 def fuse_into(producer: Operation, container: Operation, rewriter: Rewriter) -> list[Operation]:
-    """Returns the tiles and copies. The producer stays, for whatever else uses it."""
+    """Returns the tiles and copies. The producer is kept for its other users."""
     if producer.contains(container) or container.contains(producer):
         raise NotApplicable("one of the two ops is inside the other")
     if not is_effect_free(producer):
         raise NotApplicable("the producer has effects, which must not move or repeat")
     uses = uses_within(producer, container)
-    # The one kind of use that may be refused goes first, before anything has changed.
+    # Only a use as an init can be refused, so plan those before changing anything.
     carried = [
         _plan_carried(container, at, rewriter.context) for user, at in uses if user is container
     ]
@@ -79,7 +79,7 @@ def _fuse_use(
 
 
 def _carried_destination(fusion: Fusion, value: Value) -> Value | None:
-    """A tensor that the loop carries in place of the producer's destination. It saves a copy."""
+    """An iter_arg that starts as the producer's destination. Writing into it saves a copy."""
     loop, producer = fusion.slice.parent_op, value.op
     if not isinstance(producer, DestinationStyle) or not isinstance(loop, scf.CountedLoop):
         return None
@@ -98,7 +98,7 @@ def _carried_destination(fusion: Fusion, value: Value) -> Value | None:
 
 
 def _is_own_part(slice: tensor.ExtractSliceOp, shared: Value) -> bool:
-    """Whether the thread inserts at that place. Another part belongs to another thread."""
+    """Whether this thread also inserts at `slice`. Any other part belongs to another thread."""
     return any(
         isinstance(user, tensor.ParallelInsertSliceOp) and slices.are_equal(user.slice, slice.slice)
         for user in shared.users
@@ -113,7 +113,7 @@ def _keeps_shape(loop: scf.CountedLoop, operand: int) -> bool:
 def _yield_tiles(
     value: Value, part: Value, place: Slice, loop: scf.ForallOp, rewriter: Rewriter
 ) -> None:
-    """If the tiles make up all of `value`, its users after the loop get it from the loop."""
+    """If the tiles cover `value`, make it a new result of the loop for its later users."""
     producer, dominance = value.op, Dominance()
     if not isinstance(producer, linalg.GenericOp) or not value.users:
         return
@@ -134,7 +134,7 @@ def _yield_tiles(
 
 
 class _Carried(NamedTuple):
-    """The slices of a carried tensor that still hold what the producer made."""
+    """A plan to fuse the slices of an iter_arg whose init is the producer's result."""
 
     loop: Operation
     operand: int
@@ -154,47 +154,56 @@ class _Carried(NamedTuple):
 
 
 def _plan_carried(container: Operation, operand: int, context: Context) -> _Carried:
-    value, loops = container.operands[operand], []
-    inner: Operation = container
-    position = operand
-    while True:
-        from_back = position - len(inner.operands)
-        if not isinstance(inner, (scf.ForOp, scf.ForallOp)) or -from_back > len(inner.results):
-            raise NotApplicable("the containing op uses the result other than as a carried tensor")
-        loops.append(inner)
-        argument = inner.body.args[from_back]
-        uses = argument.uses()
-        yielded = inner.yielded[from_back] if isinstance(inner, scf.ForOp) else None
-        if len(uses) != 1 or yielded is None or yielded.op is not uses[0][0]:
-            break
-        inner, position = uses[0]
-        if (
-            yielded is not inner.results[position - len(inner.operands)]
-            or not yielded.has_one_use()
-        ):
-            break
+    value = container.operands[operand]
+    loops, argument, yielded = _innermost_iter_arg(container, operand)
     reads = [user for user in argument.users if isinstance(user, tensor.ExtractSliceOp)]
+    if not reads:
+        raise NotApplicable("the loop takes no slice of the tensor that it carries")
+    written = _slice_updated_in_place(argument, reads, yielded)
+    found = Coverage(False, False) if written is None else coverage(loops, written, value, context)
+    # The threads of a race-free `scf.forall` read only the initial value.
+    if not (isinstance(container, scf.ForallOp) or found.is_disjoint):
+        raise NotApplicable("an iteration may read what an earlier one has written")
+    fusions = [Fusion.plan(value, read, context) for read in reads]
+    return _Carried(container, operand, fusions, found.is_exact)
+
+
+def _innermost_iter_arg(
+    op: Operation, operand: int
+) -> tuple[list[scf.CountedLoop], Value, Value | None]:
+    """Follows an init through the nested loops that only pass it on.
+
+    Returns those loops, the innermost one's iter_arg, and what an `scf.for` yields for it.
+    """
+    loops: list[scf.CountedLoop] = []
+    while True:
+        from_back = operand - len(op.operands)
+        if not isinstance(op, (scf.ForOp, scf.ForallOp)) or -from_back > len(op.results):
+            raise NotApplicable("the containing op uses the result other than as a carried tensor")
+        loops.append(op)
+        argument = op.body.args[from_back]
+        yielded = op.yielded[from_back] if isinstance(op, scf.ForOp) else None
+        uses = argument.uses()
+        if len(uses) != 1 or yielded is None or yielded.op is not uses[0][0]:
+            return loops, argument, yielded
+        op, operand = uses[0]
+        is_tied = yielded.index - len(op.results) == operand - len(op.operands)
+        if not (is_tied and yielded.has_one_use()):
+            return loops, argument, yielded
+
+
+def _slice_updated_in_place(
+    argument: Value, reads: list[tensor.ExtractSliceOp], yielded: Value | None
+) -> Slice | None:
+    """The one slice of an iter_arg that each iteration reads and inserts back, if that is all."""
     writes = [
         user
         for user in argument.users
         if isinstance(user, tensor.SliceInsertion) and user.source is not argument
     ]
-    if not reads:
-        raise NotApplicable("the loop takes no slice of the tensor that it carries")
-    is_only_sliced = len(writes) == 1 and len(reads) + 1 == len(argument.users)
-    if is_only_sliced and yielded is not None:
-        is_only_sliced = writes[0].results == [yielded] and yielded.has_one_use()
-    found = coverage(loops, writes[0].slice, value, context) if is_only_sliced else None
-    is_in_place = found is not None and all(
-        slices.are_equal(read.slice, writes[0].slice) for read in reads
-    )
-    # Threads that do not race see only what the tensor started as.
-    is_fresh = isinstance(container, scf.ForallOp) or (
-        is_in_place and found is not None and found.is_disjoint
-    )
-    if not is_fresh:
-        raise NotApplicable("an iteration may read what an earlier one has written")
-    fusions = [Fusion.plan(value, read, context) for read in reads]
-    return _Carried(
-        container, operand, fusions, is_in_place and found is not None and found.is_exact
-    )
+    if len(writes) != 1 or len(reads) + 1 != len(argument.users):
+        return None
+    (write,) = writes
+    if yielded is not None and not (write.results == [yielded] and yielded.has_one_use()):
+        return None
+    return write.slice if all(slices.are_equal(read.slice, write.slice) for read in reads) else None

@@ -1,4 +1,4 @@
-"""Whether the slices that a nest of loops takes of a tensor are disjoint, and make up all of it.
+"""Whether the slices that a nest of loops takes of a tensor are disjoint, and cover all of it.
 
     scf.forall (%t) in (%n ceildiv 8) { ... %whole[%t * 8] [min(%n - %t * 8, 8)] ... }
 
@@ -31,8 +31,7 @@ def coverage(
 ) -> Coverage:
     bounds, outermost = Bounds(context.assumptions), loops[0]
     unused = {iv: range for loop in loops for iv, range in zip(loop.induction_vars, loop.ranges)}
-    is_exact = slice.has_unit_strides()
-    if not is_exact:
+    if not slice.has_unit_strides():
         return Coverage(False, False)
 
     def is_invariant(form: Linear) -> bool:
@@ -40,12 +39,11 @@ def coverage(
 
     if not all(is_invariant(bounds.of(bound)) for range in unused.values() for bound in range[:3]):
         return Coverage(False, False)
+    is_exact = True
     for axis, (given_offset, given_size) in enumerate(zip(slice.offsets, slice.sizes)):
-        offset, limits = (
-            exact_form(given_offset, bounds),
-            _least_of(given_size, bounds),
-        )
+        offset, limits = exact_form(given_offset, bounds), _least_of(given_size, bounds)
         extent = bounds.dim(whole, axis)
+        # The loops that advance this offset by one slice in each iteration.
         stepping = [
             (iv, size, scale)
             for iv, range in unused.items()
@@ -69,6 +67,6 @@ def coverage(
 
 
 def _least_of(size: Index, bounds: Bounds) -> list[Linear]:
-    """The forms of which `size` is the least."""
+    """The results of the `affine.min` that defines `size`, or else `size` itself."""
     op = size.defined_by(affine.MIN) if isinstance(size, Value) else None
     return bounds.of_map(*composed(op.applied)) if op else [exact_form(size, bounds)]

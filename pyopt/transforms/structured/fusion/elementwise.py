@@ -36,10 +36,12 @@ FUSE_ELEMENTWISE: Final = PatternSet()
 
 
 def fuse_elementwise_ops(root: Operation, context: Context) -> None:
-    tidy = canonical_patterns(
+    cleanup = canonical_patterns(
         affine.APPLY, tensor.EXPAND_SHAPE, tensor.COLLAPSE_SHAPE, tensor.CAST, linalg.GENERIC
     )
-    patterns = FUSE_ELEMENTWISE + SIMPLIFY_OPERANDS + ERASE_UNUSED_OPERANDS + FUSE_RESHAPES + tidy
+    patterns = (
+        FUSE_ELEMENTWISE + SIMPLIFY_OPERANDS + ERASE_UNUSED_OPERANDS + FUSE_RESHAPES + cleanup
+    )
     rewrite_greedily(root, context, patterns, Strategy(top_down=True))
     for op in root.find(linalg.GenericOp) if context.wants_remarks else ():
         for position, value in enumerate(op.ins):
@@ -87,18 +89,22 @@ def _plan(producer: linalg.GenericOp, consumer: linalg.GenericOp, position: int)
     count = producer.num_loops()
     axes = [written_at.dim_positions().index(loop) for loop in range(count)]
     loops = read_at.with_results([read_at.results[axis] for axis in axes])
-    theirs = [slot._replace(map=slot.map.compose(loops)) for slot in slots_of(producer)]
-    ours = slots_of(consumer)
-    ins = [*ours[:position], *theirs[: len(producer.ins)], *ours[position + 1 : len(consumer.ins)]]
+    producer_slots = [slot._replace(map=slot.map.compose(loops)) for slot in slots_of(producer)]
+    consumer_slots = slots_of(consumer)
+    ins = [
+        *consumer_slots[:position],
+        *producer_slots[: len(producer.ins)],
+        *consumer_slots[position + 1 : len(consumer.ins)],
+    ]
     if "reduction" in consumer.iterators() and not gives_all_extents(
-        ins + ours[len(consumer.ins) :], consumer
+        ins + consumer_slots[len(consumer.ins) :], consumer
     ):
-        raise NotApplicable("only its result says how long a reduction is")
+        raise NotApplicable("the extent of a reduction loop is known only from its result")
 
     outs: list[Slot] = []
-    others = [*slots_of(producer), *ours[:position], *ours[position + 1 :]]
+    others = [*slots_of(producer), *consumer_slots[:position], *consumer_slots[position + 1 :]]
     for output, (old, new) in enumerate(
-        zip(slots_of(producer)[len(producer.ins) :], theirs[len(producer.ins) :])
+        zip(slots_of(producer)[len(producer.ins) :], producer_slots[len(producer.ins) :])
     ):
         rest = [slot for slot in others if slot.argument is not old.argument]
         if not init_argument(producer, output).users:
@@ -111,17 +117,17 @@ def _plan(producer: linalg.GenericOp, consumer: linalg.GenericOp, position: int)
         else:
             # Where the consumer reads an element again, it must not see the updated init.
             (outs if loops.is_permutation else ins).append(new)
-    outs += ours[len(consumer.ins) :]
+    outs += consumer_slots[len(consumer.ins) :]
     if not gives_all_extents(ins + outs, consumer):
-        raise NotApplicable("only its result says how long a loop is")
-    _require_same_extents(producer, consumer, position, theirs)
+        raise NotApplicable("the extent of a loop is known only from its result")
+    _require_same_extents(producer, consumer, position, producer_slots)
     return _Plan(loops, ins, outs)
 
 
 def _require_same_extents(
     producer: linalg.GenericOp, consumer: linalg.GenericOp, position: int, composed: list[Slot]
 ) -> None:
-    """A subscript that is just a loop says that the loop runs over all of that dimension."""
+    """A loop that is a subscript by itself must run over that whole dimension, after fusion too."""
     extents = [max(sizes) for sizes in consumer.sizes_by_loop(shapes_of(consumer.operands))]
     for old, new in zip(producer.maps(), composed):
         for before, after, size in zip(

@@ -42,7 +42,7 @@ def slots_of(op: linalg.StructuredOp) -> list[Slot]:
 
 
 def gives_all_extents(slots: Sequence[Slot], op: linalg.StructuredOp) -> bool:
-    """Whether each of `op`'s loops is a subscript of one of these operands."""
+    """Whether these operands determine all loop bounds: each loop is a subscript of one."""
     loops = {loop for slot in slots for loop in slot.map.dim_positions()}
     return loops >= set(range(op.num_loops()))
 
@@ -100,7 +100,7 @@ def inline_constant(op: linalg.GenericOp, b: Rewriter) -> PatternResult:
 
 @SIMPLIFY_OPERANDS.add(linalg.GENERIC)
 def overwrite_empty(op: linalg.GenericOp, b: Rewriter) -> PatternResult:
-    """generic outs(t) -> generic outs(empty), if nothing of t is read or left"""
+    """generic outs(t) -> generic outs(empty), if t is never read and is fully overwritten"""
     inits = list(op.destinations)
     for output, init in enumerate(inits):
         if not isinstance(init.type, TensorType) or init.defined_by(tensor.EMPTY):
@@ -140,11 +140,11 @@ def transpose_constant(op: linalg.StructuredOp, b: Rewriter) -> PatternResult:
 
 @ERASE_UNUSED_OPERANDS.add(linalg.GENERIC)
 def drop_operands(op: linalg.GenericOp, b: Rewriter) -> PatternResult:
-    """Drops what is repeated, an input that is not read, and an output that is not used."""
+    """Drops duplicate operands, inputs that are not read, and outputs that are not used."""
     slots, first = slots_of(op), len(op.ins)
     yielded = op.region.entry.terminator.operands
     kept = list(slots)
-    equal: dict[Value, Value] = {}  # for an argument that goes, the one that stands for it
+    equal: dict[Value, Value] = {}  # the replacement for each duplicate's block argument
     seen: dict[tuple[object, ...], Value] = {}
     for position, slot in enumerate(slots if _is_on_tensors(op) else slots[:first]):
         is_output = position >= first

@@ -29,7 +29,7 @@ from pyopt.transforms.structured.tiling.loops import Tiled
 
 
 class Fusion(NamedTuple):
-    """A result, and a slice of it that its producer has agreed to compute alone."""
+    """A checked plan to compute a slice of a result by a tile of its producer."""
 
     producer: Tileable
     result: int
@@ -56,7 +56,7 @@ class Fusion(NamedTuple):
         return Fusion(producer, value.index, slice)
 
     def apply(self, rewriter: Rewriter, into: Value | None = None) -> tuple[Tile, Value]:
-        """The tile, and what has replaced the slice. `into` stands for the result's destination."""
+        """Returns the tile and the slice's full-rank value. `into` replaces the destination."""
         producer, result, slice = self
         b = rewriter.before(slice)
         extents = producer.extents(b)
@@ -81,7 +81,7 @@ class Fusion(NamedTuple):
 
 
 def carried_by(value: Value) -> tuple[scf.CountedLoop, int] | None:
-    """If a loop carries `value`: that loop, and the position of the operand that it starts as."""
+    """If `value` is an iter_arg or shared output: its loop, and the operand number of its init."""
     loop = value.block.parent_op if value.op is None else None
     if not isinstance(loop, (scf.ForOp, scf.ForallOp)) or value in loop.induction_vars:
         return None
@@ -98,7 +98,7 @@ class _NewSlices(Listener):
 
 
 def fuse_producers(tiled: Tiled, context: Context, cleanup: Patterns | None = None) -> None:
-    """Fuse all that can be into freshly tiled loops. `cleanup` may bring a slice to a producer."""
+    """Greedily fuse producers into new tile loops. `cleanup` patterns may expose more of them."""
     if not tiled.loops:
         return
     outermost = tiled.loops[0]
@@ -111,14 +111,14 @@ def fuse_producers(tiled: Tiled, context: Context, cleanup: Patterns | None = No
             continue
         if any(rewriter.apply(rule, slice) for rule in (cleanup or {}).get(slice.definition, ())):
             continue
-        value, position = _behind_loops(slice.source, tiled.loops)
+        value, position = _init_before_loops(slice.source, tiled.loops)
         producer = value.op
         if producer is None or outermost.contains(producer) or TILING.of(producer) is None:
             continue
         try:
             fusion = Fusion.plan(value, slice, context)
             if position is not None:
-                _require_one_visit(tiled, position, value, slice)
+                _require_destination_fusable(tiled, position, value, slice)
         except NotApplicable as reason:
             context.remark(producer.loc, f"'{producer.name}' not fused: {reason}")
             continue
@@ -132,8 +132,8 @@ def fuse_producers(tiled: Tiled, context: Context, cleanup: Patterns | None = No
     _erase_unused(list(fused), rewriter)
 
 
-def _behind_loops(value: Value, loops: Sequence[scf.CountedLoop]) -> tuple[Value, int | None]:
-    """What `value` is before the loops, and which operand of the outermost that is, if any."""
+def _init_before_loops(value: Value, loops: Sequence[scf.CountedLoop]) -> tuple[Value, int | None]:
+    """Traces an iter_arg to its init. Returns that, and its operand number in the outer loop."""
     position = None
     while (carried := carried_by(value)) and carried[0] in loops:
         position = carried[1]
@@ -141,8 +141,10 @@ def _behind_loops(value: Value, loops: Sequence[scf.CountedLoop]) -> tuple[Value
     return value, position
 
 
-def _require_one_visit(tiled: Tiled, position: int, value: Value, slice: Operation) -> None:
-    """The producer of a destination will run once for each tile, on what the loops carry."""
+def _require_destination_fusable(
+    tiled: Tiled, position: int, value: Value, slice: Operation
+) -> None:
+    """The producer of a destination will run in each tile, so the tiles must be disjoint."""
     if not isinstance(value.op, DestinationStyle):
         raise NotApplicable("it has no destination for the loops to carry")
     if not tiled.disjoint[position - len(tiled.loops[0].operands)]:
@@ -152,13 +154,13 @@ def _require_one_visit(tiled: Tiled, position: int, value: Value, slice: Operati
 
 
 def _erase_unused(producers: list[Operation], rewriter: Rewriter) -> None:
-    """Along with the sizes and reshapes of their results that the tiles have no use for."""
-    suspects = dict.fromkeys(producers)
+    """Erase the dead producers, and the dead `dim` and reshape ops on their results."""
+    candidates = dict.fromkeys(producers)
     pending = list(producers)
     while pending:
         users = [user for result in pending.pop().results for user in result.users]
-        pending += [op for op in users if not op.regions and op not in suspects]
-        suspects.update(dict.fromkeys([op for op in users if not op.regions]))
-    while dead := [op for op in suspects if op.parent is not None and is_dead(op)]:
+        pending += [op for op in users if not op.regions and op not in candidates]
+        candidates.update(dict.fromkeys([op for op in users if not op.regions]))
+    while dead := [op for op in candidates if op.parent is not None and is_dead(op)]:
         for op in dead:
             rewriter.erase(op)

@@ -1,4 +1,4 @@
-"""Moves a reshape past a `linalg.generic`, by splitting the op's loops, so that fusion can go on.
+"""Moves a reshape past a `linalg.generic`, by splitting the op's loops, to enable more fusion.
 
     generic ins(collapse_shape %t [[0, 1]]) outs(%e) : tensor<6xf32>
 ->
@@ -60,7 +60,7 @@ def write_after_expansion(op: tensor.ExpandShapeOp, b: Rewriter) -> PatternResul
     position, dominance = len(producer.ins) + op.src.index, Dominance()
     if not _can_split(producer, position) or op.parent is not producer.parent:
         return None
-    # Sizes that do not fit make a reshape poison, but a structured op undefined.
+    # Mismatched sizes make a reshape's result poison, but are undefined behavior in a generic.
     if not tensor_type(op.src).is_static or not all(
         dominance.reaches(n, producer) for n in op.output_shape
     ):
@@ -72,7 +72,7 @@ def write_after_expansion(op: tensor.ExpandShapeOp, b: Rewriter) -> PatternResul
 def _split_loops(
     op: linalg.GenericOp, position: int, reshape: Reassociating, sizes: list[Index], b: Rewriter
 ) -> list[Value]:
-    """Operand `position` gets these `sizes`, grouped as by `reshape`. Returns the old results."""
+    """Operand `position` gets these `sizes`, grouped as by `reshape`. Returns the replacements."""
     parts: dict[int | None, list[Index]] = {
         loop: [sizes[axis] for axis in group]
         for loop, group in zip(op.maps()[position].dim_positions(), reshape.groups)

@@ -1,1 +1,1 @@
-"""The tiling interface, which each dialect answers in a module here, and the loops around tiles."""
+"""The tiling interface, each dialect's implementation of it, and the loops over tiles."""

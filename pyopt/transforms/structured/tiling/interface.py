@@ -1,4 +1,4 @@
-"""What an op must say to be tiled, or fused into the tiles of another."""
+"""The counterpart of MLIR's `TilingInterface`: what an op implements to be tiled or fused."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ class Tileable:
         raise NotImplementedError
 
     def is_reduction(self, loop: int) -> bool:
-        """By the op's own word, which is no proof that another loop is parallel."""
+        """By the op's iterator types. This does not prove that the other loops are parallel."""
         return False
 
     def destinations(self, b: Builder) -> list[Value]:
@@ -57,10 +57,10 @@ class Tileable:
         return False
 
     def require_tiles(self, loops: Collection[int]) -> None:
-        """Refuses unless a tile may take only a part of these loops."""
+        """Refuses unless these loops may be tiled."""
 
     def require_order(self, order: Sequence[int]) -> None:
-        """Refuses unless the loops may be nested so, outermost first."""
+        """Refuses unless the loops may be nested in this order, outermost first."""
 
     def require_independent(self) -> None:
         """Refuses unless tiles that write different elements may run at the same time."""
@@ -69,7 +69,7 @@ class Tileable:
         """Refuses unless a part of this result can be computed without the rest of it."""
 
     def build_tile(self, b: Rewriter, box: Slice, destinations: Sequence[Value]) -> Tile:
-        """The iterations in `box`, which may be empty."""
+        """Emits the op that runs the iterations in `box`, which may be empty."""
         raise NotImplementedError
 
 
@@ -96,10 +96,12 @@ def unless_empty(
     otherwise: Callable[[], list[Value]],
 ) -> Tile:
     """Builds the tile, under an `scf.if` if one of `sizes` may be 0."""
-    doubtful = maybe_empty(sizes, b.context)
-    if not doubtful:
+    may_be_zero = maybe_empty(sizes, b.context)
+    if not may_be_zero:
         return build()
-    tests = [b.value(arith.CMPI, b.index(size), b.constant(0), predicate="eq") for size in doubtful]
+    tests = [
+        b.value(arith.CMPI, b.index(size), b.constant(0), predicate="eq") for size in may_be_zero
+    ]
     is_empty = tests[0]
     for test in tests[1:]:
         is_empty = b.value(arith.ORI, test, is_empty)

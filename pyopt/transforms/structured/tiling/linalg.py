@@ -41,7 +41,7 @@ def loops_in(subscript: AffineExpr) -> set[int]:
 
 
 def is_window(subscript: AffineExpr, num_loops: int) -> bool:
-    """Whether it is a sum like `2 * i + j + 1`, which moves along with a tile and never falls."""
+    """Whether it is a sum like `2 * i + j + 1`, with no negative coefficient."""
     factors = coefficients(subscript, num_loops, 0)
     return factors is not None and min(factors) >= 0 and any(factors[:-1])
 
@@ -87,7 +87,9 @@ class TileableStructured(Tileable):
         for subscript in [result for map in self.op.maps() for result in map.results]:
             used = loops_in(subscript)
             if used & {*loops} and not is_window(subscript, self.op.num_loops()):
-                raise NotApplicable(f"the subscript {subscript} does not move along with a tile")
+                raise NotApplicable(
+                    f"the subscript {subscript} does not shift with a tile's offset"
+                )
         if 0 in self.static_extents:
             raise NotApplicable("it has no iterations")
 
@@ -208,7 +210,7 @@ class TileableSoftmax(Tileable):
                 f"each element depends on all of dimension {self.op.dimension.value}"
             )
         if not self.op.results and self.op.input is not self.op.output:
-            order.require_apart(self.op.input, self.op.output, self.context)
+            order.require_no_alias(self.op.input, self.op.output, self.context)
 
     def build_tile(self, b: Rewriter, box: Slice, destinations: Sequence[Value]) -> Tile:
         parts = [slices.take_slice(b, whole, box) for whole in (self.op.input, *destinations)]

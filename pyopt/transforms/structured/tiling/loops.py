@@ -52,13 +52,13 @@ def tile_using_for(
     order: Sequence[int] = (),
     scalable: Sequence[int] = (),
 ) -> Tiled:
-    """A size of 0 leaves its loop whole. `order` permutes the loops over tiles.
+    """A size of 0 leaves its loop untiled. `order` permutes the loops over tiles.
 
     The sizes of the loops in `scalable` are multiples of `vector.vscale`.
     """
     target = tileable(op, rewriter.context)
-    given = _for_each_loop(target, sizes)
-    loops = [loop for loop in _completed(order, len(given)) if given[loop] != 0]
+    given = _size_per_loop(target, sizes)
+    loops = [loop for loop in _full_permutation(order, len(given)) if given[loop] != 0]
     if not loops:
         return Tiled(op, [], [])
     split = _split_loops(target, loops, given)
@@ -101,54 +101,50 @@ def tile_using_forall(
     order: Sequence[int] = (),
     mapping: ArrayAttr | None = None,
 ) -> Tiled:
-    """`sizes` are those of the tiles or, with `counts_threads`, their numbers.
+    """`sizes` are tile sizes or, with `counts_threads`, numbers of threads.
 
     A loop along which threads would race gets one thread, and a warning.
     """
     target = tileable(op, rewriter.context)
-    given = _for_each_loop(target, sizes)
-    loops = [loop for loop in _completed(order, len(given)) if given[loop] != 0]
+    given = _size_per_loop(target, sizes)
+    loops = [loop for loop in _full_permutation(order, len(given)) if given[loop] != 0]
     if not loops:
         return Tiled(op, [], [])
     if mapping is not None and len(mapping.items) not in (0, len(loops)):
         raise NotApplicable(f"the mapping has {len(mapping.items)} entries for {len(loops)} loops")
-    split = (
-        [k for k in loops if given[k] != 1]
-        if counts_threads
-        else _split_loops(target, loops, given)
-    )
-    written = [target.result_loops(k) for k in range(len(getattr(op, "destinations", op.results)))]
-    racing = [loop for loop in split if not all(loop in own for own in written)]
+    if counts_threads:
+        split = [k for k in loops if given[k] != 1]
+    else:
+        split = _split_loops(target, loops, given)
+    racing = _racing_loops(target, split)
     split = [loop for loop in split if loop not in racing]
     target.require_tiles(split)
     target.require_independent()
-    unsplit = ", ".join([f"#{loop}" for loop in racing])
-    for loop in [*filter(target.is_reduction, racing)] or racing:
-        message = f"tiling is not thread safe at axis #{loop}; one thread runs all of {unsplit}"
-        rewriter.context.emit(Diagnostic("warning", op.loc, message))
+    _warn_of_races(target, racing)
 
     b = rewriter.before(op)
     extents = target.extents(b)
     if counts_threads:
-        shares = {
+        tile_sizes = {
             k: slices.apply(b, lambda n, by: n.ceildiv(by), [], extents[k], given[k])
             for k in loops
             if k not in racing
         }
     outputs = target.destinations(b)
-    ranges = [
-        scf.Range(0, 1, 1)
-        if k in racing
-        else scf.Range(0, given[k], 1)
-        if counts_threads
-        else scf.Range(0, extents[k], given[k])
-        for k in loops
-    ]
+
+    def range_of(loop: int) -> scf.Range:
+        if loop in racing:
+            return scf.Range(0, 1, 1)
+        if counts_threads:
+            return scf.Range(0, given[loop], 1)
+        return scf.Range(0, extents[loop], given[loop])
+
+    ranges = [range_of(loop) for loop in loops]
     forall = _make_forall(b, ranges, outputs if op.results else [], mapping)
     b.before(forall.in_parallel)
     threads = {k: thread for k, thread in zip(loops, forall.induction_vars) if k not in racing}
     if counts_threads:
-        box = _box_of_thread(b, threads, given, shares, extents)
+        box = _box_of_thread(b, threads, given, tile_sizes, extents)
     else:
         box = _box(b, threads, given, extents)
     tile = target.build_tile(b, box, forall.shared_outs or outputs)
@@ -159,7 +155,21 @@ def tile_using_forall(
     return Tiled(tile.op, [forall], _disjoint(target, split))
 
 
-def count_from_zero(forall: scf.CountedLoop, rewriter: Rewriter) -> None:
+def _racing_loops(target: Tileable, loops: list[int]) -> list[int]:
+    """Those of `loops` along which two threads could write the same element of a result."""
+    count = len(getattr(target.op, "destinations", target.op.results))
+    written = [target.result_loops(result) for result in range(count)]
+    return [loop for loop in loops if not all(loop in own for own in written)]
+
+
+def _warn_of_races(target: Tileable, racing: list[int]) -> None:
+    unsplit = ", ".join([f"#{loop}" for loop in racing])
+    for loop in [*filter(target.is_reduction, racing)] or racing:
+        message = f"tiling is not thread safe at axis #{loop}; one thread runs all of {unsplit}"
+        target.context.emit(Diagnostic("warning", target.op.loc, message))
+
+
+def normalize_forall(forall: scf.CountedLoop, rewriter: Rewriter) -> None:
     """forall %i = 0 to %n step 8 -> forall %t in %n ceildiv 8, with %i = %t * 8"""
     assert isinstance(forall, scf.ForallOp)
     ranges, b = forall.ranges, rewriter.before(forall)
@@ -173,7 +183,7 @@ def count_from_zero(forall: scf.CountedLoop, rewriter: Rewriter) -> None:
     rewriter.notify_modified(forall)
 
 
-def _for_each_loop(target: Tileable, sizes: Sequence[Index]) -> list[Index]:
+def _size_per_loop(target: Tileable, sizes: Sequence[Index]) -> list[Index]:
     count, dominance = len(target.static_extents), Dominance()
     given = [as_number(size) if as_number(size) != 0 else size for size in sizes]
     if any(size != 0 for size in given[count:]):
@@ -186,7 +196,7 @@ def _for_each_loop(target: Tileable, sizes: Sequence[Index]) -> list[Index]:
     return [*given, *[0] * count][:count]
 
 
-def _completed(order: Sequence[int], count: int) -> list[int]:
+def _full_permutation(order: Sequence[int], count: int) -> list[int]:
     whole = [*order, *range(len(order), count)][:count]
     if sorted(whole) != list(range(count)):
         raise NotApplicable(f"{list(order)} is not a permutation of its {count} loops")
@@ -223,12 +233,12 @@ def _box_of_thread(
     b: Rewriter,
     threads: dict[int, Value],
     counts: list[Index],
-    shares: dict[int, Index],
+    tile_sizes: dict[int, Index],
     extents: list[Index],
 ) -> Slice:
     box = slices.box([0] * len(extents), extents)
     for loop, thread in threads.items():
-        count, size, extent = counts[loop], shares[loop], extents[loop]
+        count, size, extent = counts[loop], tile_sizes[loop], extents[loop]
         start = box.offsets[loop] = slices.apply(b, lambda t, n: t * n, [thread], size)
         is_static = isinstance(count, int) and isinstance(size, int) and isinstance(extent, int)
         n, share, whole = static_of([count, size, extent])

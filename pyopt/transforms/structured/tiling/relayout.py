@@ -1,7 +1,7 @@
 """Tiles of `linalg.pack` and `linalg.unpack`.
 
-A pack's loops run over its inner tiles, and an unpack's over its elements. An unpack whose tile
-cuts through inner tiles unpacks all of those, and takes a slice of that.
+A pack's loops run over its inner tiles, and an unpack's over its elements. If an unpack's tile
+is not aligned to the inner tiles, it unpacks each inner tile that it touches and slices the result.
 """
 
 from __future__ import annotations

@@ -1,1 +1,1 @@
-"""Rewrites ops on tensors and memrefs as ops on vectors, and tidies the result."""
+"""Rewrites ops on tensors and memrefs as ops on vectors, and simplifies the result."""

@@ -24,12 +24,12 @@ from pyopt.transforms.structured.vectorization.space import (
     require_vector_elements,
 )
 
-# A window is read by a shuffle, whose mask has an entry for each iteration.
+# A window (a subscript like `i + k`) is read by a shuffle with a mask entry per iteration.
 _MOST_SHUFFLED_LANES: Final = 4096
 
 
 def has_plain_subscripts(map: AffineMap) -> bool:
-    """Each is a loop of its own, or 0."""
+    """Whether each result is a distinct dimension or 0."""
     loops = [loop for loop in map.dim_positions() if loop is not None]
     zeros = [result for result in map.results if constant_value(result) == 0]
     return len({*loops}) + len(zeros) == len(map.results)
@@ -49,7 +49,7 @@ def require_maps(op: linalg.StructuredOp, dims: list[Dim]) -> None:
                 f"a window of more than {_MOST_SHUFFLED_LANES} lanes must be tiled first"
             )
         if window_lanes(map, extents, shape_of(operand)) is None:
-            raise NotApplicable(f"the window {map.format_body()} leaves its operand")
+            raise NotApplicable(f"the window {map.format_body()} goes out of bounds")
     for output, map in enumerate(op.maps()[len(op.ins) :]):
         is_reduced = not {*map.dim_positions()} >= {*range(len(dims))}
         if is_reduced and order.reduction_into(op, output) is None:
@@ -115,11 +115,11 @@ def require_body(op: linalg.StructuredOp, options: Options, is_masked: bool) -> 
         if not inner.has(traits.ELEMENTWISE):
             raise NotApplicable(f"'{inner.name}' does not work on vectors")
         require_vector_elements(inner.operand_types)
-        if is_masked and not is_speculatable(inner) and not _is_defined_by_one(inner):
+        if is_masked and not is_speculatable(inner) and not _is_safe_with_divisor_one(inner):
             raise NotApplicable(f"'{inner.name}' may be undefined in the lanes that are masked off")
 
 
-def _is_defined_by_one(op: Operation) -> bool:
+def _is_safe_with_divisor_one(op: Operation) -> bool:
     """Whether, like a division, it cannot fail if its last operand is 1."""
     type = op.operands[-1].type
     if not isinstance(type, IntegralType):
@@ -132,7 +132,7 @@ def _is_defined_by_one(op: Operation) -> bool:
 
 
 def faults_when_empty(op: linalg.StructuredOp) -> bool:
-    """Whether the vector code has a part that no mask turns off, and that may be undefined."""
+    """Whether the vector code may be undefined on an empty iteration space, despite its masks."""
     varying = varying_ops(op)
     for inner in op.region.entry.ops[:-1]:
         if not is_speculatable(inner) and (

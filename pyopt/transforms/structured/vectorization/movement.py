@@ -71,7 +71,7 @@ def vectorize_pad(op: tensor.PadOp, b: Rewriter, options: Options) -> None:
 def _tiled_dims(
     op: linalg.RelayoutOp, outer: Sequence[Dim]
 ) -> tuple[list[Dim], list[Dim], list[int]]:
-    """The plain vector; that with each tiled dimension split; and how to transpose it to packed."""
+    """The unpacked shape, that shape with tiled dimensions split, and its packing permutation."""
     rank = len(op.outer_order)
     tiles = dict(zip(op.tiled_dims, shape_of(op.packed)[rank:]))
     if DYNAMIC in tiles.values() or any(is_scalable for _, is_scalable in outer):

@@ -1,4 +1,4 @@
-"""Patterns that do an elementwise op first, on fewer lanes or before they are moved.
+"""Patterns that sink broadcasts and transposes below elementwise ops, and hoist extracts above.
 
 (broadcast %a) + (broadcast %b)    ->    broadcast (%a + %b)
 """
@@ -44,7 +44,7 @@ def _like(op: Operation, operands: Sequence[Value], shape: Type, b: Rewriter) ->
 
 
 def _sink(op: Operation, kind: OpDef[Any], b: Rewriter) -> PatternResult:
-    """All operands but splat constants are made by ops of this kind, from one shape in one way."""
+    """Applies if each operand is a splat or comes from a `kind` op, all with one source shape."""
     if len(op.results) != 1 or not all(isinstance(t, VectorType) for t in op.operand_types):
         return None
     splats = {

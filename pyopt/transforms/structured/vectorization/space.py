@@ -48,9 +48,9 @@ def require_vector_elements(types: Sequence[Type]) -> None:
 
 
 class Space:
-    """`extents` are the sizes that the lanes in `dims` stand for.
+    """An iteration space of size `extents`, held in a vector of shape `dims`.
 
-    Without `marks_in_bounds`, a transfer that has no mask leaves that to folding, as in MLIR.
+    Without `marks_in_bounds`, an unmasked transfer gets its `in_bounds` from folding, as in MLIR.
     """
 
     def __init__(
@@ -130,8 +130,8 @@ class Space:
     def replace(
         self, op: Operation, build: Callable[[], list[Value]], must_run: bool = False
     ) -> None:
-        """Replace `op` by what `build` makes. If the space may not fit the vector, that is tested
-        at run time, and `op` stays for when it does not. With `must_run` an empty one does not."""
+        """Replace `op` by what `build` makes. If the space may not fit the vector, a run-time test
+        falls back to `op`. With `must_run`, an empty space falls back too."""
         b, bounds = self.b, Bounds(self.b.context.assumptions)
         tests: list[Value] = []
         for extent, dim, is_full in zip(self.extents, self.dims, self.is_full):

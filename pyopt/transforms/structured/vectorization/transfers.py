@@ -1,4 +1,4 @@
-"""Patterns that let a transfer work on the tensor behind a slice or a pad.
+"""Patterns that fold slices and pads into vector transfers.
 
 transfer_read (extract_slice %t [%i] [8]) [%j]    ->    transfer_read %t [%i + %j]
 """
@@ -27,7 +27,7 @@ FOLD_PADS_INTO_TRANSFERS: Final = PatternSet()
 
 
 def _in_whole(op: vector.TransferOp, slice: TensorSlice, b: Rewriter) -> dict[str, Any]:
-    """The indices and the map of a transfer on a slice's part, for one on its whole."""
+    """The indices and map that make a transfer on a slice access the sliced tensor instead."""
     indices, rank = slice.mixed_offsets, slice.whole_type.rank
     kept = without(range(rank), slice.dropped_dims)
     for axis, index in zip(kept, op.indices):

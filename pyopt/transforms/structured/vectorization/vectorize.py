@@ -1,4 +1,4 @@
-"""Vectorizes one op, or all the ops of static size in another."""
+"""Vectorizes one op, or all statically shaped ops nested in another."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ def vectorize(op: Operation, rewriter: Rewriter, options: Options) -> None:
 
 
 def vectorization_patterns(options: Options, refusals: dict[Operation, str]) -> PatternSet:
-    """Pads are left to their own patterns. `refusals` learns why each other op stays."""
+    """Pads are left to their own patterns. `refusals` collects why other ops were skipped."""
 
     def vectorize_static_op(op: Operation, b: Rewriter) -> PatternResult:
         try:

@@ -31,7 +31,7 @@ def transpose_lowerings(strategy: str) -> PatternSet:
 
 
 def scf_lowerings(options: TransferOptions) -> PatternSet:
-    """Those that make loops or branches."""
+    """The lowerings that create loops or branches."""
     loops = transfer_loops.loop_lowerings(options)
     return masks.LOWER_MASKED_ACCESSES + loops + printing.LOWER_PRINTS
 
@@ -41,7 +41,7 @@ def vector_lowerings(
     transpose: TransposeStrategy = "eltwise",
     narrow_masks: bool = True,
 ) -> PatternSet:
-    """All of them. They make scf ops only of what `--convert-vector-to-scf` would have taken."""
+    """All vector lowerings. Only ops that `--convert-vector-to-scf` handles yield scf ops."""
     sets = [
         contractions.contraction_lowerings(contraction),
         contractions.LOWER_OUTER_PRODUCTS,
@@ -50,7 +50,7 @@ def vector_lowerings(
         reductions.LOWER_SCANS,
         scf_lowerings(TransferOptions(full_unroll=True)),
         transfer_loops.LOWER_SCALABLE_TRANSPOSES,
-        transfers.MASK_OVERHANGS,
+        transfers.MATERIALIZE_MASKS,
         transfers.transfer_lowerings(None),
         masks.UNROLL_MASKS,
         masks.masks_by_comparison(narrow_masks),

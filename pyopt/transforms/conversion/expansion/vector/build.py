@@ -90,7 +90,7 @@ def shifted(b: Builder, index: Value, distance: Index) -> Value:
 
 
 def has_arithmetic(type: Type) -> bool:
-    """Whether arith computes with its elements."""
+    """Whether arith ops accept its element type."""
     return is_signless(element_type(type))
 
 
@@ -117,7 +117,7 @@ def assemble(b: Builder, initial: Value, depth: int, part: Callable[[Position], 
 
 
 def maskable(lower: Callable[[M, Value | None, Rewriter], Replacement | None]) -> Pattern:
-    """Makes a pattern of `lower(op, mask, rewriter)`, whose answer also replaces a `vector.mask`
+    """Makes a pattern of `lower(op, mask, rewriter)`, whose result also replaces a `vector.mask`
     around the op."""
 
     @wraps(lower)

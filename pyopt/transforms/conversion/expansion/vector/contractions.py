@@ -66,7 +66,7 @@ class _Operand(NamedTuple):
         return _Operand(self.arranged(b, order), order)
 
     def at(self, b: Rewriter, loop: int, i: int) -> _Operand:
-        """One iteration of `loop`, which is its first or none of its own."""
+        """The slice for iteration `i` of `loop`, which must be its leading loop if it has it."""
         if loop not in self.loops:
             return self
         return _Operand(extract(b, self.value, [i]), self.loops[1:])
@@ -83,6 +83,9 @@ class _Contraction(NamedTuple):
     @property
     def reductions(self) -> list[int]:
         return [loop for loop in self.space if loop not in self.acc.loops]
+
+    def is_scalable(self, loop: int) -> bool:
+        return self.space[loop][1]
 
     def mask_for(self, b: Rewriter, order: Sequence[int]) -> Value | None:
         return self.mask.arranged(b, order) if self.mask else None
@@ -126,7 +129,9 @@ def _promote(b: Rewriter, value: Value, element: Type) -> Value:
 
 
 def _can_promote(source: Type, element: Type) -> bool:
-    if not has_arithmetic(source) or isinstance(source, FloatType) > isinstance(element, FloatType):
+    if not has_arithmetic(source) or (
+        isinstance(source, FloatType) and not isinstance(element, FloatType)
+    ):
         return False
     return (
         source is element
@@ -145,14 +150,14 @@ def _multiply_add(
     return select(b, mask, combine(kind, combine(_MUL, x, y, b), acc, b), acc)
 
 
-# The strategies. Each answers None, having made nothing, if the contraction is not of its form.
+# The strategies. Each returns None, and creates no ops, if the contraction does not fit it.
 
 
 def _by_outer_products(c: _Contraction, b: Rewriter) -> Value | None:
     operands = c.matrix_operands()
-    if operands is None or c.space[c.reductions[0]][1]:
+    if operands is None or c.is_scalable(c.reductions[0]):
         return None
-    if len(c.acc.loops) == 2 and c.space[c.acc.loops[0]][1] > c.space[c.acc.loops[1]][1]:
+    if [*map(c.is_scalable, c.acc.loops)] == [True, False]:
         return None  # an outer product cannot have only its rows scalable
     order = [*c.reductions, *c.acc.loops]
     lhs, rhs = [operand.arranged(b, order) for operand in operands]
@@ -214,7 +219,7 @@ def _lower(c: _Contraction, b: Rewriter, strategy: _Strategy) -> Value:
     # Batch loops first, then the other parallel ones, then the reductions.
     batch = [loop for loop in c.acc.loops if loop in c.lhs.loops and loop in c.rhs.loops]
     free = [loop for loop in c.lhs.loops + c.rhs.loops if loop in c.acc.loops]
-    loop = next(loop for loop in batch + free + c.reductions if not c.space[loop][1])
+    loop = next(loop for loop in batch + free + c.reductions if not c.is_scalable(loop))
     return _unroll(c, b, strategy, loop)
 
 

@@ -66,7 +66,7 @@ def unroll_constant_mask(op: vector.ConstantMaskOp, b: Rewriter) -> PatternResul
     return result
 
 
-def compare_lanes(op: vector.CreateMaskOp, b: Rewriter, narrow: bool) -> PatternResult:
+def create_mask_by_comparison(op: vector.CreateMaskOp, b: Rewriter, narrow: bool) -> PatternResult:
     type, size = vector_type(op.result), op.sizes[0]
     if type.rank > 1:
         return None
@@ -86,7 +86,7 @@ def compare_lanes(op: vector.CreateMaskOp, b: Rewriter, narrow: bool) -> Pattern
 
 def masks_by_comparison(narrow: bool) -> PatternSet:
     """Lowers 1-D `create_mask`. With `narrow` it compares in 32 bits, in fewer registers."""
-    return PatternSet({vector.CREATE_MASK: [partial(compare_lanes, narrow=narrow)]})
+    return PatternSet({vector.CREATE_MASK: [partial(create_mask_by_comparison, narrow=narrow)]})
 
 
 LOWER_MASKED_ACCESSES: Final = PatternSet()

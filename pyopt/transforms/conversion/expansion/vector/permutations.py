@@ -5,7 +5,7 @@
     %0 = vector.transfer_read %m[%i, %j] : vector<2x4xf32>
     vector.transpose %0, [1, 0]
 
-A mask is in the order of the memref's dimensions and has no broadcast ones, so it stays.
+A mask is in the order of the memref's dimensions and has no broadcast ones, so it is unchanged.
 """
 
 from __future__ import annotations
@@ -79,7 +79,7 @@ def sort_dimensions(op: vector.TransferOp, b: Rewriter) -> PatternResult:
     return _transfer_along(op, b, [axis for _, axis in sorted(along)])
 
 
-# These reach a minor identity wherever there is one, by the steps that MLIR takes.
+# These reduce the map to a minor identity where possible, by the same steps as MLIR.
 LOWER_PERMUTATIONS: Final = PatternSet()
 
 

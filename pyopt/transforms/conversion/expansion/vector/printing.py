@@ -45,7 +45,7 @@ def print_by_elements(op: vector.PrintOp, b: Rewriter) -> PatternResult:
 
 
 def _in_whole_bytes(b: Rewriter, value: Value) -> Value:
-    """Back ends do not all index vectors of odd integers rightly."""
+    """Widens integers to 2^n bytes: some back ends index vectors of other widths wrongly."""
     type = vector_type(value)
     element = type.element
     if not isinstance(element, IntegerType):

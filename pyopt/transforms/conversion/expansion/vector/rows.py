@@ -46,7 +46,7 @@ UNROLL_ACCESSES: Final = PatternSet()
 
 
 def _row_positions(op: Operation) -> list[Position]:
-    """The rows that all of the op's vectors have; none if it is not to be unrolled."""
+    """The positions of the rows of the op's vectors; empty if it is not to be unrolled."""
     type = next(t for t in op.operand_types + op.result_types if isinstance(t, VectorType))
     is_masked = isinstance(op.parent_op, vector.MaskOp)
     if type.rank <= 1 or is_masked or not can_unroll(type, type.rank - 1):

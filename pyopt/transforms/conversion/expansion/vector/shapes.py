@@ -51,7 +51,7 @@ LOWER_SPLATS: Final = PatternSet()
 
 @LOWER_BROADCASTS.add(vector.BROADCAST)
 def lower_broadcast(op: vector.BroadcastOp, b: Rewriter) -> PatternResult:
-    """What is left of it broadcasts scalars."""
+    """Rewrites a broadcast of a vector until only broadcasts of scalars are left."""
     source, type = op.source, vector_type(op.vector)
     if not isinstance(source.type, VectorType):
         return None

@@ -1,4 +1,4 @@
-"""Lowers a transfer that no one load or store can do to smaller ones, with loops and branches.
+"""Splits a transfer that is not a single load or store into smaller ones, in loops and branches.
 
     %v = vector.transfer_read %m[%i, %j], %pad : memref<?x?xf32>, vector<2x4xf32>
 ->
@@ -15,7 +15,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any, Final, NamedTuple
 
-from pyopt.dialects import affine, memref, scf, vector
+from pyopt.dialects import memref, vector
 from pyopt.dialects.common.shape_casts import rebuild, size_of
 from pyopt.dialects.vector.common import dims_of, vector_of, vector_type
 from pyopt.ir import traits
@@ -39,16 +39,9 @@ from pyopt.transforms.conversion.expansion.vector.build import (
     shifted,
 )
 from pyopt.transforms.conversion.expansion.vector.permutations import sort_dimensions, with_axes
-from pyopt.transforms.conversion.expansion.vector.transfers import contiguous_type, overhanging
-
-_SEQUENTIAL: Final = (
-    scf.ForOp,
-    scf.IfOp,
-    scf.WhileOp,
-    scf.IndexSwitchOp,
-    scf.ExecuteRegionOp,
-    affine.ForOp,
-    affine.IfOp,
+from pyopt.transforms.conversion.expansion.vector.transfers import (
+    contiguous_type,
+    out_of_bounds_dims,
 )
 
 
@@ -97,7 +90,7 @@ def _locate(
     for dim, distance in zip(op.permutation_map.dim_positions(), at):
         assert dim is not None
         indices = [*indices[:dim], shifted(b, indices[dim], distance), *indices[dim + 1 :]]
-    for axis, dim in overhanging(op).items():
+    for axis, dim in out_of_bounds_dims(op).items():
         if axis < len(at):
             size = b.index(size_of(b, op.base, dim))
             is_inside = both(b, compare(b, "slt", indices[dim], size), is_inside)
@@ -167,11 +160,10 @@ def _stack_frame(op: Operation) -> Block | None:
 
     None if threads might share it, as in a parallel loop.
     """
-    scope = next((parent for parent in op.ancestors() if not isinstance(parent, _SEQUENTIAL)), None)
-    is_frame = (
-        scope is not None and scope.has(traits.ALLOCATION_SCOPE) and scope.has(traits.ISOLATED)
-    )
-    return scope.regions[0].entry if scope and is_frame else None
+    scope = next((parent for parent in op.ancestors() if not parent.has(traits.SAME_THREAD)), None)
+    if scope is None or not (scope.has(traits.ALLOCATION_SCOPE) and scope.has(traits.ISOLATED)):
+        return None
+    return scope.regions[0].entry
 
 
 def _by_rows(op: vector.TransferOp, b: Rewriter, depth: int, full_unroll: bool) -> list[Value]:

@@ -30,14 +30,14 @@ from pyopt.transforms.conversion.expansion.vector.permutations import (
 )
 
 
-def overhanging(op: vector.TransferOp) -> dict[int, int]:
-    """For each dimension of the vector that may hang over the edge, that of the base."""
+def out_of_bounds_dims(op: vector.TransferOp) -> dict[int, int]:
+    """Maps each vector dimension that may be out of bounds to its dimension in the base."""
     pairs = enumerate(zip(op.permutation_map.dim_positions(), op.in_bounds_flags))
     return {axis: dim for axis, (dim, is_inside) in pairs if dim is not None and not is_inside}
 
 
 def contiguous_type(op: vector.TransferOp) -> VectorType | None:
-    """The type of the load or store that could do the transfer, edges and masks aside."""
+    """The type of the load or store that could do the transfer, ignoring bounds and masks."""
     type, map, element = op.vector_type, op.permutation_map, op.base_type.element
     if isinstance(element, VectorType):
         return type if type is element and suits_layout(type, op.base_type) else None
@@ -47,13 +47,13 @@ def contiguous_type(op: vector.TransferOp) -> VectorType | None:
     return plain if is_plain and suits_layout(plain, op.base_type) else None
 
 
-MASK_OVERHANGS: Final = PatternSet()
+MATERIALIZE_MASKS: Final = PatternSet()
 
 
-@MASK_OVERHANGS.add(vector.TRANSFER_READ, vector.TRANSFER_WRITE)
-def mask_overhang(op: vector.TransferOp, b: Rewriter) -> PatternResult:
-    """A 1-D transfer that may hang over the edge is one in bounds, with a mask."""
-    dim = overhanging(op).get(0)
+@MATERIALIZE_MASKS.add(vector.TRANSFER_READ, vector.TRANSFER_WRITE)
+def materialize_mask(op: vector.TransferOp, b: Rewriter) -> PatternResult:
+    """A 1-D transfer that may be out of bounds becomes an in-bounds transfer with a mask."""
+    dim = out_of_bounds_dims(op).get(0)
     if dim is None or op.vector_type.rank != 1 or op.masking_op:
         return None
     room = b.value(arith.SUBI, b.index(size_of(b, op.base, dim)), op.indices[dim])
@@ -63,7 +63,7 @@ def mask_overhang(op: vector.TransferOp, b: Rewriter) -> PatternResult:
 
 def lower_transfer(op: vector.TransferOp, b: Rewriter, max_rank: int | None) -> PatternResult:
     type = contiguous_type(op)
-    if type is None or overhanging(op) or op.masking_op or (op.mask and type.rank != 1):
+    if type is None or out_of_bounds_dims(op) or op.masking_op or (op.mask and type.rank != 1):
         return None
     if max_rank is not None and type.rank > max_rank:
         return None
@@ -95,10 +95,10 @@ FORCE_IN_BOUNDS: Final = PatternSet()
 @SPLIT_TRANSFERS.add(vector.TRANSFER_READ, vector.TRANSFER_WRITE)
 def split_full_and_partial(op: vector.TransferOp, b: Rewriter) -> PatternResult:
     """transfer -> if (it fits) the transfer in bounds, else the transfer as it was"""
-    if not overhanging(op) or isinstance(op.parent_op, (scf.IfOp, vector.MaskOp)):
+    if not out_of_bounds_dims(op) or isinstance(op.parent_op, (scf.IfOp, vector.MaskOp)):
         return None
     fits = None
-    for dim in overhanging(op).values():
+    for dim in out_of_bounds_dims(op).values():
         last_start = b.value(
             arith.SUBI, b.index(size_of(b, op.base, dim)), length(b, op.extents()[dim])
         )
@@ -112,7 +112,7 @@ def split_full_and_partial(op: vector.TransferOp, b: Rewriter) -> PatternResult:
 
 @FORCE_IN_BOUNDS.add(vector.TRANSFER_READ, vector.TRANSFER_WRITE)
 def force_in_bounds(op: vector.TransferOp, b: Rewriter) -> PatternResult:
-    """Takes the user's word that no transfer hangs over the edge."""
+    """Marks every transfer `in_bounds`, on the user's promise."""
     return op.may_be_out_of_bounds and b.update(op, in_bounds=_all_in_bounds(op))
 
 

@@ -36,7 +36,7 @@ from pyopt.rewrite.greedy import PatternResult
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.conversion.expansion.vector.build import broadcast, extract, shape_cast
 from pyopt.transforms.conversion.expansion.vector.permutations import with_axes
-from pyopt.transforms.conversion.expansion.vector.transfers import overhanging
+from pyopt.transforms.conversion.expansion.vector.transfers import out_of_bounds_dims
 
 dialects.load("math")
 _ELEMENTWISE: Final = [
@@ -47,7 +47,7 @@ _ELEMENTWISE: Final = [
 
 
 def _leading_units(type: Type) -> list[int]:
-    """The last dimension stays, so that a vector stays one."""
+    """The leading unit axes. The last axis is kept, so that the result is still a vector."""
     return list(range(len(list(takewhile(UNIT_DIM.__eq__, dims_of(type)[:-1])))))
 
 
@@ -60,7 +60,7 @@ def _squeezed_type(type: Type, axes: Sequence[int]) -> VectorType:
     return vector_of(without(dims_of(type), axes), element_type(type))
 
 
-# How a value gets other dimensions: the same but for some of size 1.
+# Casts a value to a shape that differs only in unit dimensions.
 _Reshape = Callable[[Builder, Value, Sequence[Dim]], Value]
 
 
@@ -98,7 +98,7 @@ def _squeeze_transfer(
     old = op.vector_type
     if op.masking_op or len(op.permutation_map.results) != old.rank or not (axes or dropped):
         return None
-    if any(axis in overhanging(op) for axis in axes):
+    if any(axis in out_of_bounds_dims(op) for axis in axes):
         return None
     type, kept = _squeezed_type(old, axes), without(range(old.rank), axes)
     fields = with_axes(op, kept)
