@@ -11,9 +11,8 @@ from pyopt.ir.diagnostics import DiagnosticError
 from pyopt.ir.types import FloatType
 from pyopt.passes.pipeline import ANY, Pipeline, Runner, Step
 from pyopt.rewrite.context import Context
-from pyopt.rewrite.greedy import rewrite_greedily
 from pyopt.syntax.output import print_op
-from pyopt.transforms.conversion.expansion.relayouts import RELAYOUTS_AS_GENERIC
+from pyopt.transforms.bufferization.decompose import decompose_unbufferizable
 
 
 def remarks(source, name):
@@ -124,7 +123,7 @@ func.func @f(%a: tensor<5x3xi32>, %pad: i32) -> (tensor<2x2x2x4xi32>, tensor<5x3
 
 def test_pack_and_unpack_as_generic():
     def lower(module):
-        rewrite_greedily(module, Context(), RELAYOUTS_AS_GENERIC)
+        decompose_unbufferizable(module, Context())
 
     assert "pack" not in assert_preserved(RELAYOUTS, lower, count=5)
 

@@ -214,6 +214,20 @@ def test_a_fill_stays_out_of_a_reduction_loop():
     assert "what an earlier one has written" in refusal(matmul(), *lines)
 
 
+def test_a_fill_stays_out_of_a_loop_that_only_inserts_into_it():
+    type, part = "tensor<4xi32>", "tensor<1xi32>"
+    payload = function(
+        f"%n: index, %a: {type}, %s: {part}, %x: i32",
+        type,
+        f"%f = linalg.fill ins(%x : i32) outs(%a : {type}) -> {type}",
+        f"%r = scf.for %i = %n to %n step %n iter_args(%o = %f) -> {type} {{",
+        f"%d = tensor.insert_slice %s into %o[%i] [1] [1] : {part} into {type}",
+        f"scf.yield %d : {type} }}",
+    )
+    lines = FILL, match("%loop", "scf.for"), FUSE_FILL.replace("%t#1", "%loop")
+    assert "takes no slice" in refusal(payload, *lines)
+
+
 def test_a_fill_also_stays_before_a_loop_that_leaves_some_of_it():
     type, part = "tensor<4xi32>", "tensor<1xi32>"
     payload = function(

@@ -1,1 +1,1 @@
-"""From tensors to memrefs, and what follows: hoisting the allocations and freeing them."""
+"""One-Shot Bufferize, buffer hoisting and ownership-based buffer deallocation."""

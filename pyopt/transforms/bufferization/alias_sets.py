@@ -1,7 +1,7 @@
 """Sets of tensors that may share a buffer, with the reads and the in-place writes of each set.
 
-Reads and writes are indexed by their place in the program. Joining two sets then looks only at a
-write inside the live range of a read, and a long chain of ops takes linear time.
+Reads and writes are indexed by their op's number in `Scope`. Joining two sets then checks only the
+writes inside the live range of a read, so a long chain of ops takes linear time.
 """
 
 from __future__ import annotations
@@ -18,9 +18,9 @@ _NUMBER: Final = attrgetter("number")
 
 
 class Read(NamedTuple):
-    """`reader` needs what `definition` holds, over the ops numbered `first` to `last`.
+    """`reader` reads the contents of `definition`, which are live from op `first` to op `last`.
 
-    Without a definition, it is a write that needs the buffer to itself for as long as its op runs.
+    Without a definition, it stands for a write that needs exclusive access while its op runs.
     """
 
     use: Use
@@ -43,7 +43,7 @@ class AliasSet:
         self.is_read = False  # even if what is read is undefined
         self.read_only: Value | None = None
         self.parallel_write: Use | None = None  # by several threads, to a buffer that they share
-        # A read of up to 2^k ops is listed at level k, in the one or two cells that it meets.
+        # An interval index: a live range of under 2^k ops is at level k, in one or two buckets.
         self._levels: dict[int, dict[int, list[Read]]] = {}
 
     @property
@@ -53,9 +53,9 @@ class AliasSet:
     def add_read(self, read: Read) -> None:
         self.reads.append(read)
         level = (read.last - read.first).bit_length()
-        cells = self._levels.setdefault(level, {})
-        for cell in range(read.first >> level, (read.last >> level) + 1):
-            cells.setdefault(cell, []).append(read)
+        buckets = self._levels.setdefault(level, {})
+        for bucket in range(read.first >> level, (read.last >> level) + 1):
+            buckets.setdefault(bucket, []).append(read)
 
     def absorb(self, other: AliasSet) -> None:
         self.values += other.values
@@ -76,7 +76,7 @@ class AliasSet:
                     yield read, other.writes[index].use
             return
         for use, number in other.writes:
-            for level, cells in self._levels.items():
-                for read in cells.get(number >> level, ()):
+            for level, buckets in self._levels.items():
+                for read in buckets.get(number >> level, ()):
                     if read.first <= number <= read.last:
                         yield read, use

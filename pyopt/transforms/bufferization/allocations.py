@@ -16,7 +16,7 @@ from pyopt.transforms.bufferization.buffer_types import is_safe_cast, with_ident
 
 
 def allocation_type(type: MemRefType) -> MemRefType | None:
-    """What `memref.alloc` can make without symbols, and can be cast to `type`."""
+    """A type that `memref.alloc` can create without symbols, and that can be cast to `type`."""
     if not type.has_rank:
         return None
     plain = with_identity_layout(type)

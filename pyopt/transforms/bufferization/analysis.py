@@ -4,8 +4,8 @@
     %c = tensor.insert %y into %b[%j]    // in place
     %v = tensor.extract %a[%i]
 
-An operand in place joins the alias set of its tensor with those of the results that alias it.
-It may do so unless the joined set has a conflict: see `conflicts`.
+Bufferizing an operand in place merges the alias set of its tensor with those of its aliasing
+results. That is allowed unless the merged set has a conflict: see `conflicts`.
 """
 
 from __future__ import annotations
@@ -33,7 +33,7 @@ from pyopt.transforms.bufferization.use_def import UseDefChains
 
 
 class Analysis:
-    """Runs when it is made. `conflicts` has the operands that are out of place."""
+    """The constructor runs the analysis. `conflicts` has the operands that are out of place."""
 
     def __init__(self, scope: Scope, state: State) -> None:
         self.scope = scope
@@ -53,7 +53,7 @@ class Analysis:
                 if not state.model(op).must_be_in_place(use.position):
                     self._decide(use)
 
-    # What it has found
+    # Results
 
     def is_in_place(self, use: Use) -> bool:
         return use not in self.conflicts
@@ -77,7 +77,7 @@ class Analysis:
         return self._roots.get(a, a) is self._roots.get(b, b)
 
     def origins(self, value: Value, region: Region) -> set[Value]:
-        """`value` and all whose buffer it may get, as far as the first ones outside `region`."""
+        """`value` and the tensors whose buffer it may get, traced back until outside `region`."""
         found, pending = {value}, [value]
         while pending:
             value = pending.pop()
@@ -135,20 +135,20 @@ class Analysis:
         return conflict
 
     def _set_of_write(self, use: Use) -> AliasSet:
-        op, scope, alone = use.op, self.scope, AliasSet()
-        alone.writes.append(Write(use, scope.first[op]))
-        # Inside the op, or its callee, the buffer goes by another name and is in another set.
+        op, scope, own = use.op, self.scope, AliasSet()
+        own.writes.append(Write(use, scope.first[op]))
+        # Inside the op or its callee, the buffer is a different value, in another alias set.
         if isinstance(op, CallLike) or any(tensors_in(o.operands) for o in op.walk()[1:]):
-            alone.add_read(Read(use, op, None, scope.first[op], scope.last[op]))
-            alone.is_read = True
+            own.add_read(Read(use, op, None, scope.first[op], scope.last[op]))
+            own.is_read = True
         if self.state.options.check_parallel_regions:
             region_of = self._ordering.parallel_region
             threads = region_of(op.block)
             if threads and any(
-                region_of(x.block) is not threads for x in self.chains.leaves(use.value)
+                region_of(x.block) is not threads for x in self.chains.last_writes(use.value)
             ):
-                alone.parallel_write = use
-        return alone
+                own.parallel_write = use
+        return own
 
     def _join(self, sets: list[AliasSet]) -> None:
         largest = max(sets, key=lambda aliases: aliases.size)
@@ -192,6 +192,6 @@ class Analysis:
 
 
 def _is_asynchronous(use: Use) -> bool:
-    """Whether it is in a task that may still run while the ops after that do."""
+    """Whether it is in an asynchronous region, which may overlap with the ops after it."""
     tasks = [op for op in use.op.ancestors() if op.has(traits.SYNCHRONIZES)]
     return any(not (op.has(traits.SAME_THREAD) or op.defines(use.value)) for op in tasks)

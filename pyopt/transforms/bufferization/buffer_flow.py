@@ -18,7 +18,7 @@ from pyopt.ir.symbols import SymbolTables
 class BufferFlow:
     """A buffer *escapes* if it is stored in memory, freed, or given to an op that may keep it.
 
-    By MLIR's calling convention, a function that we cannot see does none of that to an argument.
+    By MLIR's calling convention, an external function does none of that to an argument.
     What the `ignored` ops do to a buffer does not count.
     """
 
@@ -49,7 +49,7 @@ class BufferFlow:
                     pending.append(source)
 
     def aliases(self, starts: Iterable[Value]) -> dict[Value, None]:
-        """These values, and all of their functions that may be a view of their buffers."""
+        """These values, and every value in the same function that may alias their buffers."""
         found = dict.fromkeys(starts)
         pending = list(found)
         while pending:
@@ -62,7 +62,7 @@ class BufferFlow:
         return list(dict.fromkeys(user for alias in self.aliases([start]) for user in alias.users))
 
     def _step(self, value: Value) -> list[Value]:
-        """Note where `value` goes in its function; returns that and the callees' arguments."""
+        """Records the values that `value` flows into. Returns those, and the callee arguments."""
         targets, arguments = self._targets[value], []
         if not self._has_plain_control_flow(value.block.region):
             self.escapes[value] = value.block.region.op
@@ -71,15 +71,15 @@ class BufferFlow:
         for user in value.users:
             if user in self._ignored or _only_retains(user, value):
                 continue
-            if keeper := _outliving_op(user, value):
-                self.escapes[value] = keeper
+            if capturer := _outliving_op(user, value):
+                self.escapes[value] = capturer
             elif isinstance(user, CallLike):
                 targets += memrefs_in(user.results)
                 arguments += self._arguments_for(value, user)
-            elif (handed := self._flow.targets(value, user)) is None or _frees(user, value):
+            elif (flows_into := self._flow.targets(value, user)) is None or _frees(user, value):
                 self.escapes[value] = user
             else:
-                targets += handed
+                targets += flows_into
         return targets + arguments
 
     def _arguments_for(self, value: Value, call: CallLike) -> list[Value]:
@@ -102,7 +102,7 @@ class BufferFlow:
 
 
 def underlying(value: Value) -> Value:
-    """The memref behind all views."""
+    """The source of the chain of views that ends in `value`."""
     while viewed := viewed_by(value):
         value = viewed
     return value

@@ -1,4 +1,4 @@
-"""The memref types that stand for a tensor type."""
+"""The memref types that a tensor type bufferizes to."""
 
 from __future__ import annotations
 
@@ -42,12 +42,13 @@ def is_safe_cast(source: MemRefType, target: MemRefType) -> bool:
         return False
     if not target.has_rank or (source.has_rank and source.layout is target.layout):
         return True
-    theirs = strides_and_offset(target)
-    ours = strides_and_offset(source) or ((DYNAMIC,) * target.rank, DYNAMIC)
-    if theirs is None:
+    target_layout = strides_and_offset(target)
+    if target_layout is None:
         return False
-    # The identity promises that there are no gaps, even where its strides are dynamic.
-    if target.layout is None and DYNAMIC in theirs[0]:
+    strides, offset = strides_and_offset(source) or ((DYNAMIC,) * target.rank, DYNAMIC)
+    target_strides, target_offset = target_layout
+    # The identity layout promises contiguity, even where its strides are dynamic.
+    if target.layout is None and DYNAMIC in target_strides:
         return False
-    pairs = zip([*ours[0], ours[1]], [*theirs[0], theirs[1]])
-    return all(their in (our, DYNAMIC) for our, their in pairs)
+    pairs = zip([*strides, offset], [*target_strides, target_offset])
+    return all(promised in (known, DYNAMIC) for known, promised in pairs)

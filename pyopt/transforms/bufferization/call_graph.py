@@ -29,7 +29,7 @@ class CallGraph:
                     self.address_taken.update(symbols.lookup(op, r) for r in references_in(attr))
 
     def callees_first(self) -> tuple[list[func.FuncOp], list[func.FuncOp]]:
-        """The functions in that order; and the rest, which are recursive or call one that is."""
+        """The functions with callees before callers; and those that are or call recursive ones."""
         waiting = dict.fromkeys(self.calls, 0)
         callers = {call: call.enclosing(func.FuncOp) for call in self.callee}
         for caller in callers.values():

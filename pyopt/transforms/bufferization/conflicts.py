@@ -1,4 +1,4 @@
-"""Why an operand cannot be bufferized in place, as the user is told."""
+"""Why an operand cannot be bufferized in place, with the text of each remark."""
 
 from __future__ import annotations
 

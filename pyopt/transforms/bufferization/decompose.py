@@ -1,4 +1,4 @@
-"""Rewrites the ops on tensors that have no form on memrefs to ops that do.
+"""Decomposes the tensor ops that cannot be bufferized directly into ops that can.
 
 %r = linalg.unpack %p inner_dims_pos = [0] inner_tiles = [4] into %d
     ->    %r = tensor.generate { ^bb0(%i): yield %p[%i floordiv 4, %i mod 4] }
@@ -43,7 +43,7 @@ def _generate(
     element: Callable[[list[Value]], Value],
     rewriter: Rewriter,
 ) -> Value:
-    """A `tensor.generate`. `size` is asked for each dynamic dimension."""
+    """A `tensor.generate`. `size(axis)` gives each dynamic size."""
     sizes = [rewriter.index(size(axis)) for axis, n in enumerate(type.shape) if n == DYNAMIC]
     body = Block([INDEX] * type.rank, rewriter.loc)
     result = rewriter.value(tensor.GENERATE, sizes, body=Region(body), result=type)

@@ -1,4 +1,4 @@
-"""Replaces a `tensor.empty` by the place where what is computed in it ends up.
+"""Empty tensor elimination: replaces a `tensor.empty` by the destination it is inserted into.
 
 %e = tensor.empty()                                %e = tensor.extract_slice %t[%i] [4] [1]
 %f = linalg.fill ins(%x) outs(%e)            ->    %f = linalg.fill ins(%x) outs(%e)
@@ -62,7 +62,7 @@ def _uses_of_empty(start: Use, chains: UseDefChains) -> list[Use]:
         value = use.value
         if value.defined_by(tensor.EMPTY):
             found.append(use)
-        # Without one root, the sizes at run time may depend on the way taken.
+        # Without one root, the sizes at run time may depend on control flow.
         elif value.op and (chains.root(value) is not value or tensor_type(value).is_static):
             for source, is_equivalent in chains.sources(value):
                 has_same_shape = source.value.type is value.type or value.defined_by(tensor.CAST)
@@ -73,7 +73,7 @@ def _uses_of_empty(start: Use, chains: UseDefChains) -> list[Use]:
 
 
 def _insertion_point(op: Insertion, use: Use, dominance: Dominance) -> Operation | None:
-    """The first place before `use` where the destination can be named without harm."""
+    """The first place before `use` where the destination is available and safe to use."""
     if use.value is op.dest or not _fits(use.value, op.source):
         return None
     needed = op.operands[1:]
@@ -82,7 +82,7 @@ def _insertion_point(op: Insertion, use: Use, dominance: Dominance) -> Operation
     for place in [use.value.op, *after_needed, user]:
         if place is None or not _comes_first(place, use.op, dominance):
             continue
-        if all(dominance.reaches(value, place) for value in needed) and _is_harmless(op, place):
+        if all(dominance.reaches(value, place) for value in needed) and _is_safe_at(op, place):
             return place
     return None
 
@@ -101,7 +101,7 @@ def _comes_first(place: Operation, op: Operation, dominance: Dominance) -> bool:
     return peer is not None and dominance.tree(region).dominates(place.block, peer.block)
 
 
-def _is_harmless(op: Insertion, place: Operation) -> bool:
+def _is_safe_at(op: Insertion, place: Operation) -> bool:
     """Whether the destination has the source's shape at `place` too, and may be written there."""
     anchor = op.parent_op if isinstance(op, tensor.ParallelInsertSliceOp) else op
     runs_with_it = anchor is not None and anchor.parent is place.parent

@@ -48,7 +48,7 @@ def drop_equivalent_results(root: Operation, context: Context) -> None:
 
 
 def _returned_arguments(function: func.FuncOp) -> dict[int, int]:
-    """From the position of a result to that of the argument which it always is."""
+    """From the position of a result to that of the argument that is always returned in it."""
     ends, found = exits(function.body), {}
     for position, type in enumerate(function.function_type.results):
         value, *others = {_uncast(end.operands[position]) for end in ends} or [None]

@@ -1,4 +1,4 @@
-"""Bufferizing across functions: callees come first, and tell their callers what they do."""
+"""Bufferizing across functions: callees are analyzed first, and summarized for their callers."""
 
 from __future__ import annotations
 
@@ -31,11 +31,13 @@ def tensor_positions(types: tuple[Type, ...]) -> list[int]:
 def check_argument_attrs(function: func.FuncOp) -> None:
     for attrs in argument_attrs(function):
         for name, attr in attrs.items():
-            if name.startswith("bufferization.") and (fault := _fault_of(name, attr, function)):
-                raise error(function.loc, fault)
+            if name.startswith("bufferization.") and (
+                message := _attribute_error(name, attr, function)
+            ):
+                raise error(function.loc, message)
 
 
-def _fault_of(name: str, attr: Attribute, function: func.FuncOp) -> str:
+def _attribute_error(name: str, attr: Attribute, function: func.FuncOp) -> str:
     if name == WRITABLE:
         if attr not in (TRUE, FALSE):
             return f"'{name}' is expected to be a boolean attribute"
@@ -53,7 +55,7 @@ def _fault_of(name: str, attr: Attribute, function: func.FuncOp) -> str:
     )
 
 
-def worst_summary(function: func.FuncOp) -> FunctionSummary:
+def conservative_summary(function: func.FuncOp) -> FunctionSummary:
     """For a function that is external, recursive or not analyzed."""
     type = function.function_type
     arguments, results = set(tensor_positions(type.inputs)), tensor_positions(type.results)

@@ -19,11 +19,11 @@ def analysis_order(scope: Scope, chains: UseDefChains, options: Options) -> list
         case "fuzzer":
             Random(options.analysis_fuzzer_seed).shuffle(ops)
         case "bottom-up-from-terminators":
-            ops = list(dict.fromkeys([*_behind_terminators(ops, chains), *scope.pre_order[::-1]]))
+            ops = list(dict.fromkeys([*_from_terminators(ops, chains), *scope.pre_order[::-1]]))
     return ops
 
 
-def _behind_terminators(ops: list[Operation], chains: UseDefChains) -> list[Operation]:
+def _from_terminators(ops: list[Operation], chains: UseDefChains) -> list[Operation]:
     """Each terminator, and then the ops of its region whose buffers it may yield."""
     found: dict[Operation, None] = {}
     for end in ops:

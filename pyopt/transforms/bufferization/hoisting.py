@@ -47,8 +47,8 @@ def _require_local_to_iteration(alloc: memref.AllocLike, loop: Operation, flow: 
         raise NotApplicable("the iterations of its loop may run at once")
     if any(loop.defines(operand) for operand in alloc.operands):
         raise NotApplicable("its size is computed in the loop")
-    if keeper := flow.escapes.get(alloc.memref):
-        raise NotApplicable(f"'{keeper.name}' may keep it or free it")
+    if capturer := flow.escapes.get(alloc.memref):
+        raise NotApplicable(f"'{capturer.name}' may keep it or free it")
     if any(op.definition.is_terminator and op.parent_op is loop for op in flow.users(alloc.memref)):
         raise NotApplicable("the loop yields it")
 
@@ -100,7 +100,10 @@ def _place_above(block: Block, dominance: Dominance) -> Operation | None:
 def _move_before(
     alloc: memref.AllocLike, place: Operation, rewriter: Rewriter, bounds: Bounds | None
 ) -> None:
-    """It may now run where it did not, with a size that is negative. Without `bounds`, it ran."""
+    """The alloc may now run speculatively, so sizes that may be negative are clamped to 0.
+
+    `bounds` is None if it is known to have run anyway.
+    """
 
     def clamped(size: Value) -> Value:
         if bounds is None or bounds.proves(bounds.of(size)):

@@ -1,6 +1,6 @@
-"""What an op tells One-Shot Bufferize: MLIR's `BufferizableOpInterface`.
+"""The counterpart of MLIR's `BufferizableOpInterface`.
 
-An op answers with a subclass of `Bufferizable`, its *model*, in `ops/<dialect>.py`:
+An op implements it with a subclass of `Bufferizable`, its *model*, in `ops/<dialect>.py`:
 
     @BUFFERIZABLE.register(tensor.EXTRACT)
     class Extract(Bufferizable[tensor.ExtractOp]):
@@ -31,7 +31,7 @@ O = TypeVar("O", bound=Operation)  # noqa: E741
 
 
 class Use(NamedTuple):
-    """An operand of an op."""
+    """An operand of an op, like MLIR's `OpOperand`."""
 
     op: Operation
     position: int
@@ -49,7 +49,7 @@ class Alias(NamedTuple):
 
 
 class Carried(NamedTuple):
-    """An argument of a loop's region, and the operand that hands it on at the end."""
+    """An iter_arg, and the terminator operand that yields its next value."""
 
     argument: Value
     yielded: Use
@@ -94,20 +94,23 @@ class Bufferizable(Generic[O]):
     # What it does to an operand's buffer, if that is used in place
 
     def reads(self, position: int) -> bool:
-        """Whether the old contents matter. They do to a write that leaves some as they were."""
+        """`bufferizesToMemoryRead`. A partial write also reads, as it keeps old contents."""
         return True
 
     def later_readers(self) -> list[Operation]:
-        """The ops that get at its operand's buffer through a memref that it returns."""
+        """The ops that access its operand's buffer through a memref that it returns."""
         return []
 
     def writes(self, position: int) -> bool:
+        """`bufferizesToMemoryWrite`"""
         return False
 
     def aliases(self, position: int) -> list[Alias]:
+        """`getAliasingValues`"""
         return []
 
     def must_be_in_place(self, position: int) -> bool:
+        """`mustBufferizeInPlace`"""
         return False
 
     def can_be_copied(self, position: int) -> bool:
@@ -117,7 +120,7 @@ class Bufferizable(Generic[O]):
     def is_not_conflicting(
         self, read: Use, write: Use, chains: UseDefChains, same_iteration: bool
     ) -> bool:
-        """Whether `write` leaves alone what `read` needs. The op owns one of them, or both."""
+        """Whether `write` preserves what `read` needs. At least one is an operand of this op."""
         return False
 
     # The tensors that it defines
@@ -130,11 +133,11 @@ class Bufferizable(Generic[O]):
         return self.is_writable(value)
 
     def leaves_undefined(self) -> bool:
-        """Whether nothing is stored in its result."""
+        """Whether its result has undefined contents, like that of `tensor.empty`."""
         return False
 
     def only_forwards(self) -> bool:
-        """Whether a result holds nothing but what the operands that it aliases held or got."""
+        """Whether a result's contents come only from the operands that it aliases."""
         return True
 
     def shared_results(self) -> list[list[Value]]:
@@ -151,18 +154,18 @@ class Bufferizable(Generic[O]):
         return False
 
     def only_wraps(self) -> bool:
-        """Whether its region has no room for the ops that bufferizing adds."""
+        """Whether no ops may be added to its region, as in `vector.mask`."""
         return False
 
     def carried(self, result: Value) -> list[Carried]:
-        """The way of a loop's result through one iteration."""
+        """For a loop's result, the iter_arg and yielded operand in each of its regions."""
         return []
 
     def verify_analysis(self, analysis: Analysis) -> None:
         """Raise an error if the options do not allow what the analysis has decided."""
 
     def further_copies(self, analysis: Analysis) -> Iterator[Copy]:
-        """What else to copy, so that the op keeps what the analysis took for granted."""
+        """Extra copies that make the analysis's assumptions about this op true."""
         return iter(())
 
     # Rewriting it
@@ -171,7 +174,7 @@ class Bufferizable(Generic[O]):
         return with_layout(tensor_type(value), "identity-layout-map", types.default_space(value))
 
     def bufferize(self, rewriter: BufferRewriter) -> None:
-        """Called with the insertion point before the op. By default it takes memrefs as well."""
+        """Called with the insertion point before the op. The default just swaps in the buffers."""
         rewriter.use_buffers(self.op)
 
 

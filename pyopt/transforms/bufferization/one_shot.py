@@ -98,7 +98,7 @@ def _annotate(
             annotate.annotate_alias_sets(analysis, root)
     for function in ordered if options.test_analysis_only else []:
         if function not in state.opaque:
-            summary = state.summaries.get(function) or functions.worst_summary(function)
+            summary = state.summaries.get(function) or functions.conservative_summary(function)
             annotate.annotate_function(function, summary)
 
 

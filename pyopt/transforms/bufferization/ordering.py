@@ -10,7 +10,7 @@ from pyopt.transforms.bufferization.state import State
 
 
 class Order(Enum):
-    """When the write may run, seen from the read."""
+    """When the write may run, relative to the read."""
 
     NEVER = auto()
     BEFORE = auto()
@@ -36,20 +36,20 @@ class Ordering:
 
     def order(self, definition: Value, write: Operation, read: Operation) -> Order:
         """The definition dominates the read. What runs inside the defining op is before it."""
-        home = definition.block
-        writes, reads = _nest(write, home.region), _nest(read, home.region)
+        defining_block = definition.block
+        writes, reads = _nest(write, defining_block.region), _nest(read, defining_block.region)
         if not writes or not reads:
             return Order.NEVER
-        if writes[0].block is not home:
-            if reads[0].block is home:
+        if writes[0].block is not defining_block:
+            if reads[0].block is defining_block:
                 return Order.NEVER
         elif (op := definition.op) and op is not write and not op.is_before(writes[0]):
             return Order.NEVER
 
         for writer, reader in zip(writes, reads):
             if writer.block is not reader.block:
-                return self._order_of_blocks(writer.block, reader.block, home)
-            if self._reaches(writer.block, writer.block, home):
+                return self._order_of_blocks(writer.block, reader.block, defining_block)
+            if self._reaches(writer.block, writer.block, defining_block):
                 return Order.EARLIER_ITERATION
             if writer is not reader:
                 return Order.BEFORE if writer.is_before(reader) else Order.NEVER
@@ -64,13 +64,15 @@ class Ordering:
             region = region.op.parent.parent if region.op.parent else None
         return region
 
-    def _order_of_blocks(self, write: Block, read: Block, home: Block) -> Order:
-        if not self._reaches(write, read, home):
+    def _order_of_blocks(self, write: Block, read: Block, defining_block: Block) -> Order:
+        if not self._reaches(write, read, defining_block):
             return Order.NEVER
-        return Order.EARLIER_ITERATION if self._reaches(read, write, home) else Order.BEFORE
+        return (
+            Order.EARLIER_ITERATION if self._reaches(read, write, defining_block) else Order.BEFORE
+        )
 
     def _reaches(self, start: Block, end: Block, avoided: Block) -> bool:
-        """By one branch or more, none of them to `avoided`."""
+        """Whether a non-empty path leads from `start` to `end` without entering `avoided`."""
         if not start.successors:
             return False
         if (start, avoided) not in self._reachable:

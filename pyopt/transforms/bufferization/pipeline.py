@@ -47,8 +47,8 @@ def bufferize_module(module: Operation, context: Context) -> None:
 
     Tensors in a function's type become memrefs of the identity layout. A public function writes
     to no argument that was a tensor, unless that is marked `bufferization.writable`, and each
-    result that was one is a new buffer for the caller to free. The program's own memrefs are
-    left to it.
+    result that was one is a new buffer for the caller to free. Memrefs that the input
+    allocates itself are not freed.
     """
     if any(map(has_tensor_semantics, module.walk())):
         decompose_unbufferizable(module, context)

@@ -1,7 +1,7 @@
 """The rewriter with which a model replaces its op.
 
 The IR stays valid after each op: a buffer reaches the users that still take tensors through a
-`bufferization.to_tensor`, and those that are not needed go at the end.
+`bufferization.to_tensor`, and the unused ones are erased at the end.
 """
 
 from __future__ import annotations
@@ -34,7 +34,7 @@ class BufferRewriter(Rewriter):
         self.globals = ConstantGlobals(self.alignment)
 
     def in_front_of(self, op: Operation) -> Self:
-        """Before `op`, or before the op around it if that has no room for others."""
+        """Before `op`, or before the op around it if nothing may be added to that op's region."""
         while (parent := op.parent_op) and self.state.model(parent).only_wraps():
             op = parent
         return self.before(op)
@@ -59,14 +59,16 @@ class BufferRewriter(Rewriter):
 
     def replace_by_buffers(self, op: Operation, values: Sequence[Value]) -> None:
         self.before(op)
-        self.replace(op, [self.standing_for(old, new) for old, new in zip(op.results, values)])
+        self.replace(
+            op, [self.as_replacement_for(old, new) for old, new in zip(op.results, values)]
+        )
 
     def drop_results(self, op: Operation, buffers: dict[Value, Value]) -> None:
         """Remove the results of `op` that are these buffers, which it has updated."""
         with self.insertion_guard():
             self.after(op)
             for result, buffer in buffers.items():
-                self.replace_uses(result, self.standing_for(result, buffer))
+                self.replace_uses(result, self.as_replacement_for(result, buffer))
         op.set_results([result for result in op.results if result not in buffers])
         self.notify_modified(op)
 
@@ -83,7 +85,7 @@ class BufferRewriter(Rewriter):
         if source := op.tensor.defined_by(bufferization.TO_TENSOR):
             self.replace(op, self.cast_or_copy(source.buffer, memref_type(op.buffer)))
 
-    def standing_for(self, old: Value, new: Value) -> Value:
+    def as_replacement_for(self, old: Value, new: Value) -> Value:
         """`new`, as a tensor if `old` is one."""
         if is_tensor(old) and not is_tensor(new):
             return self.value(bufferization.TO_TENSOR, new, result=old.type)

@@ -18,7 +18,7 @@ class Scope:
         # The ops that have to do with tensors.
         self.pre_order: list[Operation] = []
         self.post_order: list[Operation] = []
-        # Each tensor after those that it is made of, but for what a loop carries.
+        # Each tensor comes after those that it is computed from, ignoring loop back edges.
         self.tensors: list[Value] = []
         # An op has the number `first[op]`, and the ops in it those up to `last[op]`.
         self.first: dict[Operation, int] = {}

@@ -35,7 +35,7 @@ class State:
         self.symbols = SymbolTables()
         self.bounds = Bounds()
         self.summaries: dict[Operation, FunctionSummary] = {}
-        # The functions whose callers cannot go by their bodies: recursive or interposable ones.
+        # The functions whose bodies callers cannot rely on: recursive or interposable ones.
         self.opaque: set[Operation] = set()
         self._models: dict[Operation, Bufferizable[Any]] = {}
         self._is_read: dict[Value, bool] = {}
@@ -58,7 +58,7 @@ class State:
         return model
 
     def owner(self, value: Value) -> Bufferizable[Any]:
-        """The model that answers for `value`. For a block's argument, that of a branch to it."""
+        """The model of the op that defines `value`. For a block argument, that of a branch."""
         if value.op is not None:
             return self.model(value.op)
         block = value.block
@@ -85,7 +85,7 @@ class State:
         return not self.writes(use) and any(self.is_read(a.value) for a in self.aliases(use))
 
     def is_read(self, value: Value) -> bool:
-        """Ask about the last of a chain of views first: the answers are remembered."""
+        """Results are cached. Query a chain of views from its end, to keep recursion shallow."""
         if value not in self._is_read:
             uses = (Use(user, position) for user, position in value.uses())
             self._is_read[value] = False  # in a graph region, a view may be its own source

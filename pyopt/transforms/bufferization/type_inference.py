@@ -24,7 +24,7 @@ class BufferTypes:
         self.originals: dict[Value, Value] = {}
 
     def infer(self, scope: Scope) -> None:
-        """What a loop carries starts with the type of its init, and widens until it is stable."""
+        """An iter_arg starts with the type of its init, and widens until it is stable."""
         self._pending, self._has_guessed = set(scope.tensors), False
         while self._sweep(scope) and self._has_guessed:
             pass
@@ -42,9 +42,9 @@ class BufferTypes:
         return self._types.get(value) or self._state.owner(value).buffer_type(value, self)
 
     def join(
-        self, value: Value, incoming: Iterable[Value], op: Operation, fault: str
+        self, value: Value, incoming: Iterable[Value], op: Operation, message: str
     ) -> MemRefType:
-        """The type of `value`, which is any one of `incoming`. `fault` is the error at `op` if
+        """The type of `value`, which is any one of `incoming`. `message` is the error at `op` if
         their memory spaces differ."""
         types = {self._types[value]} if value in self._types else set()
         for source in incoming:
@@ -53,7 +53,7 @@ class BufferTypes:
             else:
                 types.add(self.of(source))
         if len({type.space for type in types}) > 1:
-            raise error(op.loc, fault)
+            raise error(op.loc, message)
         if not types:  # only in unreachable code
             return with_layout(tensor_type(value), "identity-layout-map", self.default_space(value))
         return types.pop() if len(types) == 1 else with_dynamic_layout(types.pop())

@@ -10,7 +10,7 @@ from pyopt.transforms.bufferization.interface import Use, tensor_uses
 from pyopt.transforms.bufferization.scope import Scope
 from pyopt.transforms.bufferization.state import State
 
-# A value may always stand for its own definitions, which keeps a chain of selects linear.
+# Beyond this, a value counts as its own definition. That keeps a chain of selects linear.
 _MOST_DEFINITIONS: Final = 8
 
 
@@ -28,22 +28,22 @@ class UseDefChains:
             for use in tensor_uses(op):
                 for value, is_equivalent in state.aliases(use):
                     self._sources.setdefault(value, []).append(Source(use, is_equivalent))
-        self._leaves: dict[Value, list[Value]] = {}
+        self._last_writes: dict[Value, list[Value]] = {}
         for value in scope.tensors:
-            self._leaves[value] = self._find_leaves(value)
+            self._last_writes[value] = self._find_last_writes(value)
         self._roots = self.equivalence_roots(lambda use: True)
 
     def sources(self, value: Value) -> list[Source]:
         """The operands whose buffer `value` may get."""
         return self._sources.get(value, [])
 
-    def leaves(self, value: Value) -> list[Value]:
-        """Where the contents of `value` were last written, or its buffer made, behind all views."""
-        return self._leaves.get(value, [value])
+    def last_writes(self, value: Value) -> list[Value]:
+        """The values that last wrote or allocated the contents of `value`, looking past views."""
+        return self._last_writes.get(value, [value])
 
     def definitions(self, value: Value) -> list[Value]:
-        """The leaves that hold anything. Without any, the contents of `value` are undefined."""
-        return [leaf for leaf in self.leaves(value) if not self._is_undefined(leaf)]
+        """The last writes with defined contents. If there are none, `value` is undefined."""
+        return [write for write in self.last_writes(value) if not self._is_undefined(write)]
 
     def root(self, value: Value) -> Value:
         """Two tensors with one root get the very same buffer, or else two that do not overlap."""
@@ -65,13 +65,15 @@ class UseDefChains:
     def _is_undefined(self, value: Value) -> bool:
         return value.op is not None and self._state.model(value.op).leaves_undefined()
 
-    def _find_leaves(self, value: Value) -> list[Value]:
+    def _find_last_writes(self, value: Value) -> list[Value]:
         op, sources = value.op, self.sources(value)
         if op is None or not sources or not self._state.model(op).only_forwards():
             return [value]
         if any(self._state.writes(use) for use, _ in sources):
             return [value]
-        leaves = list(dict.fromkeys(leaf for use, _ in sources for leaf in self.leaves(use.value)))
-        if op.regions and any(op.defines(x) and not self._is_undefined(x) for x in leaves):
+        last_writes = list(
+            dict.fromkeys(write for use, _ in sources for write in self.last_writes(use.value))
+        )
+        if op.regions and any(op.defines(x) and not self._is_undefined(x) for x in last_writes):
             return [value]
-        return leaves if len(leaves) <= _MOST_DEFINITIONS else [value]
+        return last_writes if len(last_writes) <= _MOST_DEFINITIONS else [value]

@@ -1,4 +1,4 @@
-"""Which values are still needed at the start of each block of a region."""
+"""Liveness: the live-in values of each block of a region."""
 
 from __future__ import annotations
 
@@ -14,9 +14,9 @@ def defined_in(block: Block) -> list[Value]:
 def live_at_entry(region: Region, wanted: Container[Value]) -> dict[Block, list[Value]]:
     """Only the `wanted` values that the region's own blocks define."""
     live: dict[Block, list[Value]] = {block: [] for block in region.blocks}
-    for home in region.blocks if len(region.blocks) > 1 else []:
-        for value in defined_in(home):
-            seen = {home}
+    for defining_block in region.blocks if len(region.blocks) > 1 else []:
+        for value in defined_in(defining_block):
+            seen = {defining_block}
             pending = [_block_in(region, user) for user in value.users] if value in wanted else []
             while pending:
                 block = pending.pop()

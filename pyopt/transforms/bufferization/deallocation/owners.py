@@ -1,8 +1,8 @@
-"""Decides which buffers are ours to free, and how each function hands over its results.
+"""Decides which buffers the deallocation pass frees, and who owns each function's results.
 
-By MLIR's calling convention a caller owns every memref that is returned to it, so a function that
-would return another's buffer returns a clone. A caller could tell the two apart by writing to
-one. The callers in the module therefore get a flag with each result, and no clone.
+By MLIR's calling convention a caller owns every returned memref, so a function that would return a
+buffer it does not own returns a clone. That is observable: a write to the clone misses the
+original. So callers in the module get an ownership flag with each result instead of a clone.
 """
 
 from __future__ import annotations
@@ -63,7 +63,7 @@ class Owners:
         return memrefs_in(op.results)
 
     def is_always_owned(self, value: Value) -> bool:
-        """Whether its function owns the buffer, whichever way it came to be `value`."""
+        """Whether its function owns the buffer, on every path that leads to `value`."""
         seen, pending = {value}, [value]
         while pending:
             value = pending.pop()

@@ -1,4 +1,4 @@
-"""Ownership-based buffer deallocation: each block frees what it owns and does not hand on.
+"""Ownership-based buffer deallocation: each block frees what it owns and does not pass on.
 
     %r = scf.if %c {                   %r, %owned = scf.if %c {
       %a = memref.alloc()                %a = memref.alloc()
@@ -9,8 +9,8 @@
                                        }
                                        bufferization.dealloc (%r) if (%owned)
 
-An `i1` goes with each memref along branches and out of regions. A region only borrows what comes
-from outside it, and a function its arguments.
+An `i1` ownership flag is passed with each memref along branches and out of regions. A region never
+owns a buffer from outside it, and a function never owns its arguments.
 """
 
 from __future__ import annotations
@@ -47,7 +47,7 @@ class _Inserter:
     def __init__(self, owners: Owners, rewriter: Rewriter) -> None:
         self.owners = owners
         self.rewriter = rewriter
-        # What a block may own from the point where it is defined, with its flag; None is true.
+        # The buffers that their defining block may own, each with its flag; None means always.
         self.acquired: dict[Value, Value | None] = dict.fromkeys(owners.managed)
         # The memrefs with which a terminator passes a flag to the op around it.
         self.passed: dict[Operation, list[Value]] = {}
@@ -71,7 +71,7 @@ class _Inserter:
                 for region in op.regions:
                     self._run_on_region(region, borrowed)
 
-    # Making room for the flags
+    # Adding results and arguments for the flags
 
     def _add_result_flags(self, function: func.FuncOp) -> None:
         positions, type = managed_results(function), function.function_type
@@ -210,7 +210,7 @@ class _Inserter:
         rewriter = self.rewriter
         for position in positions:
             value = end.operands[position]
-            reason = "the caller will free it, and it may not be this function's to give"
+            reason = "the caller will free it, and this function may not own it"
             rewriter.context.remark(end.loc, f"operand #{position} is cloned: {reason}")
             rewriter.before(end)
             if value in flags:

@@ -1,4 +1,4 @@
-"""Simplifies `bufferization.dealloc` by what is known of aliasing, to spare tests at run time.
+"""Simplifies `bufferization.dealloc` with alias analysis, to avoid run-time alias checks.
 
 %r = dealloc (%a, %b, %c) if (%x, %y, %z) retain (%a)    ->    dealloc (%b) if (%y)
                                                                dealloc (%c) if (%z)
@@ -27,7 +27,7 @@ def simplify_deallocations(root: Operation, context: Context) -> None:
 
 
 class _Allocations:
-    """Finds those of some memrefs that may be part of the same allocation as another."""
+    """An index of memrefs, to find those that may share an allocation with a given one."""
 
     def __init__(self, memrefs: list[Value], aliasing: Aliasing) -> None:
         self._aliasing = aliasing
@@ -37,7 +37,7 @@ class _Allocations:
         self._index = PlaceIndex(self._positions)
 
     def _place(self, value: Value) -> Place:
-        """Without promises: two views that do not overlap may still be of one allocation."""
+        """Ignores `memref.distinct_objects`: disjoint views may still share an allocation."""
         return Place(self._aliasing.place(value).origins)
 
     def shared_with(self, value: Value) -> set[int]:

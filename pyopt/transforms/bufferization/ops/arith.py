@@ -48,8 +48,8 @@ class Select(Bufferizable[arith.SelectOp]):
         op = self.op
         if is_tensor(op.condition):
             raise op.error("only i1 condition values are supported")
-        fault = "inconsistent memory space on true/false operands"
-        return types.join(value, [op.true_value, op.false_value], op, fault)
+        message = "inconsistent memory space on true/false operands"
+        return types.join(value, [op.true_value, op.false_value], op, message)
 
     def bufferize(self, rewriter: BufferRewriter) -> None:
         type = rewriter.types.of(self.op.result)

@@ -63,7 +63,7 @@ class ToTensor(Bufferizable[bufferization.ToTensorOp]):
         return False
 
     def further_copies(self, analysis: Analysis) -> Iterator[Copy]:
-        """As in C, `restrict` says nothing against a write through the memref itself."""
+        """As in C, `restrict` does not rule out a write through the memref itself."""
         op, whole = self.op, underlying(self.op.buffer)
         flow = BufferFlow([whole])
         aliases = flow.aliases([whole])
@@ -77,7 +77,7 @@ class ToTensor(Bufferizable[bufferization.ToTensorOp]):
         return memref_type(self.op.buffer)
 
     def bufferize(self, rewriter: BufferRewriter) -> None:
-        """It goes once its users have the buffer."""
+        """Nothing to do: it is erased once its users are bufferized."""
 
 
 def _may_change(op: Operation, memrefs: Container[Value | None]) -> bool:

@@ -31,8 +31,8 @@ class Branch(Bufferizable[BranchLike]):
             for branch, successor in value.block.incoming()
             if isinstance(branch, BranchLike)
         ]
-        fault = "incoming operands of block argument have inconsistent memory spaces"
-        return types.join(value, incoming, value.block.region.op, fault)
+        message = "incoming operands of block argument have inconsistent memory spaces"
+        return types.join(value, incoming, value.block.region.op, message)
 
     def bufferize(self, rewriter: BufferRewriter) -> None:
         for position, argument in self._targets.items():

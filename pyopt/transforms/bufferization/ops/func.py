@@ -16,7 +16,7 @@ from pyopt.ir.symbols import visibility
 from pyopt.ir.types import FunctionType, MemRefType, StridedLayout, TensorType, Type
 from pyopt.transforms.bufferization.analysis import Analysis
 from pyopt.transforms.bufferization.buffer_types import cast_type, with_layout
-from pyopt.transforms.bufferization.functions import BUFFER_LAYOUT, WRITABLE, worst_summary
+from pyopt.transforms.bufferization.functions import BUFFER_LAYOUT, WRITABLE, conservative_summary
 from pyopt.transforms.bufferization.interface import (
     BUFFERIZABLE,
     Alias,
@@ -41,7 +41,7 @@ class Function(Bufferizable[func.FuncOp]):
         return bool(writable.value) if isinstance(writable, IntegerAttr) else not self._is_isolated
 
     def further_copies(self, analysis: Analysis) -> Iterator[Copy]:
-        """What callers take for granted, where they have no summary to go by."""
+        """Copies the results that would break what callers assume when they have no summary."""
         op, state = self.op, self.state
         if op.is_external or not (self._is_isolated or op in state.opaque):
             return
@@ -56,7 +56,7 @@ class Function(Bufferizable[func.FuncOp]):
                     taken |= origins
 
     def signature(self, types: BufferTypes) -> FunctionType:
-        """Its type once it is bufferized, but for the layouts that its results turn out to have."""
+        """Its type once it is bufferized, before the layouts of its results are inferred."""
         type = self.op.function_type
         inputs = [self._argument_type(index, types) for index in range(len(type.inputs))]
         return FunctionType.get(inputs, [self._converted(result, types) for result in type.results])
@@ -114,7 +114,7 @@ class Call(Bufferizable[func.CallOp]):
     @cached_property
     def _summary(self) -> FunctionSummary:
         callee = self._callee.op
-        return self.state.summaries.get(callee) or worst_summary(callee)
+        return self.state.summaries.get(callee) or conservative_summary(callee)
 
     def reads(self, position: int) -> bool:
         return position in self._summary.read

@@ -1,4 +1,4 @@
-"""Models of the ops that hand tensors to and from their regions: conditionals and loops."""
+"""Models of the ops that pass tensors to and from their regions: conditionals and loops."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ L = TypeVar("L", bound=Carrying)
 class Branching(Bufferizable[R]):
     """A `RegionBranch`. It keeps its form, and the tensors along its edges become buffers."""
 
-    space_fault = "inconsistent memory space on then/else branches"
+    memory_space_error = "inconsistent memory space on then/else branches"
 
     def buffer_type(self, value: Value, types: BufferTypes) -> MemRefType:
         incoming = [
@@ -40,7 +40,7 @@ class Branching(Bufferizable[R]):
             for operand, input in zip(edge.operands, edge.inputs)
             if input is value
         ]
-        return types.join(value, incoming, self.op, self.space_fault)
+        return types.join(value, incoming, self.op, self.memory_space_error)
 
     def bufferize(self, rewriter: BufferRewriter) -> None:
         edges = self.op.edges()
@@ -90,13 +90,13 @@ class Loop(Branching[R]):
     alias anything but its own argument is copied.
     """
 
-    space_fault = "init_arg and yielded value bufferize to inconsistent memory spaces"
+    memory_space_error = "init_arg and yielded value bufferize to inconsistent memory spaces"
 
     def writes(self, position: int) -> bool:
         return True
 
     def result_argument(self, result: Value) -> Value:
-        """The argument that is handed the same values as `result`."""
+        """The argument that receives the same values as `result`."""
         raise NotImplementedError
 
     def buffer_type(self, value: Value, types: BufferTypes) -> MemRefType:
@@ -112,9 +112,11 @@ class Loop(Branching[R]):
                 message = f"{noun} #{index} is not equivalent to the corresponding iter bbArg"
                 raise error(yielded.op.loc, message)
 
-    def unshared(self, yields: dict[Use, list[Value]], analysis: Analysis) -> Iterator[Copy]:
-        """Copies after which each of `yields` has a buffer to itself: a new one, or that of one
-        of the arguments listed for it. An earlier one keeps its buffer."""
+    def copies_to_unshare(
+        self, yields: dict[Use, list[Value]], analysis: Analysis
+    ) -> Iterator[Copy]:
+        """The copies that give each yielded operand an unshared buffer: a new one, or that of one
+        of the iter_args listed for it. Of two operands that share one, the first keeps it."""
         taken: set[Value] = set()
         for use, arguments in yields.items():
             region = use.op.block.region
@@ -158,4 +160,4 @@ class CountedLoop(Loop[L]):
 
     def further_copies(self, analysis: Analysis) -> Iterator[Copy]:
         yields = {use: [argument] for argument, use in self._all_carried() if is_tensor(argument)}
-        return self.unshared(yields, analysis)
+        return self.copies_to_unshare(yields, analysis)

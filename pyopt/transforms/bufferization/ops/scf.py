@@ -45,7 +45,7 @@ class For(CountedLoop[scf.ForOp]):
 
 @BUFFERIZABLE.register(scf.WHILE)
 class While(Loop[scf.WhileOp]):
-    """A result aliases the init of its position. Any other that the condition passes is a copy."""
+    """A result aliases the init at its position. Any other forwarded tensor is copied."""
 
     def aliases(self, position: int) -> list[Alias]:
         results = self.op.results[position : position + 1]
@@ -84,7 +84,7 @@ class While(Loop[scf.WhileOp]):
                 reason = "it is not the buffer that the loop carries in that position"
                 yield Copy(Use(op.condition_op, result.index + 1), reason)
         uses = sorted(tensor_uses(op.after_body.terminator), key=lambda u: u.position not in kept)
-        yield from self.unshared(dict.fromkeys(uses, op.after_body.args), analysis)
+        yield from self.copies_to_unshare(dict.fromkeys(uses, op.after_body.args), analysis)
 
 
 @BUFFERIZABLE.register(scf.FORALL)
@@ -108,7 +108,7 @@ class Forall(Updating[scf.ForallOp]):
         buffers = [rewriter.buffer(output) for output in op.outputs]
         rewriter.at_start(op.body)
         for shared, buffer in zip(op.shared_outs, buffers):
-            rewriter.replace_uses(shared, rewriter.standing_for(shared, buffer))
+            rewriter.replace_uses(shared, rewriter.as_replacement_for(shared, buffer))
         op.body.set_arguments(op.induction_vars)
         rewriter.drop_results(op, dict(zip(op.results, buffers)))
         rewriter.update(op, outputs=[])

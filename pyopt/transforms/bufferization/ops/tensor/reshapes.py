@@ -46,7 +46,7 @@ class ExpandShape(View[tensor.ExpandShapeOp]):
 
 @BUFFERIZABLE.register(tensor.COLLAPSE_SHAPE)
 class CollapseShape(View[tensor.CollapseShapeOp]):
-    """The dimensions of a group must lie together in memory, or else the source is copied."""
+    """The dimensions of a group must be contiguous, or else the source is copied."""
 
     def reads(self, position: int) -> bool:
         return True

@@ -66,16 +66,20 @@ class InsertSlice(Updating[tensor.SliceInsertion]):
         self, read: Use, write: Use, chains: UseDefChains, same_iteration: bool
     ) -> bool:
         dest = Use(self.op, 1)
-        if read == dest and same_iteration and self.spares_the_rest(write, chains):
+        if read == dest and same_iteration and self.writes_only_slice(write, chains):
             return True
         # If the source is the slice itself, the insertion changes nothing.
-        return write == dest and read.value is self.op.source and self.holds(read.value, chains)
+        return (
+            write == dest
+            and read.value is self.op.source
+            and self.is_within_slice(read.value, chains)
+        )
 
-    def spares_the_rest(self, write: Use, chains: UseDefChains) -> bool:
+    def writes_only_slice(self, write: Use, chains: UseDefChains) -> bool:
         """Whether `write` stays within the part of the destination that is replaced anyway."""
-        return self.holds(write.value, chains)
+        return self.is_within_slice(write.value, chains)
 
-    def holds(self, value: Value, chains: UseDefChains) -> bool:
+    def is_within_slice(self, value: Value, chains: UseDefChains) -> bool:
         """Whether `value`, if it aliases the destination, is within the slice."""
         while slice := chains.root(value).defined_by(tensor.EXTRACT_SLICE):
             if slice.source is self.op.dest and self._is_same(slice.slice):
@@ -97,7 +101,7 @@ class InsertSlice(Updating[tensor.SliceInsertion]):
 
 @BUFFERIZABLE.register(tensor.PARALLEL_INSERT_SLICE)
 class ParallelInsertSlice(InsertSlice):
-    """Its destination is a shared output. What no insertion replaces there must stay as it was."""
+    """Its destination is a shared output. The elements outside all slices must be preserved."""
 
     def must_be_in_place(self, position: int) -> bool:
         return True
@@ -108,17 +112,17 @@ class ParallelInsertSlice(InsertSlice):
     def reads(self, position: int) -> bool:
         return position == 0 or not self._is_whole()
 
-    def spares_the_rest(self, write: Use, chains: UseDefChains) -> bool:
+    def writes_only_slice(self, write: Use, chains: UseDefChains) -> bool:
         if write.op.parent is self.op.parent:
             return True
         models = [self.state.model(op) for op in self.op.block.ops]
         siblings = [m for m in models if isinstance(m, InsertSlice) and m.op.dest is self.op.dest]
-        return any(sibling.holds(write.value, chains) for sibling in siblings)
+        return any(sibling.is_within_slice(write.value, chains) for sibling in siblings)
 
-    def holds(self, value: Value, chains: UseDefChains) -> bool:
+    def is_within_slice(self, value: Value, chains: UseDefChains) -> bool:
         if chains.root(value) is self.op.dest:
             return self._is_whole() or value is self.op.source
-        return super().holds(value, chains)
+        return super().is_within_slice(value, chains)
 
     def _is_whole(self) -> bool:
         slice = self.op.slice
