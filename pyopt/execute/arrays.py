@@ -214,7 +214,7 @@ def element_strides(array: Array, type: MemRefType) -> tuple[Shape, Shape]:
     sizes = array.shape[:rank]
     tight: list[Any] = row_major(sizes)
     stated = tight if type.has_rank and type.layout is None else static_layout(type, rank)[0]
-    # The stride of a dimension that is never stepped along means nothing, so NumPy gives any.
+    # NumPy's stride for a dimension of size 0 or 1 is arbitrary.
     strides = [
         stated[d] if stated[d] != DYNAMIC else array.strides[d] // size if n > 1 else tight[d]
         for d, n in enumerate(sizes)
@@ -247,7 +247,7 @@ def _from_buffer(given: Any) -> Array:
 
 
 def _address(view: memoryview) -> int:
-    """Python itself tells only the address of memory that is writable and has no gaps."""
+    """ctypes gives only the address of writable, contiguous memory, so this uses the C API."""
     buffer = (ctypes.c_void_p * 16)()  # room for a `Py_buffer`, which starts with the address
     ctypes.pythonapi.PyObject_GetBuffer(ctypes.py_object(view), buffer, _STRIDED_READ)
     address = buffer[0] or 0

@@ -36,7 +36,7 @@ def host_machine(level: int) -> Any:
 def compile_entries(
     text: str, entries: Collection[str], variables: Collection[str], level: int
 ) -> MachineCode:
-    """Only the wrappers of the `entries`, and the globals in `variables`, are seen from outside."""
+    """Only the wrappers of the `entries`, and the globals in `variables`, are exported."""
     plain = binding.parse_assembly(text, binding.create_context())
     wrappers = {name: write_wrapper(plain.get_function(name)) for name in entries}
     module = _parse(text + "".join([wrapper for wrapper, _ in wrappers.values()]), level)
@@ -85,7 +85,7 @@ def _jit() -> Any:
 
 
 def link(object_file: bytes, imports: Mapping[str, int], exports: Iterable[str]) -> Any:
-    """Loads the code, which stays as long as the result does. That maps `exports` to addresses.
+    """Loads the code. The result maps `exports` to addresses, and keeps the code loaded.
 
     A symbol that is not among the `imports` is looked for in this process.
     """

@@ -1,4 +1,4 @@
-"""One call on the interpreter's values, in the process that makes it."""
+"""Makes one native call with the interpreter's values as arguments, in the current process."""
 
 from __future__ import annotations
 
@@ -50,7 +50,7 @@ class Report(NamedTuple):
 
 
 class Invocation:
-    """`buffers` is what memory holds at first, and `globals` where some of it must lie."""
+    """`buffers` has the initial contents of memory, and `globals` the addresses of the globals."""
 
     def __init__(
         self,

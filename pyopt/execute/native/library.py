@@ -42,7 +42,7 @@ class FailedAssertion(Abort):
 
 
 class Call:
-    """A function with its arguments. Calling this runs it, with nothing else to do."""
+    """A function with its arguments. They are packed in advance, so calls can be timed."""
 
     def __init__(self, wrapper: Any, signature: Signature, scalars: Sequence[int]) -> None:
         self._wrapper = wrapper
@@ -100,7 +100,7 @@ class Library:
         return Call(wrapper, self._code.signatures[name], scalars)
 
     def locate(self, stop: Stop, function: Operation) -> Stop:
-        """Blames the assertion that has failed, or else the function."""
+        """Locates `stop` at the assertion that failed, or else at the function."""
         if isinstance(stop, FailedAssertion):
             stop.loc = self._prepared.assertions.get(stop.args[0], stop.loc)
         return stop.at(function)
@@ -152,7 +152,7 @@ class Library:
 
 
 def _compile(prepared: Prepared, level: int) -> codegen.MachineCode:
-    """In another process, since LLVM ends its own on IR that it has no instructions for."""
+    """Compiles in a child process, since LLVM aborts when instruction selection fails."""
     text, module = to_llvm_ir(prepared.module), prepared.module
     codegen.host_machine(level)
     try:

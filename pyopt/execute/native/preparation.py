@@ -64,7 +64,7 @@ class Prepared:
 
 
 def _copy(ops: Iterable[Operation], entries: Collection[str], loc: Location) -> Operation:
-    """Without what the entries do not need, which may well be impossible to lower."""
+    """Copies only what the entries need: the rest may be impossible to lower."""
     body = Block()
     for op in ops:
         name = symbol_name(op)
@@ -91,7 +91,7 @@ def _optimize(module: Operation, context: Context) -> None:
 
 
 def _rename_definitions(module: Operation) -> dict[str, str]:
-    """Not those of the llvm dialect, nor those with a C interface, whose names are meant for C."""
+    """Skips llvm dialect symbols and those with a C interface, whose names C code may use."""
     renamed: dict[str, str] = {}
     for op in module.children():
         name = symbol_name(op)
@@ -114,7 +114,7 @@ def _rename_definitions(module: Operation) -> dict[str, str]:
 
 
 def _structors(module: Operation, kind: str) -> list[str]:
-    """By priority. Their list is taken out of the module, since the linker would not run it."""
+    """The global ctors or dtors by priority. Their op is erased: the JIT would not run them."""
     found: list[tuple[int, str]] = []
     for op in module.find(llvm.StructorsOp):
         if op.name.endswith(kind):

@@ -1,4 +1,4 @@
-"""Does work in a forked process, so that a crash or an endless loop leaves this one standing."""
+"""Runs a function in a forked process, so that this one survives a crash or an endless loop."""
 
 from __future__ import annotations
 

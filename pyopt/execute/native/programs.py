@@ -33,10 +33,10 @@ from pyopt.ir.types import MemRefType, OpaqueType, ShapedType, Type
 
 
 class NativeProgram:
-    """With `options`, it is run for the user: it may call external code, prints as it goes, and
+    """With `options`, it runs for the user: it may call external code, prints directly, and
     IR that cannot be compiled is a `DiagnosticError`.
 
-    Without, it is run to be observed: what it prints becomes one event of the trace, and both
+    Without, it runs for the checker: its output becomes one event of the trace, and both
     external calls and IR that cannot be compiled are `Unsupported`.
     """
 
@@ -78,9 +78,9 @@ class NativeProgram:
             element_size(variable.type)
 
     def _overrides(self) -> dict[str, int]:
-        """So that the outcome can say which arguments are freed."""
+        """Replaces `free`, so that the outcome can say which arguments are freed."""
         has_memrefs = any(isinstance(type, MemRefType) for type in self.program.signature.inputs)
-        return {"free": support.address_of(support.NOTING_FREE)} if has_memrefs else {}
+        return {"free": support.address_of(support.TRACKING_FREE)} if has_memrefs else {}
 
     def run(self, inputs: Inputs, seconds: float = inf, is_timed: bool = False) -> Outcome:
         """`seconds` limits the CPU time. A `process.Crash` is the outcome's `stop`."""

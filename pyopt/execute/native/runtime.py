@@ -1,4 +1,4 @@
-"""The functions of MLIR's runtime libraries that print and tell the time, as calls into Python."""
+"""The functions of MLIR's runtime libraries for printing and timing, as callbacks into Python."""
 
 from __future__ import annotations
 
@@ -119,7 +119,7 @@ def _metadata(descriptor: Descriptor) -> str:
 
 
 def _write(text: str) -> None:
-    """After all that the program has printed through C, and before it can crash."""
+    """Flushes C's output first to keep the order, and Python's after in case of a crash."""
     LIBC.fflush(None)
     sys.stdout.write(text)
     sys.stdout.flush()
@@ -130,6 +130,6 @@ def _print_flops(flops: float) -> None:
 
 
 def _abort() -> None:
-    """C's own would lose the message of a failed `cf.assert` in a buffer."""
+    """C's `abort` would not flush the buffered message of a failed `cf.assert`."""
     flush()
     os.abort()

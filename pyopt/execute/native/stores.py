@@ -76,7 +76,7 @@ def _noise(store: Store) -> bytearray:
 
 
 def guarded_copy(data: bytes, kept: list[object]) -> range:
-    """The addresses of a copy, soon after which comes a page that may not be touched."""
+    """Copies `data` to just before a guard page, and returns its addresses."""
     pages = -(-len(data) // mmap.PAGESIZE) * mmap.PAGESIZE
     mapping = mmap.mmap(-1, pages + mmap.PAGESIZE, mmap.MAP_PRIVATE)
     kept.append(mapping)
@@ -92,7 +92,7 @@ def read_bytes(addresses: range) -> bytes:
 
 
 class NativeStore(Store):
-    """What has become of the store `origin`, whose bytes were `before` and are now `data`.
+    """The store `origin` after a native run, whose bytes were `before` and are now `data`.
 
     Two of them are compared as bytes, so that only the scalars which differ cost time.
     """

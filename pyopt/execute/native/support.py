@@ -174,10 +174,10 @@ define bfloat @__truncdfbf2(double %x) {
 }
 """
 
-# Stands for `free` where the caller wants to know which arguments are freed. It gives each the
-# address of a flag as its allocated pointer, and that address is odd.
-NOTING_FREE: Final = "pyopt.free"
-_NOTING_FREE: Final = """
+# Replaces `free` where the caller wants to know which arguments are freed. Each argument's
+# allocated pointer is then the address of a flag, and is recognized by being odd.
+TRACKING_FREE: Final = "pyopt.free"
+_TRACKING_FREE: Final = """
 declare void @free(ptr)
 
 define void @pyopt.free(ptr %allocated) {
@@ -230,7 +230,7 @@ done:
 
 _SOURCES: Final = dict.fromkeys(HELPERS, _TO_BF16) | {
     MEMREF_COPY: _MEMREF_COPY,
-    NOTING_FREE: _NOTING_FREE,
+    TRACKING_FREE: _TRACKING_FREE,
     FILL_WITH_NOISE: _NOISE,
 }
 

@@ -1,4 +1,4 @@
-"""Times a call over repeated runs, each on the memory that the first one found."""
+"""Times a call over repeated runs, restoring the initial memory before each."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ class Timer:
         self._saved = [(addresses.start, read_bytes(addresses)) for addresses in memory]
 
     def repeat(self, call: Callable[[], None]) -> list[float]:
-        """The seconds of each further run. It silences this process for good."""
+        """The seconds of each further run. It discards this process's output from now on."""
         with open(os.devnull, "wb") as nowhere:
             redirect_output(nowhere)
         times: list[float] = []

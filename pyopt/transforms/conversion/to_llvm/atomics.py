@@ -42,7 +42,7 @@ def lower_atomic_rmw(op: memref.AtomicRMWOp, b: Builder) -> Value:
     address = MemRef(b, op.memref).address(op.indices)
     if kind not in _ATOMIC_OPERATIONS:
         multiply = llvm.FMUL if kind == "mulf" else llvm.MUL
-        return _update_until_swapped(op, b, address, lambda old: b.value(multiply, old, value))
+        return _cmpxchg_loop(op, b, address, lambda old: b.value(multiply, old, value))
     operation = _ATOMIC_OPERATIONS[kind]
     return b.value(
         llvm.ATOMIC_RMW, address, value, bin_op=operation, ordering="acq_rel", result=value.type
@@ -54,13 +54,13 @@ def lower_generic_atomic_rmw(op: memref.GenericAtomicRMWOp, b: Builder) -> Value
     def update(old: Value) -> Value:
         return b.converted(b.inline_body(op.atomic_body, [old])[0])
 
-    return _update_until_swapped(op, b, MemRef(b, op.memref).address(op.indices), update)
+    return _cmpxchg_loop(op, b, MemRef(b, op.memref).address(op.indices), update)
 
 
-def _update_until_swapped(
+def _cmpxchg_loop(
     op: Operation, b: Builder, address: Value, update: Callable[[Value], Value]
 ) -> Value:
-    """A loop around `cmpxchg`, which takes a float as its bits. Returns the value before."""
+    """A loop around `cmpxchg`, which takes a float as its bits. Returns the old value."""
     type, head = b.types.convert(op.result.type), op.block
     bits = IntegerType.get(type.width) if isinstance(type, FloatType) else type
     first = b.value(llvm.LOAD, address, result=bits)

@@ -1,4 +1,4 @@
-"""Short ways to make the llvm ops that many patterns need."""
+"""Helpers that build the llvm ops that many patterns need."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ Index = Value | int
 
 
 def constant(b: Builder, number: float, type: Type) -> Value:
-    """A scalar, or a splat of one row."""
+    """A scalar, or a 1-D splat vector."""
     element = element_type(type)
     attr: Attribute
     if isinstance(element, FloatType):
@@ -148,7 +148,7 @@ def fastmath_of(op: Operation) -> EnumAttr:
 
 
 def keep_attrs(old: Operation, new: Operation) -> None:
-    """Attributes that are not the op's own go with it."""
+    """Copies the discardable attributes of `old` to `new`."""
     for name, attr in old.discardable_attrs().items():
         new.set_attr(name, attr)
 
@@ -204,7 +204,7 @@ def lower_through(
 
 
 def symbol_table(b: Builder) -> Operation:
-    """The one around the insertion point."""
+    """The nearest symbol table around the insertion point."""
     op = b.block.parent_op if b.block else None
     while op is not None and not op.has(SYMBOL_TABLE):
         op = op.parent_op
@@ -248,7 +248,7 @@ def call_runtime(b: Builder, name: str, *arguments: Value, result: Type = llvm.V
 
 
 def global_string(b: Builder, stem: str, text: str) -> Value:
-    """The address of a new constant that holds `text` as C does."""
+    """The address of a new constant that holds `text` as a C string."""
     table, data = symbol_table(b), text.encode("utf-8", "surrogateescape") + b"\0"
     taken = {symbol_name(op) for op in table.children()}
     name = next(n for k in count(-1) if (n := stem if k < 0 else f"{stem}_{k}") not in taken)

@@ -23,7 +23,7 @@ PREFIX: Final = "_mlir_ciface_"
 
 
 def add_c_interface(old: func.FuncOp, new: llvm.FuncOp, b: Builder) -> None:
-    """`new` is what `old` has become."""
+    """`new` is the lowered form of `old`."""
     types, result = old.function_type.inputs, new.signature.result
     returns_struct = isinstance(result, llvm.StructType)
     inputs = [llvm.PTR if isinstance(t, MemRefType) else b.types.convert(t) for t in types]
@@ -58,7 +58,7 @@ def _call_function(
     wrapper: llvm.FuncOp, function: llvm.FuncOp, types: tuple[Type, ...], b: Builder
 ) -> None:
     given, arguments = _start_body(wrapper, b), []
-    place = given.pop(0) if len(given) > len(types) else None
+    result_address = given.pop(0) if len(given) > len(types) else None
     for value, type in zip(given, types):
         if isinstance(type, MemRefType):
             descriptor = b.value(llvm.LOAD, value, result=b.types.convert(type))
@@ -66,17 +66,17 @@ def _call_function(
         else:
             arguments.append(value)
     results = build.call(b, function.sym_name.value, arguments, function.signature.result).results
-    if place is not None:
-        b.create(llvm.STORE, results[0], place)
-    b.create(llvm.RETURN, *([] if place else results))
+    if result_address is not None:
+        b.create(llvm.STORE, results[0], result_address)
+    b.create(llvm.RETURN, *([] if result_address else results))
 
 
 def _call_wrapper(
     function: llvm.FuncOp, wrapper: llvm.FuncOp, types: tuple[Type, ...], b: Builder
 ) -> None:
     given, result = iter(_start_body(function, b)), function.signature.result
-    place = build.alloca(b, result) if isinstance(result, llvm.StructType) else None
-    arguments = [place] if place else []
+    result_address = build.alloca(b, result) if isinstance(result, llvm.StructType) else None
+    arguments = [result_address] if result_address else []
     for type in types:
         if isinstance(type, MemRefType):
             fields = [next(given) for _ in descriptors.field_positions(type)]
@@ -84,4 +84,7 @@ def _call_wrapper(
         else:
             arguments.append(next(given))
     results = build.call(b, wrapper.sym_name.value, arguments, wrapper.signature.result).results
-    b.create(llvm.RETURN, *([b.value(llvm.LOAD, place, result=result)] if place else results))
+    b.create(
+        llvm.RETURN,
+        *([b.value(llvm.LOAD, result_address, result=result)] if result_address else results),
+    )

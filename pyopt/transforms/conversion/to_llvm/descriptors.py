@@ -55,7 +55,7 @@ def of_bare_pointer(b: Builder, type: MemRefType, pointer: Value) -> Value:
 
 
 class MemRef:
-    """A memref operand. Each question makes the ops that answer it."""
+    """A memref operand. Each accessor emits the ops that read its descriptor."""
 
     def __init__(self, b: Builder, value: Value) -> None:
         assert isinstance(value.type, MemRefType)
@@ -85,42 +85,44 @@ class MemRef:
         if self.type.has_rank:
             return self.field(OFFSET)
         return self.b.value(
-            llvm.LOAD, numbers_of(self.b, self.field(1)), result=llvm_types(self.b).index
+            llvm.LOAD, offset_field_address(self.b, self.field(1)), result=llvm_types(self.b).index
         )
 
     def rank(self) -> Value:
         return build.index(self.b, self.type.rank) if self.type.has_rank else self.field(0)
 
     def size(self, dim: int) -> Value:
-        return self._stated_or_field(self.type.shape[dim], SIZES, dim)
+        return self._static_or_field(self.type.shape[dim], SIZES, dim)
 
-    def _stated_or_field(self, stated: int, *position: int) -> Value:
-        return self.field(*position) if stated == DYNAMIC else build.index(self.b, stated)
+    def _static_or_field(self, static: int, *position: int) -> Value:
+        return self.field(*position) if static == DYNAMIC else build.index(self.b, static)
 
     def first_element(self) -> Value:
         aligned, offset = self.field(ALIGNED), layout_of(self.type)[1]
         if offset == 0:
             return aligned
-        return build.gep(self.b, aligned, self.element, self._stated_or_field(offset, OFFSET))
+        return build.gep(self.b, aligned, self.element, self._static_or_field(offset, OFFSET))
 
     def address(self, indices: Sequence[Value], is_in_bounds: bool = False) -> Value:
-        """Of an element. Flags on the arithmetic tell LLVM if it `is_in_bounds`."""
+        """The address of an element. If it `is_in_bounds`, the arithmetic gets no-wrap flags."""
         b, strides = self.b, layout_of(self.type)[0]
-        # MLIR also says `nuw` where a stride is negative, which makes the address poison.
-        ascends = self.type.layout is None or min(strides, default=0) >= 0
-        overflow = (llvm.NSW | llvm.NUW * ascends) * is_in_bounds
+        # MLIR also sets `nuw` where a stride is negative, which makes the address poison.
+        no_negative_stride = self.type.layout is None or min(strides, default=0) >= 0
+        overflow = gep_flags = 0
+        if is_in_bounds:
+            overflow = llvm.NSW | (llvm.NUW if no_negative_stride else 0)
+            gep_flags = llvm.INBOUNDS | (llvm.GEP_NUW if no_negative_stride else 0)
         base, position = self.first_element(), None
         for dim, term in enumerate(b.all_converted(indices)):
             if strides[dim] != 1:
-                stride = self._stated_or_field(strides[dim], STRIDES, dim)
+                stride = self._static_or_field(strides[dim], STRIDES, dim)
                 term = b.value(llvm.MUL, term, stride, overflow_flags=overflow)
             if position is not None:
                 term = b.value(llvm.ADD, position, term, overflow_flags=overflow)
             position = term
         if position is None:
             return base
-        flags = (llvm.INBOUNDS | llvm.GEP_NUW * ascends) * is_in_bounds
-        return build.gep(b, base, self.element, position, flags=flags)
+        return build.gep(b, base, self.element, position, flags=gep_flags)
 
     def unranked(self) -> Value:
         """As an unranked descriptor, which points into the stack."""
@@ -131,8 +133,8 @@ class MemRef:
         return pack(self.b, type, [self.rank(), address])
 
 
-def numbers_of(b: Builder, ranked: Value) -> Value:
-    """Given the address of a ranked descriptor, that of its offset, sizes and strides."""
+def offset_field_address(b: Builder, ranked: Value) -> Value:
+    """The address of the offset in the descriptor at `ranked`. The sizes and strides follow it."""
     return build.gep(b, ranked, llvm.PTR, 2)
 
 
@@ -146,7 +148,7 @@ def ranked_size(b: Builder, unranked: Value) -> Value:
 
 
 def move_unranked(b: Builder, unranked: Value, to_heap: bool) -> Value:
-    """A descriptor that is returned outlives its stack frame, so it crosses over on the heap."""
+    """A descriptor that is returned outlives its stack frame, so it is passed through the heap."""
     size = ranked_size(b, unranked)
     if to_heap:
         target = build.call_runtime(b, "malloc", size, result=llvm.PTR).result

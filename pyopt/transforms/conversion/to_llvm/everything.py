@@ -1,4 +1,4 @@
-"""Takes a module to the llvm dialect alone, through each lowering that it needs.
+"""Lowers a whole module to the llvm dialect, by running each lowering that it needs.
 
 linalg.matmul ins(...) outs(...)    ->    scf.for ...    ->    cf.br ...    ->    llvm.br ...
 
@@ -126,7 +126,7 @@ def _views(root: Operation, context: Context) -> None:
 
 
 def _scopes(root: Operation, context: Context) -> None:
-    """Their bodies take only one block, so no loop in them could become branches."""
+    """`memref.alloca_scope` has a single block, so it must be inlined before scf-to-cf."""
     from pyopt.dialects import memref
     from pyopt.transforms.conversion.to_llvm.memory import lower_alloca_scope
 
@@ -139,7 +139,7 @@ def _loops(root: Operation, context: Context) -> None:
     lower_scf_to_cf(root, context)
 
 
-# In order: how the names of the ops start for which a step is needed, and the step.
+# The steps in order, each with the prefixes of the op names that make it necessary.
 _STEPS: Final[list[tuple[tuple[str, ...], _Step]]] = [
     (("spirv.",), _spirv),
     (("tensor.", "bufferization."), _tensors),

@@ -59,7 +59,7 @@ def _fix_attribute(attr: Attribute, vscale: int) -> Attribute:
 
 
 def _fix_op(op: Operation, vscale: int) -> None:
-    """Its attributes, while its operands and results still have their scalable types."""
+    """Fixes its attributes, while its operands and results still have their scalable types."""
     from pyopt.dialects import vector
 
     b = Rewriter().before(op)

@@ -98,5 +98,5 @@ def _declare(b: Builder, name: str, arity: int, scalar: Type) -> SymbolRefAttr:
         new.set_attr("llvm.readnone", UNIT)
     elif not (isinstance(found, func.FuncOp) and found.is_external and found.function_type is type):
         kind = "function" if isinstance(found, FunctionLike) else "symbol"
-        raise NotApplicable(f"the module's own {kind} '{name}' hides that of C")
+        raise NotApplicable(f"the module's own {kind} '{name}' shadows the C function")
     return SymbolRefAttr.get(name)

@@ -95,7 +95,7 @@ def lower_log1p(op: Operation, b: Builder) -> list[Value]:
 
 @MATH.add(math.FLOAT_UNARY["expm1"])
 def lower_expm1(op: Operation, b: Builder) -> list[Value]:
-    """exp(x) - 1 loses every digit near 0. Times x / log(exp(x)), the error cancels (Kahan)."""
+    """Kahan's formula: (exp(x) - 1) * x / log(exp(x)), since exp(x) - 1 cancels near 0."""
     f = _Floats(op, b)
 
     def lower(operands: list[Value], types: list[Type]) -> Value:

@@ -58,9 +58,10 @@ class _Buffer:
 
     def _row_major(self) -> Value:
         count, known = build.index(self.b, 1), 1
-        for stated, size in reversed([*zip(self.type.shape, self.sizes)]):
+        for static, size in reversed([*zip(self.type.shape, self.sizes)]):
             self.strides.insert(0, count)
-            was_one, known = known == 1, DYNAMIC if DYNAMIC in (known, stated) else known * stated
+            was_one = known == 1
+            known = DYNAMIC if DYNAMIC in (known, static) else known * static
             if was_one:
                 count = size
             elif known == DYNAMIC:
@@ -108,8 +109,8 @@ def lower_alloc(op: memref.AllocOp, b: Builder) -> Value:
         natural = natural_alignment(buffer.element)
         boundary = op.alignment.value if op.alignment else max(natural, _LEAST_ALIGNED_ALLOC)
         multiple = build.index(b, boundary)
-        for stated in buffer.type.shape if buffer.type.layout is None else ():
-            natural *= 1 if stated == DYNAMIC else stated
+        for static in buffer.type.shape if buffer.type.layout is None else ():
+            natural *= 1 if static == DYNAMIC else static
         pointer = allocate(
             "aligned_alloc", multiple, _round_up(b, size, multiple) if natural % boundary else size
         )
@@ -181,7 +182,7 @@ def lower_get_global(op: memref.GetGlobalOp, b: Builder) -> Value:
     if memref_type(op.result).layout is not None:
         raise NotApplicable("a global's initial value cannot follow a layout")
     buffer = _Buffer(b, op.result)
-    buffer.bytes()
+    buffer.bytes()  # unused, but MLIR emits these ops too
     address = build.address_of(b, op.symbol.value, buffer.pointer)
     first = build.gep(b, address, _global_type(b, buffer.type), *[0] * (buffer.type.rank + 1))
     marker = build.index(b, descriptors.NOT_ALLOCATED)
@@ -237,7 +238,7 @@ def lower_prefetch(op: memref.PrefetchOp, b: Builder) -> Operation:
 @MEMORY.add(memref.COPY)
 def lower_copy(op: memref.CopyOp, b: Builder) -> Operation:
     source, target = MemRef(b, op.source), MemRef(b, op.target)
-    if not all(_is_one_piece(side.type) for side in (source, target)):
+    if not all(_is_contiguous_block(side.type) for side in (source, target)):
         return _copy_at_run_time(source, target, b)
     count = build.index(b, 1)
     for dim in range(source.type.rank):
@@ -251,7 +252,7 @@ def lower_copy(op: memref.CopyOp, b: Builder) -> Operation:
     return build.intrinsic_op(b, "memmove", second, first, size, is_volatile=0)
 
 
-def _is_one_piece(type: MemRefType) -> bool:
+def _is_contiguous_block(type: MemRefType) -> bool:
     is_known = type.is_static and type.size > 0 and is_contiguous(type)
     return type.has_rank and (type.layout is None or is_known)
 

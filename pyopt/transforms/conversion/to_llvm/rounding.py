@@ -26,7 +26,7 @@ def truncate(b: Builder, x: Value, type: Type, mode: str) -> Value:
 
     size, one = build.intrinsic(b, "fabs", x), build.constant(b, 1, bits_type)
     near = b.value(llvm.BITCAST, b.value(llvm.FPTRUNC, x, result=type), result=bits_type)
-    # The bits of a float count away from zero, whatever its sign.
+    # Adding 1 to a float's bits increases its magnitude, whatever its sign.
     inner = select(b, compare(b, "ogt", magnitude(near), size), b.value(llvm.SUB, near, one), near)
     if mode == "toward_zero":
         return b.value(llvm.BITCAST, inner, result=type)

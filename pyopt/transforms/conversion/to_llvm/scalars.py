@@ -193,7 +193,7 @@ _DIVISIONS: Final[dict[OpDef[Any], Callable[[Any, Builder], Value]]] = {
 
 @INDEX.add(*_DIVISIONS)
 def lower_rounding_division(op: Operation, b: Builder) -> bool:
-    """As arith's is expanded. MLIR negates the dividend, which the most negative index breaks."""
+    """Uses arith's expansion. MLIR negates the dividend, which overflows for the minimum."""
     return build.lower_through(op, b, _DIVISIONS[op.definition], ARITH)
 
 

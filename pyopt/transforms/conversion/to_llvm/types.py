@@ -60,7 +60,7 @@ class LLVMTypes(TypeConverter):
         if isinstance(type, IntegerType):
             return IntegerType.get(type.width)
         if isinstance(type, FloatType) and type.width <= 8:
-            return IntegerType.get(type.width)  # its bits can be moved about, and no more
+            return IntegerType.get(type.width)  # LLVM has no arithmetic on these
         if isinstance(type, ComplexType):
             return llvm.StructType.get([self.convert(type.element)] * 2)
         if isinstance(type, FunctionType):

@@ -54,12 +54,12 @@ def _shuffle(b: Builder, first: Value, second: Value, mask: Sequence[int]) -> Va
 
 
 def _split(position: list[Index], whole: Type, part: Type) -> tuple[list[int], Index | None]:
-    """The position of a row, or of an array of rows, and that of a lane in it if one is meant."""
+    """Splits a position into indices for `llvm.extractvalue`, and the lane if it has one."""
     assert isinstance(whole, VectorType)
     rows, lane = position, None
     if len(position) == whole.rank:
         if isinstance(part, VectorType):
-            raise NotApplicable("a vector of no dimensions stands for the lane")
+            raise NotApplicable("the extracted or inserted element is a 0-D vector")
         *rows, lane = position or [0]
     numbers = [row for row in rows if isinstance(row, int)]
     if len(numbers) < len(rows) or min(numbers, default=0) < 0:
@@ -199,7 +199,7 @@ _ON_INTEGERS: Final[dict[str, tuple[str, OpDef[Any] | str]]] = {
     "maxui": ("umax", "uge"),
     "maxsi": ("smax", "sge"),
 }
-_FLOAT_EXTREMES: Final = {
+_FLOAT_MIN_MAX: Final = {
     "minimumf": ("fminimum", "minimum"),
     "maximumf": ("fmaximum", "maximum"),
     "minnumf": ("fmin", "minnum"),
@@ -234,6 +234,6 @@ def _reduce_floats(op: vector.ReductionOp, b: Builder, row: Value, acc: Value | 
     if kind in _FLOAT_STARTS:
         start = acc or build.constant(b, _FLOAT_STARTS[kind], type)
         return build.intrinsic(b, f"vector.reduce.f{kind}", start, row, fastmath=flags)
-    name, join = _FLOAT_EXTREMES[kind]
+    name, join = _FLOAT_MIN_MAX[kind]
     total = build.intrinsic(b, f"vector.reduce.{name}", row, fastmath=flags, result=type)
     return total if acc is None else build.intrinsic(b, join, total, acc)

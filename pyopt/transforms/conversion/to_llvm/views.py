@@ -54,13 +54,15 @@ def lower_dim(op: memref.DimOp, b: Builder) -> Value:
         return source.size(known.value)
     if not source.type.has_rank:
         after_offset = b.value(llvm.ADD, build.index(b, 1), position)
-        address = build.gep(b, descriptors.numbers_of(b, source.field(1)), type, after_offset)
+        address = build.gep(
+            b, descriptors.offset_field_address(b, source.field(1)), type, after_offset
+        )
         return b.value(llvm.LOAD, address, result=type)
     # MLIR goes through the stack, which then grows on each iteration of a loop.
     size = source.size(0) if source.type.rank else build.poison(b, type)
     for dim in range(1, source.type.rank):
-        is_meant = build.compare(b, "eq", position, build.index(b, dim))
-        size = build.select(b, is_meant, source.size(dim), size)
+        is_requested = build.compare(b, "eq", position, build.index(b, dim))
+        size = build.select(b, is_requested, source.size(dim), size)
     return size
 
 
@@ -161,7 +163,7 @@ def lower_reshape(op: memref.ReshapeOp, b: Builder) -> Value:
     unranked = pack(b, type, [rank, build.poison(b, llvm.PTR)])
     ranked = build.alloca(b, I8, descriptors.ranked_size(b, unranked))
     _store_pointers(b, ranked, source.pointers())
-    numbers = descriptors.numbers_of(b, ranked)
+    numbers = descriptors.offset_field_address(b, ranked)
     b.create(llvm.STORE, source.offset(), numbers)
 
     # for (n = rank, stride = 1; n > 0; n--) fill in the size and the stride of dimension n - 1
@@ -169,8 +171,8 @@ def lower_reshape(op: memref.ReshapeOp, b: Builder) -> Value:
     test = head.region.insert(Block([rank.type] * 2, b.loc), rest)
     body, (left, stride) = head.region.insert(Block(), rest), test.args
     b.at_end(head).create(llvm.BR, [rank, one], dest=test)
-    goes_on = build.compare(b.at_end(test), "sge", left, one)
-    b.create(llvm.COND_BR, goes_on, true_dest=body, false_dest=rest)
+    has_more = build.compare(b.at_end(test), "sge", left, one)
+    b.create(llvm.COND_BR, has_more, true_dest=body, false_dest=rest)
     dim = b.at_end(body).value(llvm.SUB, left, one)
     extent = size(dim)
     for number, position in ((extent, left), (stride, b.value(llvm.ADD, left, rank))):
