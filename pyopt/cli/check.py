@@ -118,6 +118,6 @@ def main(
         if not as_json:
             write_output("-", encode(verdict.report(files) + "\n"))
     if as_json:
-        report = {"functions": [verdict.as_json(files) for verdict in verdicts]}
-        click.echo(json.dumps(report, indent=2))
+        text = {"functions": [verdict.as_json(files) for verdict in verdicts]}
+        click.echo(json.dumps(text, indent=2))
     return exit_status(verdicts, require)
