@@ -12,4 +12,9 @@ PASSES: list[Row] = [
     Row("bands", "jam_loops", "unroll-and-jam-loops"),
     Row("parallel", "parallelize_affine_loops", "affine-parallelize"),
     Row("parallel", "parallelize_loops", "parallelize-loops"),
+    Row("vectors", "super_vectorize", "affine-super-vectorize"),
+    Row("vectors", "vectorize_loops", "vectorize-loops"),
+    Row("memory", "generate_data_copies", "affine-data-copy-generate"),
+    Row("memory", "raise_from_memref", "affine-raise-from-memref"),
+    Row("memory", "simplify_affine_structures", "affine-simplify-structures"),
 ]

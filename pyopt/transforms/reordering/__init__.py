@@ -4,9 +4,10 @@
 |---|---|
 | `tile`, `tile_sizes`, `interchange`, `skew` | reorder a band |
 | `iteration_space`, `scan`, `magnitudes` | give a band new bounds, which must not overflow |
-| `unroll_and_jam`, `vectorize`, `lanes` | run neighbouring iterations side by side |
+| `unroll_and_jam`, `vectorize`, `lanes`, `widen` | run neighbouring iterations side by side |
 | `parallelize`, `reductions` | leave the order open |
 | `regions`, `copy_generate` | find what a nest touches, and copy it to a fast buffer |
+| `raise_accesses`, `simplify_structures` | prepare affine code for the others |
 
-Importing one of them imports isl.
+Most of them import isl.
 """

@@ -175,8 +175,8 @@ class IterationSpace:
         """`%n` is of moderate size if `0 to %n` runs. True if that is news, and needs a guard."""
         lower, (end, *others) = self._first_range
         start = max(map(magnitudes.of, lower))
-        size, *more = [*end.terms] or [None]
-        if others or more or not isinstance(size, Value) or magnitudes.is_promised:
+        size = next(iter(end.terms), None)
+        if others or len(end.terms) != 1 or not isinstance(size, Value) or magnitudes.is_promised:
             return False
         limit = start + abs(end.constant) + ENDLESS * magnitudes.of_step(self.band.root.loop_range)
         if not limit < ANY_INDEX // 2 <= magnitudes.of_value(size):
@@ -186,7 +186,7 @@ class IterationSpace:
 
     def _replace(self, band: Band, levels: list[Level], rewriter: Rewriter) -> Band:
         ranges = range_builder(band.root, rewriter.before(band.root)).in_index()
-        new = create_loops(levels, ranges)
+        new = create_loops(levels, ranges, {})
         loops = Band([_loop_of(value) for value in new.values()])
         for old, form in zip(band.induction_vars, self.values):
             applied = as_map([form], new)
@@ -199,7 +199,7 @@ class IterationSpace:
         copy_hints(band[-1], loops[-1])
         rewriter.erase(band.root)
         for op in reversed(between):
-            if not op.is_used:
+            if not op.is_used():
                 rewriter.erase(op)
         return loops
 

@@ -8,11 +8,11 @@ A polyhedron is a list of facts, which are forms that are not negative.
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pyopt.analysis.bounds import Linear, solver
 from pyopt.analysis.bounds.linear import Unknown, to_affine, value_of
-from pyopt.dialects.common.loops import LoopRange, SequentialLoop
+from pyopt.dialects.common.loops import LoopRange
 from pyopt.dialects.common.value_map import ValueMap
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Block, Value
@@ -93,10 +93,10 @@ def as_map(forms: Sequence[Linear], values: Mapping[Value, Value]) -> ValueMap:
 
 
 def create_loops(
-    levels: Sequence[Level], ranges: RangeBuilder[SequentialLoop]
+    levels: Sequence[Level], ranges: RangeBuilder[Any], known: Mapping[Value, Value]
 ) -> dict[Value, Value]:
-    """The value of each variable. The insertion point is left in the innermost body."""
-    values: dict[Value, Value] = {}
+    """`known`, and the value of each variable. The insertion point ends in the innermost body."""
+    values = dict(known)
     for variable, lower, upper in levels:
         loop = ranges.create(LoopRange(as_map(lower, values), as_map(upper, values), 1))
         values[variable] = loop.induction_var

@@ -1,0 +1,33 @@
+// RUN: pyopt %s --affine-data-copy-generate='generate-dma=false fast-mem-space=0' | pyopt-run - --rewritten | FileCheck %s
+// CHECK: {{^}}3110210 : i64
+
+// A memref.load keeps the loop's accesses from being redirected, yet the unfilled fast buffer is
+// still copied out.
+memref.global "private" @data0 : memref<4xi64> = dense<[1, 2, 3, 4]>
+
+func.func @kernel(%a: memref<4xi64>) {
+  %k100 = arith.constant 100 : i64
+  affine.for %i = 0 to 4 {
+    %v = memref.load %a[%i] : memref<4xi64>
+    %n = arith.addi %v, %k100 : i64
+    affine.store %n, %a[%i] : memref<4xi64>
+  }
+  return
+}
+
+func.func @main() -> i64 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c4 = arith.constant 4 : index
+  %arg0 = memref.get_global @data0 : memref<4xi64>
+  func.call @kernel(%arg0) : (memref<4xi64>) -> ()
+  %base = arith.constant 31 : i64
+  %seed = arith.constant 0 : i64
+  %hash0 = scf.for %i = %c0 to %c4 step %c1 iter_args(%h_i = %seed) -> (i64) {
+    %cell = memref.load %arg0[%i] : memref<4xi64>
+    %scaled = arith.muli %h_i, %base : i64
+    %mixed = arith.addi %scaled, %cell : i64
+    scf.yield %mixed : i64
+  }
+  return %hash0 : i64
+}
