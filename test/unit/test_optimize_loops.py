@@ -174,8 +174,8 @@ SWEEP = """
             nest("%t = memref.alloca() : memref<f64>" + ROW_SUM.replace("%s[", "%t[")),
             "register tiles",
         ),
-        (nest(RELAX), "k split where it writes what it reads"),
-        (nest(SWEEP, "1 to %n"), "8 rows side by side as a wavefront"),
+        (nest(RELAX), "index set splitting along k"),
+        (nest(SWEEP, "1 to %n"), "unroll-and-jam by 8 as a wavefront"),
     ],
     ids=["row sums", "a scalar read afterwards", "a scalar of its own", "a pivot", "a recurrence"],
 )
@@ -193,7 +193,7 @@ def test_each_kind_of_schedule(source, remark):
     ("source", "reason"),
     [
         (nest(ROW_SUM + "func.call @log(%total) : (f64) -> ()"), "it holds a 'func.call'"),
-        (nest(ROW_SUM.replace("to %n", "to 4"), "0 to 4"), "it is too short to gain"),
+        (nest(ROW_SUM.replace("to %n", "to 4"), "0 to 4"), "it has too few iterations to benefit"),
         (nest(SPARSE_ROW), "a bound or a condition in it is not affine"),
         (nest(ROW_SUM, f"{2**63 - 90} to {2**63 - 10}"), "its bounds are so large"),
         (nest(SWEEP.rstrip() + " {pyopt.loop_hints = {ii.count = 2}}"), "a loop in it has hints"),

@@ -10,6 +10,7 @@ The three then bufferize in place, without an allocation.
 from __future__ import annotations
 
 from pyopt.analysis.aliasing import Aliasing
+from pyopt.analysis.uses import ancestor_in
 from pyopt.dialects import bufferization, tensor
 from pyopt.dialects.common.shape_casts import cast_to
 from pyopt.dialects.common.shapes import shaped_type, tensor_type
@@ -18,7 +19,6 @@ from pyopt.ir.core import Operation, Value
 from pyopt.ir.dominance import Dominance
 from pyopt.rewrite.context import Context
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.bufferization.deallocation.lifetimes import ancestor_in
 from pyopt.transforms.bufferization.interface import Use, is_tensor
 from pyopt.transforms.bufferization.options import Options
 from pyopt.transforms.bufferization.scope import Scope

@@ -3,9 +3,13 @@
 | Module | Job |
 |---|---|
 | `nests` | finds each nest, and puts the new one behind a test at run time |
-| `prepare`, `scalars` | turn a copy of it into loops, loads and stores, with scalars made private |
-| `assignments` | its units of scheduling, and the dependences between them |
+| `prepare`, `scalars` | turn a copy of it into loops, loads and stores, and expand its scalars |
+| `statements` | what is scheduled, and the dependences |
 | `scheduler`, `bands`, `strides` | choose loops, as a `plan`, with `loop_builder` |
-| `register_tiles`, `cores`, `packing` | unroll and jam the innermost of them |
-| `emit`, `instances` | write the plan out as `scf` and `vector` ops |
+| `register_tiles`, `micro_kernel`, `packing`, `innermost` | unroll and vectorize the innermost |
+| `emit`, `instances`, `emit_index` | write the plan out as `scf` and `vector` ops |
+
+A *member* is one dimension of a band, as in isl. A *piece* is some instances of one statement, and
+a *group* is the pieces that run at one place of the plan. A *run* is one instance, or one vector of
+instances, in the plan.
 """

@@ -1,6 +1,6 @@
 """Splits a group where its dependences allow, and finds loops that may be tiled and reordered.
 
-A member of a band takes one loop of each assignment, skewed by the members before it and shifted by
+A member of a band takes one loop of each statement, skewed by the members before it and shifted by
 a constant, so that no dependence goes backward along it. isl measures the distances. Its own
 scheduler is not used: one of its steps is exponential, and no budget interrupts that.
 """
@@ -21,12 +21,12 @@ from pyopt.transforms.optimize.strides import Strides
 
 _GREATEST_SKEW: Final = 4
 _MOST_SKEWS: Final = 40
-_GREATEST_SHIFT: Final = 4  # to mend one dependence
+_GREATEST_SHIFT: Final = 4  # the most negative distance that a shift may make up for
 _MOST_CHOICES: Final = 500
 
 
-def components(group: Group, builder: LoopBuilder) -> list[Group]:
-    """The pieces that depend on each other in a cycle, in an order in which they may run."""
+def strongly_connected_components(group: Group, builder: LoopBuilder) -> list[Group]:
+    """Loop distribution: the components of the dependence graph, in topological order."""
     count = len(group.pieces)
     if count == 1:
         return [group]
@@ -47,8 +47,8 @@ def components(group: Group, builder: LoopBuilder) -> list[Group]:
     return found
 
 
-def useful(group: Group, members: list[Member]) -> list[Member]:
-    """Without the members that the loops so far, and those before them, determine."""
+def non_constant(group: Group, members: list[Member]) -> list[Member]:
+    """Drop each member that is constant inside the loops so far and the members before it."""
     kept: list[Member] = []
     for member in members:
         values = [p.after(kept).fixed.apply(p.map_to([member])) for p in group.pieces]
@@ -57,19 +57,21 @@ def useful(group: Group, members: list[Member]) -> list[Member]:
     return kept
 
 
-def covers(group: Group, band: list[Member]) -> bool:
-    return all(piece.after(band).freedom == 0 for piece in group.pieces)
+def schedules_all_loops(group: Group, band: list[Member]) -> bool:
+    return all(piece.after(band).remaining_dims == 0 for piece in group.pieces)
 
 
-def loops_of_a_sum(group: Group, builder: LoopBuilder) -> Strides | None:
-    """The loops of one assignment that sums over several, as a convolution does.
+def multi_dim_reduction(group: Group, builder: LoopBuilder) -> Strides | None:
+    """The loops of one statement that sums over several, as a convolution does.
 
     They are no band: those of the sum must keep their order. The others carry no dependence.
     """
     if len(group.pieces) > 1:
         return None
     (piece,) = group.pieces
-    loops = useful(group, [{piece.assignment: f"i{k}"} for k in range(piece.assignment.last.depth)])
+    loops = non_constant(
+        group, [{piece.statement: f"i{k}"} for k in range(piece.statement.last.depth)]
+    )
     if len(loops) < 3:
         return None
     strides = Strides(group, loops)
@@ -82,7 +84,7 @@ def outer_band(group: Group, builder: LoopBuilder) -> list[Member]:
     """As many members as there are along which no dependence of a component goes backward."""
     search = _Search(group, builder)
     band: list[Member] = []
-    while not covers(group, band) and (member := search.next_member(band)):
+    while not schedules_all_loops(group, band) and (member := search.next_member(band)):
         band.append(member)
     if not band:
         raise NotApplicable("no order of its loops keeps its dependences")
@@ -101,8 +103,8 @@ class _Search:
     def next_member(self, band: list[Member]) -> Member | None:
         """The least skew that works, and with that the outermost loops that do."""
         rests = [piece.after(band) for piece in self.pieces]
-        most = max(piece.freedom for piece in rests)
-        deepest = [piece for piece in rests if piece.freedom == most]
+        most = max(piece.remaining_dims for piece in rests)
+        deepest = [piece for piece in rests if piece.remaining_dims == most]
         loops = [_loops_of(piece, deepest) for piece in rests]
         skews = sorted(product(range(_GREATEST_SKEW + 1), repeat=min(len(band), 3)), key=sum)
         for skew in islice(skews, _MOST_SKEWS):
@@ -122,7 +124,7 @@ class _Search:
             return
         if len(chosen) == len(options):
             functions = [f"({function} + {shift})" for function, shift in zip(chosen, shifts)]
-            yield {piece.assignment: function for piece, function in zip(self.pieces, functions)}
+            yield {piece.statement: function for piece, function in zip(self.pieces, functions)}
             return
         for function in options[len(chosen)]:
             yield from self._members(options, [*chosen, function])
@@ -149,7 +151,7 @@ class _Search:
         key = source, sink, at_source, at_sink
         if key not in self._distances:
             first, second = [
-                map_of(f"{self.pieces[k].assignment.space} -> [{function}]")
+                map_of(f"{self.pieces[k].statement.space} -> [{function}]")
                 for k, function in ((source, at_source), (sink, at_sink))
             ]
             pairs = self.dependences[source, sink].apply_domain(first).apply_range(second)
@@ -163,16 +165,20 @@ def _loops_of(piece: Piece, deepest: list[Piece]) -> list[str]:
 
     Another piece keeps its own loops for the inner members, as a boundary row does in a stencil.
     """
-    statement = piece.assignment.last
-    loops = [f"i{k}" for k in range(statement.depth)]
-    free = [i for i in loops if piece.after([{piece.assignment: i}]).freedom < piece.freedom]
+    store = piece.statement.last
+    loops = [f"i{k}" for k in range(store.depth)]
+    free = [
+        i
+        for i in loops
+        if piece.after([{piece.statement: i}]).remaining_dims < piece.remaining_dims
+    ]
     if any(piece is other for other in deepest):
         return free
-    shared = loops[: max(statement.common_depth(other.assignment.last) for other in deepest)]
+    shared = loops[: max(store.common_depth(other.statement.last) for other in deepest)]
     taken = [i for i in reversed(loops) if i not in free]
     return list(dict.fromkeys([*[i for i in free if i in shared], "0", *taken, *free]))
 
 
 def _skewed(loop: str, piece: Piece, band: list[Member], skew: tuple[int, ...]) -> str:
-    terms = [f"{factor}*{member[piece.assignment]}" for factor, member in zip(skew, band) if factor]
+    terms = [f"{factor}*{member[piece.statement]}" for factor, member in zip(skew, band) if factor]
     return " + ".join([loop, *terms])

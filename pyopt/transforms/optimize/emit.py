@@ -13,8 +13,17 @@ from pyopt.ir.core import Block, Operation, Value, types_of
 from pyopt.ir.types import I1
 from pyopt.transforms.loops.versioning import all_of
 from pyopt.transforms.optimize.emit_index import IndexEmitter
-from pyopt.transforms.optimize.instances import Instance
-from pyopt.transforms.optimize.plan import Branch, Buffer, Cell, Copy, InRegisters, Loop, Node, Run
+from pyopt.transforms.optimize.instances import RunEmitter
+from pyopt.transforms.optimize.plan import (
+    Branch,
+    Buffer,
+    Copy,
+    Element,
+    InRegisters,
+    Loop,
+    Node,
+    Run,
+)
 
 _CACHE_LINE = 64
 
@@ -26,7 +35,7 @@ class Emitter:
         self.indices = indices
         self.b = indices.rewriter
         self.nest = nest
-        self.registers: dict[Cell, Value] = {}
+        self.registers: dict[Element, Value] = {}
 
     def emit_with_buffers(self, plan: list[Node]) -> None:
         buffers = {buffer: None for node in plan for buffer in _buffers(node)}
@@ -54,8 +63,8 @@ class Emitter:
                 case InRegisters():
                     self._in_registers(node)
 
-    def _instance(self, run: Run) -> Instance:
-        return Instance(run, self.indices, self.nest, self.registers)
+    def _instance(self, run: Run) -> RunEmitter:
+        return RunEmitter(run, self.indices, self.nest, self.registers)
 
     @contextmanager
     def _inside(self, block: Block) -> Iterator[None]:

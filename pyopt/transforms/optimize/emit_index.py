@@ -40,7 +40,7 @@ class IndexEmitter:
         self.branch = branch
         self.values: dict[object, Value] = {}  # of variables and forms, in the present scope
         self._parameters: dict[Quantity, Value] = {}
-        self._in_bounds: dict[Quantity, None] = {}
+        self._used_in_bounds: dict[Quantity, None] = {}
 
     @contextmanager
     def scope(self) -> Iterator[None]:
@@ -61,11 +61,11 @@ class IndexEmitter:
             self.values[form] = made
         return self.values[form]
 
-    def emit_small_sizes(self) -> Value | None:
+    def emit_no_overflow_check(self) -> Value | None:
         """An `i1` at the insertion point that says that no bound can overflow."""
         b, limit = self.rewriter, 1 << _PARAMETER_BITS
         tests = []
-        for quantity in self._in_bounds:
+        for quantity in self._used_in_bounds:
             if isinstance(quantity, Dim) or bit_width(quantity.type) > _PARAMETER_BITS:
                 value = self._parameter(quantity)
                 tests.append(b.value(arith.CMPI, value, b.constant(limit), predicate="sle"))
@@ -85,7 +85,7 @@ class IndexEmitter:
             raise NotApplicable("a bound in it multiplies or divides by a variable")
         if isinstance(unknown, Variable):
             return max(map(self.magnitude, unknown.options), default=unknown.magnitude)
-        if unknown not in self._in_bounds:
+        if unknown not in self._used_in_bounds:
             if isinstance(unknown, Dim):
                 is_poison = may_be_poison_itself(unknown.value)
             elif bit_width(unknown.type) > bit_width(INDEX):
@@ -94,7 +94,7 @@ class IndexEmitter:
                 is_poison = may_be_poison(unknown)
             if is_poison:
                 raise NotApplicable("a bound in it may be poison where a loop is empty")
-            self._in_bounds[unknown] = None
+            self._used_in_bounds[unknown] = None
         return 1 << _PARAMETER_BITS
 
     def _emit(self, forms: list[Linear], definition: OpDef[Any] = affine.APPLY) -> Value:

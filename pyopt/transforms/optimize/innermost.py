@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from pyopt.analysis.bounds import Linear
 from pyopt.ir.core import Value
-from pyopt.transforms.optimize.assignments import Reference
 from pyopt.transforms.optimize.plan import Branch, Copy, Loop, Node, Run, extremum, substitute
+from pyopt.transforms.optimize.statements import Reference
 from pyopt.transforms.optimize.target import SHORT_VECTOR
 
 

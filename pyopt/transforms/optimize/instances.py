@@ -1,4 +1,4 @@
-"""Writes the ops of one run: an assignment at one point, or at several as vector ops."""
+"""Writes the ops of one run: a statement at one point, or at several as vector ops."""
 
 from __future__ import annotations
 
@@ -12,13 +12,13 @@ from pyopt.ir.core import Operation, Value
 from pyopt.ir.definition import OpDef
 from pyopt.ir.types import INDEX, VectorType
 from pyopt.rewrite.builder import Builder
-from pyopt.transforms.optimize.assignments import Reference, Stride
 from pyopt.transforms.optimize.emit_index import IndexEmitter
-from pyopt.transforms.optimize.plan import Cell, Run, substitute
+from pyopt.transforms.optimize.plan import Element, Run, substitute
 from pyopt.transforms.optimize.prepare import is_scalar
+from pyopt.transforms.optimize.statements import Reference, Stride
 
 
-class Instance:
+class RunEmitter:
     """`nest` holds the ops that runs copy from. `registers` are the cells held in values."""
 
     def __init__(
@@ -26,7 +26,7 @@ class Instance:
         run: Run,
         indices: IndexEmitter,
         nest: Collection[Operation],
-        registers: dict[Cell, Value],
+        registers: dict[Element, Value],
     ) -> None:
         self.run = run
         self.indices = indices
@@ -43,8 +43,8 @@ class Instance:
         self._varies: dict[Value, bool] = {v: step != 0 for v, step in self.direction.items()}
 
     def emit(self) -> None:
-        references = {reference.op: reference for reference in self.run.assignment.references}
-        for op in self.run.assignment.ops:
+        references = {reference.op: reference for reference in self.run.statement.references}
+        for op in self.run.statement.ops:
             self.b.loc = op.loc
             if op.regions:
                 self._clone(op, 0)
@@ -59,11 +59,11 @@ class Instance:
 
     # Memory
 
-    def cell(self, reference: Reference, lane: int = 0) -> Cell | None:
+    def cell(self, reference: Reference, lane: int = 0) -> Element | None:
         if reference.subscripts is None:
             return None
         point = {v: form + self.direction[v] * lane for v, form in self.point.items()}
-        return Cell(reference.base, tuple(substitute(s, point) for s in reference.subscripts))
+        return Element(reference.base, tuple(substitute(s, point) for s in reference.subscripts))
 
     def load(self, reference: Reference) -> Value:
         """A scalar, if all lanes read the same cell."""
@@ -74,7 +74,7 @@ class Instance:
             return self.load_cell(self.run.packed[reference])
         if self.run.width == 1 or stride is Stride.ZERO:
             return self.b.value(memref.LOAD, *self._address(reference, 0))
-        if stride is Stride.ONE and cell is not None:
+        if stride is Stride.UNIT and cell is not None:
             return self.load_cell(cell)
         if reference in self.run.transposed:
             return self._column(reference)
@@ -89,7 +89,7 @@ class Instance:
             self.registers[cell] = value
         elif self.run.width == 1:
             self.b.create(memref.STORE, value, *self._address(reference, 0))
-        elif reference.stride(self.direction) is Stride.ONE and cell is not None:
+        elif reference.stride(self.direction) is Stride.UNIT and cell is not None:
             self.store_cell(cell, value)
         else:
             for lane in range(self.run.width):
@@ -97,14 +97,14 @@ class Instance:
                     memref.STORE, self._lane(value, lane), *self._address(reference, lane)
                 )
 
-    def load_cell(self, cell: Cell) -> Value:
+    def load_cell(self, cell: Element) -> Value:
         base, indices = self._address_of(cell)
         if self.run.width == 1:
             return self.b.value(memref.LOAD, base, indices)
         type = VectorType.get([self.run.width], memref_type(base).element)
         return self.b.value(vector.LOAD, base, indices, result=type)
 
-    def store_cell(self, cell: Cell, value: Value) -> None:
+    def store_cell(self, cell: Element, value: Value) -> None:
         store: OpDef[Any] = memref.STORE if self.run.width == 1 else vector.STORE
         self.b.create(store, value, *self._address_of(cell))
 
@@ -129,7 +129,7 @@ class Instance:
         base, *indices = reference.op.operands[reference.is_write :]
         return self._scalar(base, lane), [self._scalar(index, lane) for index in indices]
 
-    def _address_of(self, cell: Cell) -> tuple[Value, list[Value]]:
+    def _address_of(self, cell: Element) -> tuple[Value, list[Value]]:
         base = self.indices.values.get(cell.memref) or self._scalar(cell.memref, 0)
         return base, [self.indices.local(subscript) for subscript in cell.subscripts]
 

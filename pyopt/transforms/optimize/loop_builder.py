@@ -12,7 +12,6 @@ from pyopt.analysis.bounds import Linear
 from pyopt.analysis.polyhedral import Model
 from pyopt.ir.core import Value
 from pyopt.rewrite.context import NotApplicable
-from pyopt.transforms.optimize.assignments import Assignment, Direction, dependences_between
 from pyopt.transforms.optimize.isl_forms import (
     PARAM,
     SET,
@@ -22,25 +21,26 @@ from pyopt.transforms.optimize.isl_forms import (
     set_of,
 )
 from pyopt.transforms.optimize.plan import Branch, Loop, Node, extremum
+from pyopt.transforms.optimize.statements import Direction, ScopStatement, dependences_between
 
-# A dimension of the schedule: for each assignment, an affine function in isl's notation.
-Member = Mapping[Assignment, str]
+# A band member, or schedule dimension: for each statement, an affine function in isl's notation.
+Member = Mapping[ScopStatement, str]
 
 
 class Piece(NamedTuple):
-    """Some instances of an assignment. `fixed` holds the equations of the loops around them."""
+    """Some instances of a statement. `fixed` holds the equations of the loops around them."""
 
-    assignment: Assignment
+    statement: ScopStatement
     domain: isl.Set
     fixed: isl.Set
 
     @staticmethod
-    def whole(assignment: Assignment) -> Piece:
-        return Piece(assignment, assignment.domain, set_of(assignment.space))
+    def whole(statement: ScopStatement) -> Piece:
+        return Piece(statement, statement.domain, set_of(statement.space))
 
     def map_to(self, members: Sequence[Member]) -> isl.Map:
-        results = ", ".join(member[self.assignment] for member in members)
-        return map_of(f"{self.assignment.space} -> [{results}]")
+        results = ", ".join(member[self.statement] for member in members)
+        return map_of(f"{self.statement.space} -> [{results}]")
 
     def image(self, *members: Member) -> isl.Set:
         return self.domain.apply(self.map_to(members))
@@ -50,24 +50,24 @@ class Piece(NamedTuple):
         return self._replace(domain=self.domain.intersect(allowed).coalesce())
 
     def at(self, member: Member, variable: str) -> Piece:
-        equation = set_of(f"{self.assignment.space} : {member[self.assignment]} = {variable}")
+        equation = set_of(f"{self.statement.space} : {member[self.statement]} = {variable}")
         return Piece(
-            self.assignment, self.domain.intersect(equation), self.fixed.intersect(equation)
+            self.statement, self.domain.intersect(equation), self.fixed.intersect(equation)
         )
 
     @property
-    def freedom(self) -> int:
+    def remaining_dims(self) -> int:
         """How many more loops it needs."""
         equations = self.fixed.affine_hull().get_constraints()
         dimensions = self.fixed.dim(SET)
         return int(dimensions - sum(c.involves_dims(SET, 0, dimensions) for c in equations))
 
     def after(self, members: Iterable[Member]) -> Piece:
-        """As it will be inside loops over these, but for the values of their variables."""
+        """With these members fixed as loops would fix them, each to an unnamed parameter."""
         fixed = self.fixed
         for member in members:
             unused = f"q{fixed.dim(PARAM)}"
-            fixed &= set_of(f"{self.assignment.space} : {member[self.assignment]} = {unused}")
+            fixed &= set_of(f"{self.statement.space} : {member[self.statement]} = {unused}")
         return self._replace(fixed=fixed)
 
     def direction(self, member: Member, band: Sequence[Member]) -> Direction | None:
@@ -79,7 +79,7 @@ class Piece(NamedTuple):
         steps = for_any_parameters(pairs.deltas())
         if steps.is_empty() or not steps.is_singleton():
             return None
-        point, variables = steps.sample_point(), self.assignment.induction_vars
+        point, variables = steps.sample_point(), self.statement.induction_vars
         return {v: point.get_coordinate_val(SET, k).to_python() for k, v in enumerate(variables)}
 
 
@@ -106,26 +106,26 @@ class Group(NamedTuple):
 
     @property
     def deepest(self) -> list[Piece]:
-        freedoms = [piece.freedom for piece in self.pieces]
-        return [piece for piece, n in zip(self.pieces, freedoms) if n == max(freedoms)]
+        counts = [piece.remaining_dims for piece in self.pieces]
+        return [piece for piece, n in zip(self.pieces, counts) if n == max(counts)]
 
 
 Body = Callable[[Group, str], list[Node]]
 
 
 class LoopBuilder:
-    def __init__(self, model: Model, assignments: list[Assignment], marks_parallel: bool) -> None:
+    def __init__(self, model: Model, statements: list[ScopStatement], marks_parallel: bool) -> None:
         self.names = IslNames(model)
         self.marks_parallel = marks_parallel
         self.has_marked_parallel = False
-        self._dependences = dependences_between(assignments)
+        self._dependences = dependences_between(statements)
 
     def dependences(self, group: Group) -> dict[tuple[int, int], isl.Map]:
         """Within one iteration of the loops so far, by the positions of source and sink."""
         found = {}
         for i, source in enumerate(group.pieces):
             for j, sink in enumerate(group.pieces):
-                relation = self._dependences.get((source.assignment, sink.assignment))
+                relation = self._dependences.get((source.statement, sink.statement))
                 if relation is not None:
                     relation = relation.intersect_domain(source.domain).intersect_range(sink.domain)
                     if not (relation := relation.intersect_params(group.context)).is_empty():
@@ -194,7 +194,7 @@ class LoopBuilder:
     def point(self, piece: Piece) -> dict[Value, Linear]:
         """The original induction variables of a piece that needs no more loops."""
         function = piece.fixed.lexmin_pw_multi_aff()
-        variables = piece.assignment.induction_vars
+        variables = piece.statement.induction_vars
         affs = [function.get_pw_aff(k).get_pieces()[0][1] for k in range(len(variables))]
         return dict(zip(variables, map(self.names.of_aff, affs)))
 

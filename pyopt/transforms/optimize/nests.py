@@ -25,17 +25,17 @@ from pyopt.transforms.cleanup.cse import eliminate_common_subexpressions
 from pyopt.transforms.conversion.expansion.linalg_loops import lower_structured
 from pyopt.transforms.loops.versioning import Version, all_of, emit_apart, pairs_to_test
 from pyopt.transforms.optimize import prepare
-from pyopt.transforms.optimize.assignments import Assignment, find_assignments
 from pyopt.transforms.optimize.emit import Emitter
 from pyopt.transforms.optimize.emit_index import IndexEmitter
 from pyopt.transforms.optimize.isl_forms import constant_range
-from pyopt.transforms.optimize.scalars import Privatizer
+from pyopt.transforms.optimize.scalars import ScalarExpansion
 from pyopt.transforms.optimize.scheduler import Scheduler
+from pyopt.transforms.optimize.statements import ScopStatement, find_statements
 from pyopt.transforms.optimize.target import Target
 
 # Below this, the tests and the buffers cost more than the new order gains.
 _FEWEST_ITERATIONS: Final = 512
-_MOST_ASSIGNMENTS: Final = 40
+_MOST_STATEMENTS: Final = 40
 
 
 def optimize_loops(root: Operation, context: Context, target: Target) -> None:
@@ -103,13 +103,13 @@ def _optimize_copy(version: Version, rewriter: Rewriter, target: Target) -> str:
     pairs = pairs_to_test(Dependences([nest], context))
     private_scalars = _prepare(nest, version, indices)
     model = Model([nest], context)
-    assignments = find_assignments(model)
-    _require_worth_trying(assignments)
+    statements = find_statements(model)
+    _require_worth_trying(statements)
     was_parallel = not isinstance(nest, SequentialLoop)
     marks_parallel = target.marks_parallel or was_parallel
-    scheduler = Scheduler(model, assignments, target._replace(marks_parallel=marks_parallel))
+    scheduler = Scheduler(model, statements, target._replace(marks_parallel=marks_parallel))
     plan = scheduler.schedule()
-    if not scheduler.gains and (was_parallel or not scheduler.builder.has_marked_parallel):
+    if not scheduler.applied and (was_parallel or not scheduler.builder.has_marked_parallel):
         raise NothingToDo("its loops are in their best order already")
 
     rewriter.before(nest)
@@ -121,11 +121,15 @@ def _optimize_copy(version: Version, rewriter: Rewriter, target: Target) -> str:
     eliminate_common_subexpressions(version.branch, rewriter)
 
     rewriter.before(version.branch)
-    version.keep_if(all_of([emit_apart(pairs, rewriter), indices.emit_small_sizes()], rewriter))
-    done = [*scheduler.gains, *scheduler.details]
-    done += ["private scalars"] * bool(private_scalars)
-    done += ["parallel loops"] * scheduler.builder.has_marked_parallel
-    test = "; a test at run time keeps the original for memrefs that overlap" * bool(pairs)
+    version.keep_if(
+        all_of([emit_apart(pairs, rewriter), indices.emit_no_overflow_check()], rewriter)
+    )
+    done = [*scheduler.applied, *scheduler.details]
+    if private_scalars:
+        done.append("private scalars")
+    if scheduler.builder.has_marked_parallel:
+        done.append("parallel loops")
+    test = "; a test at run time keeps the original for memrefs that overlap" if pairs else ""
     return ", ".join(done) + test
 
 
@@ -145,28 +149,31 @@ def _as_loops(op: Operation, rewriter: Rewriter) -> Operation:
 def _prepare(nest: Operation, version: Version, indices: IndexEmitter) -> int:
     """Returns how many scalars it has made private."""
     rewriter = indices.rewriter
-    cells, privatizer = prepare.Cells(nest, rewriter), Privatizer(nest, version.inside, indices)
+    cells, expansion = (
+        prepare.RegToMem(nest, rewriter),
+        ScalarExpansion(nest, version.inside, indices),
+    )
     prepare.use_plain_accesses(nest, rewriter)
     cells.take_temporaries()
     prepare.use_unit_steps(nest, rewriter)
-    privatizer.forward_stores()
+    expansion.forward_stores()
     cells.take_carried_values()
     cells.take_values_used_in_other_segments(Model([nest], rewriter.context))
-    privatizer.expand()
+    expansion.expand()
     cells.free()
-    return privatizer.count
+    return expansion.count
 
 
-def _require_worth_trying(assignments: list[Assignment]) -> None:
-    if len(assignments) > _MOST_ASSIGNMENTS:
-        raise NotApplicable(f"it has more than {_MOST_ASSIGNMENTS} stores")
-    if all(_most_iterations(each) < _FEWEST_ITERATIONS for each in assignments):
-        raise NothingToDo("it is too short to gain")
+def _require_worth_trying(statements: list[ScopStatement]) -> None:
+    if len(statements) > _MOST_STATEMENTS:
+        raise NotApplicable(f"it has more than {_MOST_STATEMENTS} stores")
+    if all(_most_iterations(each) < _FEWEST_ITERATIONS for each in statements):
+        raise NothingToDo("it has too few iterations to benefit")
 
 
-def _most_iterations(assignment: Assignment) -> float:
-    if assignment.domain.is_empty():
+def _most_iterations(statement: ScopStatement) -> float:
+    if statement.domain.is_empty():
         return 0
-    axes = range(len(assignment.induction_vars))
-    ranges = [constant_range(assignment.last.map_to(f"[i{k}]").range()) for k in axes]
+    axes = range(len(statement.induction_vars))
+    ranges = [constant_range(statement.last.map_to(f"[i{k}]").range()) for k in axes]
     return prod(float("inf") if r is None else r.stop - r.start for r in ranges)

@@ -15,7 +15,7 @@ from pyopt.ir.core import Value
 from pyopt.ir.types import INDEX, MemRefType
 
 if TYPE_CHECKING:
-    from pyopt.transforms.optimize.assignments import Assignment, Reference
+    from pyopt.transforms.optimize.statements import Reference, ScopStatement
 
 
 class Variable(Value):
@@ -44,7 +44,7 @@ def substitute(form: Linear, forms: Mapping[Value, Linear]) -> Linear:
     return sum((of(u) * n for u, n in form.terms.items()), Linear.of(form.constant))
 
 
-class Cell(NamedTuple):
+class Element(NamedTuple):
     memref: Value
     subscripts: tuple[Linear, ...]
 
@@ -58,18 +58,18 @@ class Buffer(Value):
 
 @dataclass
 class Run:
-    """An assignment at one point, or at `width` points that follow one another along `lanes`.
+    """A statement at one point, or at `width` points that follow one another along `lanes`.
 
     `point` gives the original induction variables. The references in `packed` read a copy. Those
     in `transposed` read a square block row by row, of which this run takes `column`.
     """
 
-    assignment: Assignment
+    statement: ScopStatement
     point: dict[Value, Linear]
     lanes: Variable | None = None
     width: int = 1
     shift: dict[Value, Linear] = field(default_factory=dict)  # of variables, in an unrolled copy
-    packed: dict[Reference, Cell] = field(default_factory=dict)
+    packed: dict[Reference, Element] = field(default_factory=dict)
     transposed: frozenset[Reference] = frozenset()
     column: int = 0
 
@@ -80,7 +80,7 @@ class Copy:
 
     run: Run
     reference: Reference
-    target: Cell
+    target: Element
 
 
 @dataclass

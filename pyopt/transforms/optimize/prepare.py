@@ -39,7 +39,7 @@ def require_supported(nest: Operation) -> None:
         elif op.definition in _ACCESSES:
             moved = op.results[0] if op.results else op.operands[0]
             if not is_scalar(moved.type):
-                raise NotApplicable(f"it moves values of type '{moved.type}'")
+                raise NotApplicable(f"it loads or stores values of type '{moved.type}'")
         elif isinstance(op, affine.IfOp) and op.results:
             raise NotApplicable("its 'affine.if' has results")
         elif (
@@ -64,7 +64,7 @@ def is_scalar(type: Type) -> bool:
 
 
 def is_control(op: Operation, model: Model) -> bool:
-    """Whether the schedule replaces it. An `scf.if` on data stays inside its assignment."""
+    """Whether the schedule replaces it. An `scf.if` on data stays inside its statement."""
     if not isinstance(op, scf.IfOp):
         return bool(op.regions)
     if any(isinstance(inner, (BoundedLoop, affine.IfOp)) for inner in op.walk()):
@@ -126,7 +126,7 @@ def use_unit_steps(nest: Operation, rewriter: Rewriter) -> None:
         rewriter.replace_uses(loop.induction_var, old, users.__contains__)
 
 
-class Cells:
+class RegToMem:
     """Moves values into memory, where the polyhedral model sees them."""
 
     def __init__(self, nest: Operation, rewriter: Rewriter) -> None:

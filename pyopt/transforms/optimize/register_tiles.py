@@ -16,14 +16,20 @@ from math import prod
 from typing import Final
 
 from pyopt.analysis.bounds import Linear
-from pyopt.transforms.optimize.assignments import Reference, Stride
-from pyopt.transforms.optimize.cores import Axis, Core, Cores, PlainLoops, Shape
 from pyopt.transforms.optimize.isl_forms import (
     constant_range,
 )
 from pyopt.transforms.optimize.loop_builder import Group, LoopBuilder
+from pyopt.transforms.optimize.micro_kernel import (
+    Axis,
+    MicroKernel,
+    MicroKernels,
+    PlainLoops,
+    TileShape,
+)
 from pyopt.transforms.optimize.packing import pack
 from pyopt.transforms.optimize.plan import Node
+from pyopt.transforms.optimize.statements import Reference, Stride
 from pyopt.transforms.optimize.strides import Strides
 from pyopt.transforms.optimize.target import SHORT_VECTOR, Target, power_of_two_within
 
@@ -32,21 +38,21 @@ _ROWS: Final = 4
 _VECTORS: Final = 2
 _SCALAR_ROWS: Final = 8
 _VECTORS_IN_ONE_ROW: Final = 4
-_LONG: Final = 256  # iterations, beside which what is left over does not matter
-_STREAMS: Final = 8  # the rows of an array that a prefetcher follows at once
+_LONG: Final = 256  # in a loop of this many iterations, the remainder costs little
+_PREFETCH_STREAMS: Final = 8  # the rows of an array that a prefetcher follows at once
 
 
 class RegisterTiler:
     def __init__(self, builder: LoopBuilder, target: Target, plain_loops: PlainLoops) -> None:
         self.builder = builder
         self.target = target
-        self.tile = Cores(builder, plain_loops).tile
-        self.gains: dict[str, None] = {}
+        self.tile = MicroKernels(builder, plain_loops).tile
+        self.applied: dict[str, None] = {}
 
     # Choosing the shape
 
     def reduction(self, group: Group, strides: Strides) -> list[Node] | None:
-        """None if the band has no reduction, or no tile of it has a core."""
+        """None if the band has no reduction, or no tile of it has a micro-kernel."""
         band, stream = strides.band, strides.reductions
         parallel = [k for k in range(len(band)) if k not in stream]
         if not stream or not parallel:
@@ -57,29 +63,32 @@ class RegisterTiler:
         if rows is not None:
             axes[rows] = Axis(band[rows], _SCALAR_ROWS if lanes is None else _ROWS)
         if lanes is not None and rows is None and strides.cost(lanes):
-            axes[lanes] = Axis(band[lanes], min(width, _STREAMS), min(width, _STREAMS))
+            axes[lanes] = Axis(
+                band[lanes], min(width, _PREFETCH_STREAMS), min(width, _PREFETCH_STREAMS)
+            )
         elif lanes is not None:
             vectors = _VECTORS_IN_ONE_ROW if rows is None else _VECTORS
             axes[lanes] = Axis(band[lanes], vectors * width, width)
         axes = {k: self._fitted(group, axis) for k, axis in axes.items()}
-        shape = Shape([band[k] for k in stream], list(axes.values()))
+        shape = TileShape([band[k] for k in stream], list(axes.values()))
         outer = [(band[k], 1) for k in parallel if k not in axes]
         shared = [] if lanes is None or rows is None else strides.shared_reads(lanes, rows)
 
-        cores: list[Core] = []
+        kernels: list[MicroKernel] = []
         if shared:
             plan = self.builder.loops(
-                group, outer, lambda g, _: self._blocked(g, shape, shared, strides, cores)
+                group, outer, lambda g, _: self._blocked(g, shape, shared, strides, kernels)
             )
         else:
             # Without reuse, few rows at a time are read from end to end.
-            far = lanes is not None and Stride.FAR in strides.along[stream[0]].values()
-            outer += [(shape.stream[0], _STREAMS)] * (far and len(stream) == 1)
-            plan = self.builder.loops(group, outer, lambda g, _: self._tiles(g, shape, cores))
-        if not cores:
+            far = lanes is not None and Stride.NON_UNIT in strides.along[stream[0]].values()
+            if far and len(stream) == 1:
+                outer.append((shape.stream[0], _PREFETCH_STREAMS))
+            plan = self.builder.loops(group, outer, lambda g, _: self._tiles(g, shape, kernels))
+        if not kernels:
             return None
         sizes = " by ".join(f"{axis.size} along {strides.names[k]}" for k, axis in axes.items())
-        self.gains[f"register tiles of {sizes}"] = None
+        self.applied[f"register tiles of {sizes}"] = None
         return plan
 
     def recurrence(self, group: Group, strides: Strides, inner: int) -> list[Node] | None:
@@ -90,11 +99,11 @@ class RegisterTiler:
             stream = {each: f"({text} + {rows[each]})" for each, text in stream.items()}
         state = sum(stride is Stride.ZERO for stride in strides.along[inner].values())
         axis = Axis(rows, _ROWS if state > _ROWS else _SCALAR_ROWS)
-        cores: list[Core] = []
-        plan = self._tiles(group, Shape([stream], [axis]), cores)
-        if not cores:
+        kernels: list[MicroKernel] = []
+        plan = self._tiles(group, TileShape([stream], [axis]), kernels)
+        if not kernels:
             return None
-        self.gains[f"{axis.size} rows side by side{' as a wavefront' * is_wavefront}"] = None
+        self.applied[f"unroll-and-jam by {axis.size}{' as a wavefront' * is_wavefront}"] = None
         return plan
 
     def _fitted(self, group: Group, axis: Axis) -> Axis:
@@ -115,17 +124,17 @@ class RegisterTiler:
 
     # The loops around the tiles
 
-    def _tiles(self, group: Group, shape: Shape, cores: list[Core]) -> list[Node]:
+    def _tiles(self, group: Group, shape: TileShape, kernels: list[MicroKernel]) -> list[Node]:
         tiles = [(axis.member, axis.size) for axis in shape.axes]
-        return self.builder.loops(group, tiles, lambda g, at: self.tile(g, shape, at, cores))
+        return self.builder.loops(group, tiles, lambda g, at: self.tile(g, shape, at, kernels))
 
     def _blocked(
         self,
         group: Group,
-        shape: Shape,
+        shape: TileShape,
         shared: list[Reference],
         strides: Strides,
-        cores: list[Core],
+        kernels: list[MicroKernel],
     ) -> list[Node]:
         """A panel of the shared vectors fits the first cache, and a block of rows the second."""
         rows, lanes = shape.axes
@@ -137,30 +146,33 @@ class RegisterTiler:
         )
         height = max(power_of_two_within(self.target.l2_bytes / (2 * depth * inner * size)), _ROWS)
         is_deep = extents[0] is None or extents[0].stop - extents[0].start > depth
-        blocks = [(shape.stream[0], depth)] * is_deep + [(rows.member, height)]
+        blocks = [(rows.member, height)]
+        if is_deep:
+            blocks.insert(0, (shape.stream[0], depth))
 
         def panel(group: Group, names: list[str]) -> list[Node]:
-            found: list[Core] = []
+            found: list[MicroKernel] = []
             plan = builder.loop(
                 group,
                 rows.member,
                 lambda g, row: self.tile(g, shape, [row, names[-1]], found),
                 rows.size,
             )
-            cores.extend(found)
-            sides = [(Linear.of(e.start), len(e)) for e in extents[is_deep:] if e]
+            kernels.extend(found)
+            untiled = extents[1:] if is_deep else extents
+            sides = [(Linear.of(extent.start), len(extent)) for extent in untiled if extent]
             if is_deep:
                 sides.insert(0, (builder.names.form(names[0]), depth))
             if len(sides) < len(extents):
                 return plan
             copies = [
                 node
-                for core in found
+                for kernel in found
                 for read in shared
-                for node in pack(builder, group, core, read, sides)
+                for node in pack(builder, group, kernel, read, sides)
             ]
             if copies:
-                self.gains["packed panels"] = None
+                self.applied["packed panels"] = None
             return copies + plan
 
         return builder.loops(group, [*blocks, (lanes.member, lanes.size)], panel)
@@ -168,16 +180,18 @@ class RegisterTiler:
 
 def _lanes_and_rows(strides: Strides, parallel: list[int]) -> tuple[int | None, int | None]:
     """The member for the vector lanes, and the one whose iterations share those vectors."""
-    for lanes in parallel if strides.can_be_widened else ():
-        if not strides.writes_move(lanes, Stride.ONE):
+    for lanes in parallel if strides.is_vectorizable else ():
+        if not strides.writes_move(lanes, Stride.UNIT):
             continue
         others = [k for k in reversed(parallel) if k != lanes]
         rows = max(others, key=lambda k: len(strides.shared_reads(lanes, k)), default=None)
         shared = [] if rows is None else strides.shared_reads(lanes, rows)
-        gathers = [r for r, s in strides.along[lanes].items() if s not in (Stride.ZERO, Stride.ONE)]
+        gathers = [
+            r for r, s in strides.along[lanes].items() if s not in (Stride.ZERO, Stride.UNIT)
+        ]
         if all(reference in shared for reference in gathers):
             return lanes, rows
         stream = strides.reductions
-        if len(stream) == 1 and all(strides.along[stream[0]][r] is Stride.ONE for r in gathers):
+        if len(stream) == 1 and all(strides.along[stream[0]][r] is Stride.UNIT for r in gathers):
             return lanes, None  # each lane sums a row
     return None, parallel[-1]

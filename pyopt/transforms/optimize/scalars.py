@@ -1,4 +1,4 @@
-"""Gives each iteration a scalar of its own, so that a shared one no longer orders them.
+"""Scalar expansion: each iteration gets its own copy of a scalar, which then orders none.
 
     for %i {                              for %i {
       store %zero, %sum[]                   store %zero, %y[%i]
@@ -19,6 +19,7 @@ import islpy as isl
 from pyopt.analysis.accesses import box_of
 from pyopt.analysis.bounds import Linear
 from pyopt.analysis.polyhedral import Model
+from pyopt.analysis.uses import ancestor_in
 from pyopt.dialects import affine, memref
 from pyopt.dialects.common.loops import BoundedLoop
 from pyopt.dialects.common.shapes import memref_type
@@ -36,7 +37,7 @@ _STORES: Final = (affine.STORE, memref.STORE)
 _PLAIN_USES: Final = (*_LOADS, *_STORES, memref.DEALLOC)
 
 
-class Privatizer:
+class ScalarExpansion:
     """`original` holds the ops of the nest that this one is a copy of."""
 
     def __init__(
@@ -60,10 +61,11 @@ class Privatizer:
     def expand(self) -> None:
         for scalar, block, accesses in self._private_uses():
             model = Model([self.nest], self.rewriter.context)
-            first, last = accesses[0], _ancestor_in(block, accesses[-1])
+            first, last = accesses[0], ancestor_in(block, accesses[-1])
+            assert last is not None
             place = None
             if not self._is_read_later(scalar, accesses):
-                place = self._borrow(scalar, first, last, model)
+                place = self._reuse_next_stored_element(scalar, first, last, model)
             place = place or self._allocate(scalar, first, model)
             if place is not None:
                 copy = self._write_back(scalar, accesses, after=last)
@@ -104,7 +106,7 @@ class Privatizer:
         others = readers.difference(accesses, self.original)
         return not all(_follows_a_store(load, scalar, accesses[0]) for load in others)
 
-    def _borrow(
+    def _reuse_next_stored_element(
         self, scalar: Value, first: Operation, last: Operation, model: Model
     ) -> tuple[Value, list[Value]] | None:
         """The cell of the next store, if nothing touches that between `first` and then."""
@@ -200,7 +202,3 @@ def _follows_a_store(load: Operation, scalar: Value, writer: Operation) -> bool:
 
 def _is_array_store(op: Operation) -> bool:
     return isinstance(op, memref.StoreOp) and bool(op.indices)
-
-
-def _ancestor_in(block: Block, op: Operation) -> Operation:
-    return next(outer for outer in [op, *op.ancestors()] if outer.block is block)

@@ -1,6 +1,6 @@
 """Chooses the loops of a nest, from the outside in.
 
-At each level the assignments are distributed as far as their dependences allow. Each component
+At each depth the statements are distributed as far as their dependences allow. Each component
 then gets a band, and the strides along that decide:
 
 | The band | Gets |
@@ -20,21 +20,24 @@ import islpy as isl
 
 from pyopt.analysis.polyhedral import Model
 from pyopt.transforms.optimize import bands
-from pyopt.transforms.optimize.assignments import Assignment, Stride
 from pyopt.transforms.optimize.innermost import vectorized
 from pyopt.transforms.optimize.isl_forms import constant_range, map_of, set_of
 from pyopt.transforms.optimize.loop_builder import Group, LoopBuilder, Member, Piece
 from pyopt.transforms.optimize.plan import Node, Run
 from pyopt.transforms.optimize.register_tiles import RegisterTiler
+from pyopt.transforms.optimize.statements import ScopStatement, Stride
 from pyopt.transforms.optimize.strides import Strides
 from pyopt.transforms.optimize.target import Target, power_of_two_within
 
 _ROWS_IN_A_STRIP: Final = 8
 _PANEL: Final = 64
+_TRANSPOSE_TILE: Final = 32
+# By the number of loops: the tile's time steps and outer sides, and the share of L1 for one row.
+_STENCIL_TILES: Final = {2: ([64], 1 / 2), 3: ([16, 32], 1 / 6), 4: ([4, 8, 8], 1 / 6)}
 
 
-class Level(NamedTuple):
-    """What the loops so far leave open. `band` is what remains of theirs."""
+class BandState(NamedTuple):
+    """The members of the enclosing band that have no loop yet, and what may still be done."""
 
     band: list[Member]
     may_tile: bool = True
@@ -42,90 +45,94 @@ class Level(NamedTuple):
 
 
 class Scheduler:
-    def __init__(self, model: Model, assignments: list[Assignment], target: Target) -> None:
-        self.assignments = assignments
+    def __init__(self, model: Model, statements: list[ScopStatement], target: Target) -> None:
+        self.statements = statements
         self.target = target
-        self.builder = LoopBuilder(model, assignments, target.marks_parallel)
+        self.builder = LoopBuilder(model, statements, target.marks_parallel)
         self.tiler = RegisterTiler(self.builder, target, self._leftovers)
         # What was done, for the remark. LLVM vectorizes a loop that is innermost already.
-        self.gains: dict[str, None] = self.tiler.gains
+        self.applied: dict[str, None] = self.tiler.applied
         self.details: dict[str, None] = {}
 
     def schedule(self) -> list[Node]:
-        group = Group([], set_of(":").params()).of(map(Piece.whole, self.assignments))
-        if self._streams_an_array_twice(group):
-            outermost = dict.fromkeys(self.assignments, "i0")
+        group = Group([], set_of(":").params()).of(map(Piece.whole, self.statements))
+        if self._reads_an_array_twice(group):
+            outermost = dict.fromkeys(self.statements, "i0")
             self.details[f"strips of {_ROWS_IN_A_STRIP} rows"] = None
             return self.builder.loop(
-                group, outermost, lambda strip, _: self.plan(strip, Level([])), _ROWS_IN_A_STRIP
+                group, outermost, lambda strip, _: self.plan(strip, BandState([])), _ROWS_IN_A_STRIP
             )
-        return self.plan(group, Level([]))
+        return self.plan(group, BandState([]))
 
-    def plan(self, group: Group, level: Level) -> list[Node]:
+    def plan(self, group: Group, state: BandState) -> list[Node]:
         if not group.pieces:
             return []
-        parts = bands.components(group, self.builder)
-        return [node for part in parts for node in self._component(part, level)]
+        parts = bands.strongly_connected_components(group, self.builder)
+        return [node for part in parts for node in self._component(part, state)]
 
     def _leftovers(self, group: Group, band: list[Member]) -> list[Node]:
-        return self.plan(group, Level(band, may_tile=False, may_jam=False))
+        return self.plan(group, BandState(band, may_tile=False, may_jam=False))
 
-    def _streams_an_array_twice(self, group: Group) -> bool:
-        """Distributing such assignments over the whole nest would read it from memory twice."""
-        parts = bands.components(group, self.builder) if group.pieces else []
+    def _reads_an_array_twice(self, group: Group) -> bool:
+        """Distributing such statements over the whole nest would read it from memory twice."""
+        parts = bands.strongly_connected_components(group, self.builder) if group.pieces else []
         deepest = group.deepest
         if sum(any(p is q for p in part.pieces for q in deepest) for part in parts) < 2:
             return False
         streamed = [
-            {r.base for r in assignment.references if len(r.subscripts or ()) == piece.freedom}
+            {
+                r.base
+                for r in statement.references
+                if len(r.subscripts or ()) == piece.remaining_dims
+            }
             for piece in deepest
-            for assignment in [piece.assignment]
+            for statement in [piece.statement]
         ]
         return all(streamed) and sum(map(len, streamed)) > len(set().union(*streamed))
 
-    def _component(self, group: Group, level: Level) -> list[Node]:
-        if len(group.pieces) == 1 and group.pieces[0].freedom == 0:
+    def _component(self, group: Group, state: BandState) -> list[Node]:
+        if len(group.pieces) == 1 and group.pieces[0].remaining_dims == 0:
             (piece,) = group.pieces
-            run = Run(piece.assignment, self.builder.point(piece))
+            run = Run(piece.statement, self.builder.point(piece))
             return self.builder.branch(self.builder.guard_of(piece, group.context), [run])
-        window = bands.loops_of_a_sum(group, self.builder) if level.may_jam else None
+        window = bands.multi_dim_reduction(group, self.builder) if state.may_jam else None
         if window and (plan := self.tiler.reduction(group, window)):
             return plan
-        band = bands.useful(group, level.band)
-        if not band or not bands.covers(group, band):
+        band = bands.non_constant(group, state.band)
+        if not band or not bands.schedules_all_loops(group, band):
             band = bands.outer_band(group, self.builder)
-        if not bands.covers(group, band):
-            return self._outer_loops(group, level._replace(band=band))
+        if not bands.schedules_all_loops(group, band):
+            return self._outer_loops(group, state._replace(band=band))
         if len(band) == 1:
             return self._innermost(group, band[0])
         strides = Strides(group, band)
-        if not level.may_jam:
-            return self._in_order(group, strides, level)
+        if not state.may_jam:
+            return self._in_order(group, strides, state)
         if plan := self.tiler.reduction(group, strides):
             return plan
-        return self._by_strides(group, strides, level._replace(band=band))
+        return self._by_strides(group, strides, state._replace(band=band))
 
-    def _loop(self, group: Group, member: Member, level: Level) -> list[Node]:
-        rest = level._replace(band=[other for other in level.band if other is not member])
+    def _loop(self, group: Group, member: Member, state: BandState) -> list[Node]:
+        rest = state._replace(band=[other for other in state.band if other is not member])
         return self.builder.loop(group, member, lambda inner, _: self.plan(inner, rest))
 
-    def _outer_loops(self, group: Group, level: Level) -> list[Node]:
+    def _outer_loops(self, group: Group, state: BandState) -> list[Node]:
         """A band with loops left inside it. A panel of the later members stays in the cache."""
-        first, *others = level.band
+        first, *others = state.band
         tiles = [(member, _PANEL) for member in others if self._exceeds(group, member, _PANEL)]
-        if not level.may_tile or not tiles:
-            return self._loop(group, first, level)
-        self.gains[f"panels of {_PANEL}"] = None
-        inside = level._replace(may_tile=False)
+        if not state.may_tile or not tiles:
+            return self._loop(group, first, state)
+        self.applied[f"panels of {_PANEL}"] = None
+        inside = state._replace(may_tile=False)
         return self.builder.loops(group, tiles, lambda tile, _: self._loop(tile, first, inside))
 
-    def _in_order(self, group: Group, strides: Strides, level: Level) -> list[Node]:
+    def _in_order(self, group: Group, strides: Strides, state: BandState) -> list[Node]:
         """For what a register tile leaves over. Only a parallel loop moves, to hide latency."""
         band = strides.band
         movable = [k for k in reversed(range(len(band))) if k not in strides.reductions]
         inner = self._first_parallel(group, strides, movable)
         order = sorted(range(len(band)), key=lambda k: k == inner)
-        return self._loop(group, band[order[0]], level._replace(band=[band[k] for k in order]))
+        return self._loop(group, band[order[0]], state._replace(band=[band[k] for k in order]))
 
     def _first_parallel(self, group: Group, strides: Strides, members: list[int]) -> int | None:
         """The first that would carry no dependence as the innermost loop of a deepest piece."""
@@ -137,46 +144,44 @@ class Scheduler:
                 return member
         return None
 
-    def _by_strides(self, group: Group, strides: Strides, level: Level) -> list[Node]:
+    def _by_strides(self, group: Group, strides: Strides, state: BandState) -> list[Node]:
         """The member that walks along rows goes innermost."""
-        band = level.band
+        band = state.band
         cheapest = min(map(strides.cost, range(len(band))))
         candidates = [k for k in reversed(range(len(band))) if strides.cost(k) == cheapest]
         parallel = self._first_parallel(group, strides, candidates)
         inner = candidates[0] if parallel is None else parallel
         outer = [member for k, member in enumerate(band) if k != inner]
-        level = level._replace(band=[*outer, band[inner]])
+        state = state._replace(band=[*outer, band[inner]])
 
-        if level.may_tile and (tiles := self._cache_tiles(group, strides, inner)):
-            inside = level._replace(may_tile=False)
+        if state.may_tile and (tiles := self._cache_tiles(group, strides, inner)):
+            inside = state._replace(may_tile=False)
             return self.builder.loops(group, tiles, lambda tile, _: self.plan(tile, inside))
         if len(band) == 2:
             is_recurrence = parallel is None and not _rereads_a_written_cell(strides, inner)
             if is_recurrence and (plan := self.tiler.recurrence(group, strides, inner)):
                 return plan
             if parallel is not None and _is_interchanged(strides, inner):
-                self.gains[f"{strides.names[inner]} innermost"] = None
-        return self._loop(group, outer[0], level)
+                self.applied[f"{strides.names[inner]} innermost"] = None
+        return self._loop(group, outer[0], state)
 
     def _cache_tiles(self, group: Group, strides: Strides, inner: int) -> list[tuple[Member, int]]:
         count = len(strides.band)
         arrays = len({reference.base for reference in strides.references})
         point = arrays * strides.element_bytes
-        if strides.comes_back_to_cells and count == 2:
-            sizes = [64, power_of_two_within(self.target.l1_bytes / 2 / point)]
-        elif strides.comes_back_to_cells:
-            row = power_of_two_within(self.target.l1_bytes / 6 / point)
-            steps, side = (16, 32) if count == 3 else (4, 8)
-            sizes = [steps, *[side] * (count - 2), row]
-        elif Stride.FAR in strides.along[inner].values() and _walks_rows_elsewhere(strides, inner):
-            sizes = [32] * count
+        if strides.has_temporal_reuse:
+            outer_sizes, share = _STENCIL_TILES[min(count, 4)]
+            row = power_of_two_within(self.target.l1_bytes * share / point)
+            sizes = [*outer_sizes, *outer_sizes[-1:] * (count - 4), row]
+        elif _walks_rows_elsewhere(strides, inner):
+            sizes = [_TRANSPOSE_TILE] * count
         else:
             return []
         order = [k for k in range(count) if k != inner] + [inner]
         tiles = [(k, n) for k, n in zip(order, sizes) if self._exceeds(group, strides.band[k], n)]
         if all(k == order[0] for k, _ in tiles):
             return []
-        self.gains[f"tiles of {' by '.join(str(size) for _, size in tiles)}"] = None
+        self.applied[f"tiles of {' by '.join(str(size) for _, size in tiles)}"] = None
         return [(strides.band[k], size) for k, size in tiles]
 
     def _exceeds(self, group: Group, member: Member, size: int) -> bool:
@@ -184,21 +189,21 @@ class Scheduler:
         return values is None or values.stop - values.start > size
 
     def _innermost(self, group: Group, member: Member, may_split: bool = True) -> list[Node]:
-        plan = self._loop(group._replace(is_in_parallel_loop=True), member, Level([member]))
-        if len(group.pieces) > 1 or not group.pieces[0].assignment.can_be_widened:
+        plan = self._loop(group._replace(is_in_parallel_loop=True), member, BandState([member]))
+        if len(group.pieces) > 1 or not group.pieces[0].statement.is_vectorizable:
             return plan
         strides = Strides(group, [member])
-        if not strides.writes_move(0, Stride.ONE):
+        if not strides.writes_move(0, Stride.UNIT):
             return plan
         if self.builder.has_distance(group, [member], "d0 != 0"):
-            return (self._split_at_pivot(group, strides) if may_split else None) or plan
+            return (self._split_index_set(group, strides) if may_split else None) or plan
         if strides.cost(0):
             return plan
         width = self.target.lanes(strides.element_bytes)
         self.details[f"vectors of {width} along {strides.names[0]}"] = None
         return vectorized(plan, width)
 
-    def _split_at_pivot(self, group: Group, strides: Strides) -> list[Node] | None:
+    def _split_index_set(self, group: Group, strides: Strides) -> list[Node] | None:
         """A loop that writes, in one iteration, a cell that all read is parallel on either side."""
         (piece,), (member,) = group.pieces, strides.band
         meetings = [
@@ -219,7 +224,7 @@ class Scheduler:
             self.builder.has_distance(part, [member], "d0 != 0") for part in parts
         ):
             return None
-        self.gains[f"{strides.names[0]} split where it writes what it reads"] = None
+        self.applied[f"index set splitting along {strides.names[0]}"] = None
         return [n for part in parts if part.pieces for n in self._innermost(part, member, False)]
 
 
@@ -235,5 +240,5 @@ def _rereads_a_written_cell(strides: Strides, inner: int) -> bool:
 
 def _walks_rows_elsewhere(strides: Strides, inner: int) -> bool:
     """Whether what is far apart along `inner` is adjacent along another member."""
-    far = [r for r, stride in strides.along[inner].items() if stride is Stride.FAR]
-    return any(along[reference] is Stride.ONE for along in strides.along for reference in far)
+    far = [r for r, stride in strides.along[inner].items() if stride is Stride.NON_UNIT]
+    return any(along[reference] is Stride.UNIT for along in strides.along for reference in far)

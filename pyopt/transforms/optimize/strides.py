@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Final
 
 from pyopt.analysis.polyhedral.describe import coordinate_names
-from pyopt.transforms.optimize.assignments import Reference, Stride
 from pyopt.transforms.optimize.loop_builder import Group, Member
+from pyopt.transforms.optimize.statements import Reference, Stride
 
-_COSTS: Final = {Stride.ZERO: 0, Stride.ONE: 0, Stride.BACKWARD: 1, Stride.FAR: 4}
+_COSTS: Final = {Stride.ZERO: 0, Stride.UNIT: 0, Stride.BACKWARD: 1, Stride.NON_UNIT: 4}
 
 
 class Strides:
@@ -23,16 +23,18 @@ class Strides:
             strides, name = {}, "a skewed loop"
             for piece in self.pieces:
                 direction = piece.direction(member, band)
-                for reference in piece.assignment.references:
-                    strides[reference] = reference.stride(direction) if direction else Stride.FAR
-                steps = zip(coordinate_names(piece.assignment.last), (direction or {}).values())
+                for reference in piece.statement.references:
+                    strides[reference] = (
+                        reference.stride(direction) if direction else Stride.NON_UNIT
+                    )
+                steps = zip(coordinate_names(piece.statement.last), (direction or {}).values())
                 name = next((label for label, step in steps if step), name)
             self.along.append(strides)
             self.names.append(name)
         self.references = list(self.along[0])
         self.writes = [reference for reference in self.references if reference.is_write]
-        self.element_bytes = max(piece.assignment.element_bytes for piece in self.pieces)
-        self.can_be_widened = all(piece.assignment.can_be_widened for piece in self.pieces)
+        self.element_bytes = max(piece.statement.element_bytes for piece in self.pieces)
+        self.is_vectorizable = all(piece.statement.is_vectorizable for piece in self.pieces)
 
     def cost(self, member: int) -> int:
         """Of having that member innermost."""
@@ -55,7 +57,7 @@ class Strides:
         ]
 
     @property
-    def comes_back_to_cells(self) -> bool:
+    def has_temporal_reuse(self) -> bool:
         """Whether there are more loops than subscripts, as in a stencil's loop over time."""
         ranks = [len(write.subscripts or ()) for write in self.writes]
         return 0 < max(ranks) < len(self.band)

@@ -5,8 +5,9 @@
 
 from __future__ import annotations
 
+from pyopt.analysis.uses import ancestor_in
 from pyopt.dialects import memref
-from pyopt.ir.core import Block, Operation
+from pyopt.ir.core import Operation
 from pyopt.rewrite.context import Context
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.bufferization.buffer_flow import BufferFlow
@@ -37,8 +38,3 @@ def local_deallocs(root: Operation) -> dict[Operation, Operation]:
         for free in root.find(memref.DeallocOp)
         if (alloc := free.memref.defined_by(memref.ALLOC)) and alloc.parent is free.parent
     }
-
-
-def ancestor_in(block: Block, op: Operation) -> Operation | None:
-    """`op`, or the op around it, that is directly in `block`."""
-    return next((peer for peer in [op, *op.ancestors()] if peer.parent is block), None)

@@ -1,4 +1,4 @@
-"""The units that the scheduler moves: runs of ops that end in a store and hand no value on."""
+"""The statements that the scheduler moves: each is a store, with the loads and ops that feed it."""
 
 from __future__ import annotations
 
@@ -26,26 +26,26 @@ Direction = Mapping[Value, int]
 
 class Stride(Enum):
     ZERO = auto()
-    ONE = auto()
+    UNIT = auto()
     BACKWARD = auto()  # to the cell before
-    FAR = auto()
+    NON_UNIT = auto()
 
 
 class Reference:
-    """A load or store in an assignment. It has `subscripts` if they are affine."""
+    """A load or store in a statement. It has `subscripts` if they are affine."""
 
-    def __init__(self, access: Access, assignment: Assignment) -> None:
+    def __init__(self, access: Access, statement: ScopStatement) -> None:
         self.op = access.statement.op
         self.base = access.base
         self.is_write = access.is_write
-        self.relation = access.relation.set_tuple_name(isl.dim_type.in_, assignment.name)
+        self.relation = access.relation.set_tuple_name(isl.dim_type.in_, statement.name)
         self.subscripts: tuple[Linear, ...] | None = None
         expressions = access.statement.model.expressions
         box = box_of(self.op, expressions.forms)
-        if box and access.is_exact and self.op in assignment.ops:
+        if box and access.is_exact and self.op in statement.ops:
             starts = tuple(side.start for side in box.sides)
             inputs = {value_of(q) for start in starts for q in start.quantities()}
-            others = inputs.difference(assignment.induction_vars)
+            others = inputs.difference(statement.induction_vars)
             if all(s.is_affine for s in starts) and not any(map(expressions.is_inside, others)):
                 self.subscripts = starts
 
@@ -55,15 +55,21 @@ class Reference:
 
     def stride(self, direction: Direction) -> Stride:
         if self.subscripts is None:
-            return Stride.FAR
+            return Stride.NON_UNIT
         steps = [_change(subscript, direction) for subscript in self.subscripts]
         if all(step == 0 for step in steps):
             return Stride.ZERO
         if any(step != 0 for step in steps[:-1]) or not has_unit_last_stride(
             memref_type(self.base)
         ):
-            return Stride.FAR
-        return Stride.ONE if steps[-1] == 1 else Stride.BACKWARD if steps[-1] == -1 else Stride.FAR
+            return Stride.NON_UNIT
+        return (
+            Stride.UNIT
+            if steps[-1] == 1
+            else Stride.BACKWARD
+            if steps[-1] == -1
+            else Stride.NON_UNIT
+        )
 
 
 def _change(form: Linear, direction: Direction) -> int | None:
@@ -77,7 +83,7 @@ def _change(form: Linear, direction: Direction) -> int | None:
     return change
 
 
-class Assignment:
+class ScopStatement:
     """`ops` touch memory. Each pure op that they need is computed again where they run."""
 
     def __init__(self, ops: list[Operation], model: Model) -> None:
@@ -100,16 +106,16 @@ class Assignment:
         return (max(widths) + 7) // 8
 
     @cached_property
-    def can_be_widened(self) -> bool:
+    def is_vectorizable(self) -> bool:
         """Whether vectors can hold what it moves as memory does."""
         widths = {bit_width(memref_type(reference.base).element) for reference in self.references}
         return not any(op.regions for op in self.ops) and widths <= {8, 16, 32, 64}
 
 
-def find_assignments(model: Model) -> list[Assignment]:
+def find_statements(model: Model) -> list[ScopStatement]:
     flow = Dataflow(model.ops)
     found = [
-        Assignment(ops, model)
+        ScopStatement(ops, model)
         for root in model.ops
         for block in _blocks(root, model)
         for segment in segments(block, model)
@@ -142,11 +148,11 @@ def _split(segment: list[Operation], flow: Dataflow) -> Iterator[list[Operation]
 
 
 def dependences_between(
-    assignments: list[Assignment],
-) -> dict[tuple[Assignment, Assignment], isl.Map]:
+    statements: list[ScopStatement],
+) -> dict[tuple[ScopStatement, ScopStatement], isl.Map]:
     """For memrefs that do not overlap."""
     found = {}
-    for source, sink in product(assignments, repeat=2):
+    for source, sink in product(statements, repeat=2):
         conflicts = [
             a.relation.apply_range(b.relation.reverse())
             for a, b in product(source.references, sink.references)
