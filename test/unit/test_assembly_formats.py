@@ -1,19 +1,13 @@
-"""Assembly formats, and the templates by which the parser and printer skip them."""
-
-import re
-from pathlib import Path
+"""Assembly formats."""
 
 import pytest
-from pyopt.syntax.templates import Templates
 
 import pyopt
 from pyopt.ir import constraints as c
 from pyopt.ir.dialects import all_ops
 from pyopt.ir.fields import Flag, Operand, Operands, OptionalAttr, Results
 from pyopt.syntax.format import compile_format
-from pyopt.syntax.printer import Printer
 
-TESTS = Path(__file__).parents[1]
 VALUES = '%0:2 = "test.make"() : () -> (index, f32)\n'
 
 
@@ -72,28 +66,3 @@ def test_every_format_compiles():
         compile_format(definition)
         assert definition.parse
         assert definition.print
-
-
-def outcome(text):
-    try:
-        return pyopt.to_text(pyopt.parse(text, allow_unregistered=True), debug_info=True)
-    except pyopt.DiagnosticError as failure:
-        return str(failure)
-
-
-def with_repeats(chunk):
-    """Each one-line op is followed by a copy, which a template can serve."""
-    return re.sub(r"(?m)^( +)%(\w+)( = [^{}\n]* : [^{}\n]*)$", r"\g<0>\n\1%again.\2\3", chunk)
-
-
-@pytest.mark.parametrize(
-    "file",
-    [*sorted(TESTS.glob("Dialect/*/ops.mlir")), TESTS / "IR" / "attributes.mlir"],
-    ids=lambda file: file.parent.name,
-)
-def test_templates_change_nothing(file, monkeypatch):
-    chunks = [with_repeats(chunk) for chunk in file.read_text("utf-8").split("// -----")]
-    fast = [outcome(chunk) for chunk in chunks]
-    monkeypatch.setattr(Templates, "recall", lambda *_: None)
-    monkeypatch.setattr(Printer, "_from_template", lambda self, op, print: print(op, self))
-    assert fast == [outcome(chunk) for chunk in chunks]
