@@ -26,8 +26,7 @@ from pyopt.execute import Effort  # noqa: E402
 from pyopt.passes.pipeline import Step  # noqa: E402
 from pyopt.rewrite.context import ASSUMPTIONS  # noqa: E402
 
-SAMPLING = Effort(timeout=1, samples=48, iterations=0)
-PROVING = Effort(timeout=1, samples=48, iterations=2)
+EFFORT = Effort(timeout=1, samples=48, iterations=2)
 LONGEST_PIPELINE = 3  # in passes that change the program
 MOST_DRAWS = 16
 OUTCOMES = ("unchanged", "refused", "proved", "bounded", "sampled", "undecided", "FAILED")
@@ -39,7 +38,6 @@ def fuzz(names: list[str], seed: int) -> Tally:
     """The passes take turns to come first, on a program that they change. Then any may follow."""
     random, tally = Random(seed), Tally()
     assume = random.sample(ASSUMPTIONS, random.choice([0, 0, 0, 1, 4]))
-    effort = PROVING if random.randrange(10) == 0 else SAMPLING
     source, changes = "", 0
     first, others = names[seed % len(names)], random.choices(names, k=MOST_DRAWS)
     for name in [first] * MOST_DRAWS + others:
@@ -49,7 +47,7 @@ def fuzz(names: list[str], seed: int) -> Tally:
             source = write_program(random) + random_script(random)
         step = random_step(name, random)
         try:
-            source, verdicts = run_step(source, step, assume, effort)
+            source, verdicts = run_step(source, step, assume, EFFORT)
         except Exception as failure:
             report(seed, source, step, assume, failure)
             return tally + Tally([(name, "FAILED")])

@@ -2,7 +2,7 @@
 
 // RUN: pyopt %s --peel-loops -o %t.peeled
 // RUN: pyopt-check %s %t.peeled --iterations=3 --timeout=60 | FileCheck %s --check-prefix=RIGHT
-// RIGHT:      @sum: proved for up to 3 iterations; no difference on {{[0-9]+}} inputs
+// RIGHT:      @sum: proved{{$}}
 // RIGHT-NEXT: @larger: proved (unchanged)
 
 // RUN: sed 's/arith.maxsi/arith.maxui/' %s > %t.wrong

@@ -94,7 +94,9 @@ class _Search:
             if trials.counterexample is None and stage():
                 return self._verdict(PROVED)
         if trials.counterexample is None and trials.agreed and not self.iterations:
-            trials.sample(samples, Budget(STEPS_OF_A_SHORT_RUN, self.deadline, is_impatient=True))
+            trials.sample(
+                samples, Budget(STEPS_OF_A_SHORT_RUN, self._after(0.3), is_impatient=True)
+            )
         return self._conclude()
 
     def _after(self, share: float) -> float:
@@ -152,7 +154,7 @@ class _Search:
         return False
 
     def _prove_by_unrolling(self) -> bool:
-        if not self.may_prove:
+        if not self.may_prove or self.trials.differ_in_rounding:
             return False
         from pyopt.execute.checker.symbolic.proof import prove
 

@@ -1,0 +1,120 @@
+"""The checker on programs that are too large to unroll or to interpret."""
+
+import pytest
+from execution import parse, transformed
+from mutation import OWN_PIPELINES, kernel, try_mutant
+from test_checker import function, verdict, versions
+
+from pyopt.execute import Effort, check
+from pyopt.execute.checker.comparison import Comparison
+from pyopt.execute.checker.dataflow.proof import prove_by_dataflow
+from pyopt.execute.interpreter.budget import clock
+from pyopt.execute.interpreter.scopes import find_entry
+from pyopt.syntax.output import print_op
+
+APART = ("no-alias",)
+SUM = """func.func @f(%lb: index, %ub: index, %x: memref<?xindex>, %y: memref<?xindex>) -> index {
+  %c0 = arith.constant 0 : index  %c4 = arith.constant 4 : index
+  %r = scf.for %i = %lb to %ub step %c4 iter_args(%s = %c0) -> index {
+    %v = memref.load %x[%i] : memref<?xindex>  %t = arith.addi %s, %v : index
+    memref.store %t, %y[%i] : memref<?xindex>  scf.yield %t : index }
+  return %r : index }"""
+LAYER = """func.func @f(%a: T, %b: T, %c: T) -> T {
+  %m = linalg.matmul ins(%a, %b : T, T) outs(%c : T) -> T
+  %r = linalg.add ins(%m, %c : T, T) outs(%c : T) -> T
+  return %r : T }""".replace("T", "tensor<?x?xf32>")
+
+
+def proof(before, after, assume=APART):
+    comparison = Comparison(find_entry(before), find_entry(after), assume)
+    return prove_by_dataflow(comparison, clock() + 20, lambda: None)
+
+
+@pytest.mark.parametrize(
+    ("source", "passes", "assume"),
+    [
+        (kernel("two nests"), "--optimize-loops", APART),
+        (kernel("triangle"), "--affine-loop-unroll=unroll-factor=3", ()),
+        (kernel("stencil"), "--lower-affine --convert-scf-to-cf", ()),
+        (kernel("stencil"), "--lower-to-llvm", APART),
+        (SUM, "--peel-loops", ()),
+        (SUM, "--peel-loops=peel-front", ()),
+        (LAYER, "--one-shot-bufferize=bufferize-function-boundaries --convert-linalg-to-loops", ()),
+    ],
+    ids=lambda value: value if str(value).startswith("--") else "",
+)
+def test_dataflow_proves_a_rewrite_for_every_size(source, passes, assume):
+    before, after = parse(source), transformed(source, passes, assume)
+    assert print_op(before) != print_op(after)
+    found = proof(before, after, assume)
+    assert found.is_complete, found.obstacle
+
+
+def test_a_reordering_is_not_proved_if_arguments_may_overlap():
+    loops = "affine.for %<<i|j>> = 0 to %n { affine.for %<<j|i>> = 0 to %n {"
+    body = f"{loops} %x = affine.load %a[%i, %j] : M  affine.store %x, %b[%i, %j] : M }} }}"
+    source = function("%n: index, %a: M, %b: M", body).replace("M", "memref<?x?xf32>")
+    before, after = map(parse, versions(source))
+    assert proof(before, after).is_complete and not proof(before, after, ()).is_complete
+
+
+def test_a_mismatch_gives_the_least_size():
+    bound = "<<%n|min affine_map<()[n] -> (n, 5000)>()[%n]>>"
+    body = f"affine.for %i = 0 to {bound} {{ affine.store %i, %m[%i] : memref<?xindex> }}"
+    found = proof(*map(parse, versions(function("%n: index, %m: memref<?xindex>", body))))
+    assert found.candidates[0].integers == {0: 5001}
+
+
+def nest(body, outer="affine.for %i = 0 to 1000"):
+    loops = f"{outer} {{ affine.for %j = 0 to 1000 {{ {body} }} }}"
+    return function("%m: M", loops).replace("M", "memref<1000x1000xindex>")
+
+
+def test_a_long_run_is_refuted_natively():
+    found = verdict(nest("affine.store <<%i|%j>>, %m[%i, %j] : M"), replays=False)
+    assert found.counterexample.after[0] == "%arg0[0, 1] = 1"
+    assert "--native" in found.counterexample.command("file", "f", True)
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "%k = arith.addi %i, %c1 : index  %x = memref.load %m[%j, %k] : M",
+        "%last = arith.constant 999 : index %k = arith.subi %last, %i : index %x = "
+        "arith.divui %j, %k : index",
+    ],
+)
+def test_native_runs_find_that_before_is_undefined(fault):
+    source = nest(
+        f"{fault} %y = arith.addi %x, <<%c1|%c2>> : index  affine.store %y, %m[%i, %j] : M"
+    )
+    assert verdict(source, Effort(1.5, 1)).kind == "undecided"
+
+
+def test_a_race_in_a_long_run_names_two_iterations_and_the_cell():
+    outer = "<<affine.for %i = 0 to 1000|affine.parallel (%i) = (0) to (1000)>>"
+    found = verdict(nest("affine.store %i, %m[0, %j] : M", outer), replays=False)
+    assert "iteration (0) writes %arg0[0, 0], and (1) writes it" in found.counterexample.place
+
+
+def test_a_lowering_to_llvm_is_compared_with_its_source():
+    body = """%r = memref.alloc() {alignment = 64} : memref<2xindex>
+        %x = memref.load %m[%n, %c1] : memref<?x?xindex>  %y = arith.addi %x, %n : index
+        memref.store %y, %r[%c1] : memref<2xindex>"""
+    source = function("%n: index, %m: memref<?x?xindex>", body, "memref<2xindex>")
+    lowered = print_op(transformed(source, "--lower-to-llvm"))
+    head, _, tail = lowered.rpartition("llvm.add")
+    effort = Effort(5, 40, 0)
+    (right,), (wrong,) = (
+        check(parse(source), parse(text), (), effort) for text in (lowered, f"{head}llvm.sub{tail}")
+    )
+    assert (right.kind, wrong.kind) == ("sampled", "counterexample")
+
+
+def test_no_mutant_that_differs_natively_is_proved():
+    pipelines = OWN_PIPELINES[:3]
+    differing = [found for found in (try_mutant(seed, pipelines) for seed in range(6)) if found[0]]
+    assert len(differing) >= 3
+    assert [(is_proved, kind) for _, is_proved, kind, _ in differing] == [
+        (False, "counterexample")
+    ] * len(differing)
