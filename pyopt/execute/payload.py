@@ -12,7 +12,7 @@ from pyopt.ir.diagnostics import Diagnostic
 from pyopt.syntax.lexer import Source
 
 _SCRIPT: Final = r'"?transform\.(?:named_sequence|sequence|with_pdl_patterns)\b"?'
-# A line goes on if the next one cannot start an op.
+# An op continues on the next line if that line cannot start an op.
 _PIECES: Final = re.compile(
     rf"""(?P<script>(?<![\w.$@%#!]){_SCRIPT})|"(?:[^"\\\n]|\\.)*"|//[^\n]*"""
     r"|(?P<opens>[({])|(?P<closes>[)}])|(?P<ends>\n(?!\s*(?:[{(:]|->|attributes\b)))"

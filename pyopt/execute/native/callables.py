@@ -118,7 +118,7 @@ class CompiledFunction:
         return tuple(results) if len(results) > 1 else results[0] if results else None
 
     def _check_overlaps(self, borrowed: dict[int, Array]) -> None:
-        """What is written must not overlap a tensor, nor break a promise of `llvm.noalias`."""
+        """A written argument must not overlap a tensor, or violate `llvm.noalias`."""
         for first, second in permutations(borrowed, 2):
             types = self._type.inputs[first], self._type.inputs[second]
             is_tensor = not all(isinstance(type, MemRefType) for type in types)
@@ -166,7 +166,7 @@ class CompiledFunction:
 
 
 class _Allocation:
-    """Memory from `malloc` is freed when this is."""
+    """Owns memory from `malloc`, which is freed when this object is collected."""
 
 
 def _may_write(function: FunctionLike, argument: BlockArgument) -> bool:
