@@ -7,7 +7,7 @@ from functools import partial
 
 from pyopt.analysis.polyhedral.dependences import TESTED_APART
 from pyopt.analysis.polyhedral.legality import DependenceInTheWay
-from pyopt.analysis.uses import ops_between
+from pyopt.analysis.uses import ops_between, outer_values
 from pyopt.dialects import scf
 from pyopt.dialects.common.loops import SequentialLoop
 from pyopt.ir import traits
@@ -152,7 +152,8 @@ def _runs_of_nests(op: Operation, context: Context) -> list[list[Operation]]:
         previous = None
         for inner in block.ops:
             if isinstance(inner, SequentialLoop):
-                if previous and have_same_ranges(previous, inner, context):
+                uses_result = runs and any(value.op in runs[-1] for value in outer_values(inner))
+                if previous and not uses_result and have_same_ranges(previous, inner, context):
                     runs[-1].append(inner)
                 else:
                     runs.append([inner])

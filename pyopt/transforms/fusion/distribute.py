@@ -39,7 +39,7 @@ def distribute(loop: SequentialLoop, rewriter: Rewriter) -> list[SequentialLoop]
         carried = [k for k, value in enumerate(loop.iter_args) if value in needed]
         rewriter.before(loop)
         part = ranges.create(loop.loop_range, [loop.inits[k] for k in carried])
-        for name, attr in loop.discardable_attrs.items():
+        for name, attr in loop.discardable_attrs().items():
             part.set_attr(name, attr)
         mapping = dict(zip([loop.iter_args[k] for k in carried], part.iter_args))
         mapping[loop.induction_var] = part.induction_var

@@ -16,6 +16,7 @@ from pyopt.analysis.uses import ops_between, outer_values
 from pyopt.dialects import scf
 from pyopt.dialects.common.loops import BoundedLoop, SequentialLoop
 from pyopt.ir.core import Operation, Region
+from pyopt.ir.effects import is_effect_free
 from pyopt.rewrite.context import Context, NotApplicable
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.fusion.motion import Motion
@@ -63,6 +64,8 @@ def _require_fusible(first: BoundedLoop, second: BoundedLoop, context: Context) 
         raise NotApplicable("the two loops have different ranges")
     if any(value.op is first for value in outer_values(second)):
         raise NotApplicable("the later loop uses a result of the earlier one")
+    if not is_effect_free(first.body.terminator):
+        raise NotApplicable("the reductions of the earlier loop have effects")
     with isl_budget():
         dependences = Dependences([first, second], context)
         sources, sinks = statements_in(first, dependences), statements_in(second, dependences)

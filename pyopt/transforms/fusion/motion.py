@@ -53,6 +53,15 @@ class Motion:
                 return op
         return second
 
+    def last_point_for_copy(self, first: Operation, limit: Operation) -> Operation:
+        """The last op, up to `limit`, in front of which running `first` again does the same."""
+        own = self._summary(first)
+        for op in ops_between(first, limit):
+            writes = self._summary(op).footprint.writes
+            if any(self.aliasing.overlaps(writes, memref) for memref in own.reads | own.writes):
+                return op
+        return limit
+
     def require_free(self, loop: Operation, passed: list[Operation]) -> None:
         """Refuse unless `loop` may move past these ops."""
         for op in passed:

@@ -11,7 +11,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from math import prod
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from pyopt.analysis.uses import ancestor_in
 from pyopt.dialects import affine, memref
@@ -23,9 +23,12 @@ from pyopt.ir.affine_expr import constant_value
 from pyopt.ir.core import Block, Operation, Value
 from pyopt.ir.effects import Effect, own_effects
 from pyopt.ir.fields import ALLOCATE, FREE, READ
+from pyopt.ir.interfaces import FunctionLike
 from pyopt.ir.numbers import IntegerAttr
 from pyopt.ir.types import FloatType, IntegralType, MemRefType, VectorType, bit_width, element_type
 from pyopt.rewrite.rewriter import Rewriter
+
+_STACK_BYTES: Final = 1024
 
 
 class FastMemory(NamedTuple):
@@ -75,7 +78,7 @@ def privatize(
 ) -> None:
     """Within `nest`, use a new buffer that holds the cells from `starts` on."""
     old = memref_type(buffer)
-    is_fast = fast is not None and prod(shape) * _element_bytes(old) <= fast.threshold
+    is_fast = fast is not None and _bytes(shape, old) <= fast.threshold
     space = (IntegerAttr.get(fast.space) if fast.space else None) if fast and is_fast else old.space
     private = _allocate(MemRefType.get(shape, old.element, None, space), buffer, nest, rewriter)
     for access in [op for op in nest.find(AccessOp) if op.memref is buffer]:
@@ -92,10 +95,15 @@ def privatize(
 
 
 def _allocate(type: MemRefType, old: Value, nest: Operation, rewriter: Rewriter) -> Value:
-    """It is freed at the end of the block, unless the program does not free the old one either."""
+    """It is freed at the end of the block, unless the block allocates the old one and keeps it."""
     block = nest.block
-    private = rewriter.before(nest).at_start(block).value(memref.ALLOC, memref=type)
-    if not old.defined_by(memref.ALLOC) or any(map(_frees, old.users)):
+    rewriter.before(nest).at_start(block)
+    runs_once = block.is_entry and isinstance(block.parent_op, FunctionLike)
+    is_small = _bytes(type.shape, type) <= _STACK_BYTES and type.space is None
+    if runs_once and is_small and not old.defined_by(memref.ALLOC):
+        return rewriter.value(memref.ALLOCA, memref=type)
+    private = rewriter.value(memref.ALLOC, memref=type)
+    if not old.defined_by(memref.ALLOC) or old.block is not block or any(map(_frees, old.users)):
         last = block.ops[-1]
         if last.definition.is_terminator or not last.definition.is_registered:
             rewriter.before(last)
@@ -116,8 +124,8 @@ def _frees(op: Operation) -> bool:
     return [kind for kind, _ in own_effects(op) or ()] == [FREE]
 
 
-def _element_bytes(type: MemRefType) -> int:
+def _bytes(shape: Sequence[int], type: MemRefType) -> int:
     lanes = prod(type.element.shape) if isinstance(type.element, VectorType) else 1
     scalar = element_type(type.element) if isinstance(type.element, VectorType) else type.element
     bits = bit_width(scalar) if isinstance(scalar, (IntegralType, FloatType)) else 128
-    return (lanes * bits + 7) // 8
+    return prod(shape) * ((lanes * bits + 7) // 8)

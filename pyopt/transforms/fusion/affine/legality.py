@@ -158,7 +158,7 @@ class NewOrder:
         if not is_live:
             return True
         final = new_writes.reverse().lexmax().apply_range(writer)
-        return final.is_equal(old_writes.reverse().lexmax())
+        return bool(final.is_equal(old_writes.reverse().lexmax()))
 
 
 def _last_writes(reads: isl.Map, writes: isl.Map) -> isl.Map:

@@ -55,9 +55,12 @@ def fuse_producer(
     source: affine.ForOp, destination: affine.ForOp, options: Options, rewriter: Rewriter
 ) -> None:
     """The source stays as well if the slices do not write all that is read later."""
-    place = Motion(rewriter.context).meeting_point(source, destination)
+    motion = Motion(rewriter.context)
+    place = motion.meeting_point(source, destination)
     with isl_budget():
         plan = _Pair(source, destination, options, rewriter.context).as_producer()
+    if plan.keeps_source:
+        place = motion.last_point_for_copy(source, destination)
     _carry_out(plan, place, options, rewriter)
 
 
@@ -122,7 +125,6 @@ class _Pair:
             privates = [*filter(None, found)]
             if keeps and not privates:
                 raise NotApplicable("the source would have to stay, and no buffer would shrink")
-            # What only the destination writes ends the same if each read gets the same value.
             live = {*read_later} - {private.buffer for private in privates}
             order.require_same_values(keeps, live)
             return _Plan(order.slice, keeps, privates)

@@ -82,6 +82,10 @@ class Host(IslNames):
                     valid.append(form)
         return valid
 
+    def is_point(self, values: isl.Set, lower: Linear, upper: Linear) -> bool:
+        equal = set_of(f"[x] : {self.text(lower)} = {self.text(upper)}")
+        return bool(values.intersect_params(self.iterations).is_subset(equal))
+
     def window(self, values: isl.Set) -> tuple[Linear, int] | None:
         """The start and the constant size of a range that holds a set of one dimension."""
         values, windows = values.intersect_params(self.iterations), []
@@ -153,6 +157,8 @@ class Slice:
     def _narrow(self, loop: affine.ForOp, values: isl.Set) -> None:
         host, step = self.host, loop.step.value
         lower, upper = host.bounds_of(values, False), host.bounds_of(values, True)
+        if len(lower) == len(upper) == 1 and host.is_point(values, lower[0], upper[0]):
+            lower = upper = [min(*lower, *upper, key=_size)]  # isl rounds the two differently
         body = self.model.statement(loop.body.terminator)
         self.narrowed[loop] = Narrowed(lower, upper, is_clamped=False)
         reached = self.model.statement(loop).place.constraints & self._constraints(body)
@@ -216,3 +222,7 @@ class Slice:
             ranges = range_builder(loop, rewriter)
             if original in self.narrowed and ranges.trip_count() == 1:
                 ranges.inline_first_iteration()
+
+
+def _size(form: Linear) -> int:
+    return sum(map(abs, [form.constant, *form.terms.values()]))

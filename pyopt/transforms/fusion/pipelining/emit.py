@@ -10,6 +10,7 @@ from collections.abc import Callable
 
 from pyopt.analysis.uses import outer_values
 from pyopt.dialects import arith, memref, scf, ub
+from pyopt.dialects.affine.common import MappedOp
 from pyopt.dialects.scf.build import end_with, make_for, make_if
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.effects import Effect, is_pure, own_effects
@@ -48,6 +49,12 @@ def pipeline(
     require_convergence(loop, loop.loop_range.operands)
     if any(map(_allocates_on_the_stack, loop.body.ops)):
         raise NotApplicable("what it allocates on the stack would have to outlive an iteration")
+    for op in loop.find(MappedOp):
+        operands = (
+            [] if is_pure(op) and not op.regions else [v for m in op.maps for v in m.operands]
+        )
+        if any(value.block is loop.body for value in operands):
+            raise NotApplicable(f"an operand of its '{op.name}' would stop being an affine symbol")
     return _Pipeliner(loop, schedule, rewriter.before(loop), annotate).run(peel_epilogue)
 
 
