@@ -1,0 +1,373 @@
+"""Executes the passes that reorder iterations, on nests that allow them and nests that do not."""
+
+from random import Random
+
+import pytest
+from dependence_programs import generate
+from execution import assert_preserved, assert_same, parse, transformed
+
+from pyopt.passes.pipeline import ANY, Pipeline, Runner, Step
+from pyopt.rewrite.context import Context
+from pyopt.syntax.output import print_op
+
+M = "memref<12x12xi32>"
+LOW, HIGH = -(2**63), 2**63 - 1
+SIZES = [LOW, -3, 0, 1, 5, 8, 11, HIGH]
+
+
+def nest(dialect, outer, inner, read="%a[%i, %j]", write="%a[%i, %j]"):
+    """`%i_1` is `%i + 1`, `%j_1` is `%j + 1`. Each iteration leaves a trace of its order."""
+    ops = "affine" if dialect == "affine" else "memref"
+    add = "affine.apply affine_map<(d0) -> (d0 + 1)>({})"
+    add = add if dialect == "affine" else "arith.addi {}, %c1 : index"
+    step = "" if dialect == "affine" else " step %c1"
+    outer, inner = [range if "step" in range else range + step for range in (outer, inner)]
+    if dialect == "affine":
+        outer, inner = [range.replace("%c", "") for range in (outer, inner)]
+        inner = inner.replace("%i_1", "affine_map<(d0) -> (d0 + 1)>(%i)")
+    next_row = f"%i_1 = {add.format('%i')}"
+    constants = "\n".join(f"%c{n} = arith.constant {n} : index" for n in (0, 1, 2, 3, 9, 11))
+    return f"""func.func @f(%a: {M}, %b: {M}, %m: index, %n: index) {{
+      {constants}
+      %three = arith.constant 3 : i32
+      {dialect}.for %i = {outer} {{
+        {next_row if dialect == "scf" else ""}
+        {dialect}.for %j = {inner} {{
+          {next_row if dialect == "affine" else ""}
+          %j_1 = {add.format("%j")}
+          %x = {ops}.load {read} : {M}
+          %y = arith.muli %x, %three : i32
+          %k = arith.index_cast %j : index to i32
+          %z = arith.addi %y, %k : i32
+          {ops}.store %z, {write} : {M}
+        }}
+      }}
+      return
+    }}"""
+
+
+def remarks(source, name, options="", assume=()):
+    found = []
+    context = Context(assume, found.append, wants_remarks=True)
+    Runner(context).run(Pipeline(ANY, [Step(name, options)]), parse(source))
+    return found
+
+
+def refusal(source, name, options=""):
+    text = print_op(transformed(source, f"--{name}='{options}'"))
+    assert text == print_op(parse(source))
+    return next(r for r in remarks(source, name, options) if "loops deep" not in r.message)
+
+
+SHAPES = {
+    "dynamic": ("%c0 to %m", "%c0 to %n"),
+    "anywhere": ("%m to %n", "%c0 to %c9"),
+    "triangular": ("%c0 to %m", "%c0 to %i_1"),
+    "trapezoid": ("%c0 to %m", "%i_1 to %n"),
+    "stepped": ("%c1 to %m step %c2", "%c0 to %n"),
+}
+PASSES = [
+    "--tile-loops=sizes=4,3",
+    "--tile-loops='sizes=4 separate'",
+    "--interchange-loops=order=1,0",
+    "--skew-loops=factor=2",
+    "--parallelize-loops",
+    "--vectorize-loops=width=4",
+    "--vectorize-loops='width=4 tail=mask'",
+]
+
+
+@pytest.mark.parametrize("passes", PASSES)
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("dialect", ["affine", "scf"])
+def test_each_shape_of_nest(dialect, shape, passes):
+    assert_preserved(nest(dialect, *SHAPES[shape]), passes, grid=[[LOW, 0, 2, 9, HIGH]] * 2)
+
+
+@pytest.mark.parametrize("shape", ["dynamic", "anywhere", "stepped"])
+@pytest.mark.parametrize("dialect", ["affine", "scf"])
+def test_jammed_copies_share_the_inner_loop(dialect, shape):
+    source = nest(dialect, *SHAPES[shape])
+    text = assert_preserved(source, "--unroll-and-jam-loops", grid=[SIZES, [LOW, 0, 5, 11]])
+    assert (text.count(f"{dialect}.for"), text.count(".store")) == (4, 5)
+
+
+def test_an_ordinary_loop_is_tiled_without_a_test():
+    for dialect in "affine", "scf":
+        text = print_op(transformed(nest(dialect, *SHAPES["dynamic"]), "--tile-loops"))
+        assert text.count(f"{dialect}.for") == 4
+        assert "scf.if" not in text
+
+
+def test_a_triangle_is_interchanged_with_tight_bounds():
+    source = nest("affine", "%c0 to %c9", "%c0 to %i_1")
+    text = assert_preserved(source, "--interchange-loops=order=1,0", grid=[[0], [0]])
+    assert "affine.for %arg4 = 0 to 9 {\n      affine.for %arg5 = #map(%arg4) to 9" in text
+
+
+def test_rows_are_walked_innermost_by_default():
+    source = nest("affine", "%c0 to %c9", "%c0 to %c3", "%a[%j, %i]", "%a[%j, %i]")
+    text = assert_preserved(source, "--interchange-loops", grid=[[0], [0]])
+    assert "%arg0[%arg4, %arg5]" in text
+    assert "already" in refusal(text, "interchange-loops").message
+
+
+def counted(type, loop="", step="%one"):
+    """A nest that hashes its iterations into a cell for each residue, so any bounds are defined."""
+    cast = "%cell = arith.addi %low, %zero : index"
+    cast = cast if type == "index" else f"%cell = arith.index_castui %low : {type} to index"
+    return f"""func.func @f(%a: memref<2x4x{type}>, %lb: {type}, %ub: {type}, %step: {type}) {{
+      %zero = arith.constant 0 : {type}
+      %one = arith.constant 1 : {type}
+      %three = arith.constant 3 : {type}
+      %c0 = arith.constant 0 : index
+      scf.for {loop} %i = %lb to %ub step {step} : {type} {{
+        %low = arith.andi %i, %three : {type}
+        {cast}
+        %x = memref.load %a[%c0, %cell] : memref<2x4x{type}>
+        %y = arith.muli %x, %three : {type}
+        %z = arith.addi %y, %i : {type}
+        memref.store %z, %a[%c0, %cell] : memref<2x4x{type}>
+      }}
+      return
+    }}"""
+
+
+@pytest.mark.parametrize(
+    ("type", "step"), [("i8", "%one"), ("i8", "%three"), ("index", "%one"), ("index", "%step")]
+)
+def test_tiles_near_the_limits_of_the_type(type, step):
+    high = 127 if type == "i8" else HIGH
+    ends = [~high, ~high + 6, -2, 7, high - 9, high - 3, high]
+    assert_preserved(
+        counted(type, step=step), "--tile-loops=sizes=4", grid=[ends, ends, [1, 3, high // 2]]
+    )
+
+
+def test_unsigned_bounds_are_not_read_as_signed():
+    assert "top bit" in refusal(counted("i8", "unsigned"), "tile-loops").message
+
+
+def test_a_loop_does_not_leave_an_empty_one_if_its_step_may_be_zero():
+    source = nest("scf", "%c0 to %m", "%c0 to %c9 step %n")
+    assert_preserved(source, "--interchange-loops=order=1,0", grid=[[0, 3], [-1, 0, 2]])
+
+
+STENCIL = {"read": "%a[%i, %j_1]", "write": "%a[%i_1, %j]"}
+
+
+@pytest.mark.parametrize("dialect", ["affine", "scf"])
+def test_a_stencil_is_tiled_after_skewing(dialect):
+    source = nest(dialect, "%c0 to %c11", "%c0 to %c11", **STENCIL)
+    remark = refusal(source, "tile-loops", "sizes=4")
+    assert remark.message == (
+        "loop not tiled: iteration (i, j) reads what (i - 1, j + 1) wrote; "
+        "--skew-loops would allow it"
+    )
+    assert [note.message for note in remark.notes] == [
+        "the earlier write is here",
+        "the later read is here",
+    ]
+    assert "(i - 1, j + 1)" in refusal(source, "interchange-loops", "order=1,0").message
+    assert "(i - 1, j + 1)" in refusal(source, "unroll-and-jam-loops").message
+    text = assert_preserved(source, "--skew-loops --tile-loops=sizes=4", grid=[[0], [0]])
+    assert text.count(f"{dialect}.for") == 4
+
+
+@pytest.mark.parametrize("sizes", ["1,4", "4,11"])
+def test_tiles_that_keep_the_order_need_no_skewing(sizes):
+    source = nest("affine", "%c0 to %c11", "%c0 to %c11", **STENCIL)
+    assert_preserved(source, f"--affine-loop-tile=tile-sizes={sizes}", grid=[[0], [0]])
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("tile-loops", "sizes=4"),
+        ("affine-loop-tile", "tile-size=4"),
+        ("interchange-loops", "order=1,0"),
+        ("test-loop-permutation", "permutation-map=1,0 check-validity"),
+        ("affine-loop-unroll-jam", ""),
+        ("affine-parallelize", ""),
+        ("affine-super-vectorize", "virtual-vector-size=4"),
+        ("affine-super-vectorize", "virtual-vector-size=2,4"),
+        ("vectorize-loops", "width=4"),
+        ("affine-data-copy-generate", ""),
+    ],
+)
+def test_arguments_that_may_overlap_are_tested_at_run_time(name, options):
+    source = nest("affine", "%c0 to %c9", "%c0 to %c9", "%a[%i, %j]", "%b[%i_1, %j_1]")
+    message = refusal(source, name, options).message
+    assert message.endswith(" may overlap; --assume=no-alias would allow it")
+    text = assert_preserved(source, f"--{name}='{options} version'", count=8)
+    assert "extract_aligned_pointer_as_index" in text
+
+
+def test_a_loop_that_reads_ahead_is_vectorized_but_a_recurrence_is_not():
+    ahead = nest("scf", "%c0 to %c1", "%c0 to %c11", "%a[%i, %j_1]", "%a[%i, %j]")
+    assert "vector<4xi32>" in assert_preserved(ahead, "--vectorize-loops=width=4", grid=[[0], [0]])
+    behind = nest("scf", "%c0 to %c1", "%c0 to %c11", "%a[%i, %j]", "%a[%i, %j_1]")
+    assert "reads what (j - 1) wrote" in refusal(behind, "vectorize-loops").message
+
+
+def reduction(dialect, combine, type):
+    step = "" if dialect == "affine" else "step %c1"
+    return f"""func.func @f(%a: memref<12x{type}>, %init: {type}, %n: index) -> {type} {{
+      %c0 = arith.constant 0 : index
+      %c1 = arith.constant 1 : index
+      %r = {dialect}.for %i = %c0 to %n {step} iter_args(%s = %init) -> {type} {{
+        %x = memref.load %a[%i] : memref<12x{type}>
+        %t = arith.{combine.format("%s, %x")} : {type}
+        {dialect}.yield %t : {type}
+      }}
+      return %r : {type}
+    }}"""
+
+
+@pytest.mark.parametrize("combine", ["addi {}", "muli {}", "andi {}", "maxsi {}", "minui {}"])
+@pytest.mark.parametrize("passes", PASSES[-3:])
+def test_reductions(passes, combine):
+    assert_preserved(reduction("scf", combine, "i8"), passes, grid=[[-128, -3, 5], SIZES])
+
+
+def test_affine_reductions():
+    for passes in "--affine-parallelize=parallel-reductions", "--vectorize-loops=tail=mask":
+        assert_preserved(reduction("affine", "addi {}", "i8"), passes, grid=[[7], SIZES])
+        assert_preserved(reduction("affine", "maximumf {}", "f32"), passes, grid=[SIZES])
+
+
+@pytest.mark.parametrize(
+    ("name", "done"), [("parallelize-loops", "parallelized"), ("vectorize-loops", "vectorized")]
+)
+def test_a_sum_of_floats_is_reordered_only_with_fastmath(name, done):
+    assert "fastmath<reassoc>" in refusal(reduction("affine", "addf {}", "f32"), name).message
+    fast = reduction("affine", "addf {} fastmath<reassoc,nsz>", "f32")
+    assert remarks(fast, name)[0].message == f"loop {done}"
+    assert "overflow" in refusal(reduction("scf", "addi {} overflow<nsw>", "i8"), name).message
+
+
+def test_spare_lanes_do_not_divide():
+    source = nest("affine", "%c0 to %c1", "%c0 to %n").replace(
+        "muli %x, %three", "divui %three, %x"
+    )
+    text = assert_preserved(source, "--vectorize-loops='width=4 tail=mask'", grid=[[0], SIZES])
+    assert "create_mask" not in text
+
+
+ROW_SUMS = f"""func.func @f(%a: {M}, %m: index, %n: index) -> i32 {{
+  %zero = arith.constant 0 : i32
+  %total = affine.for %i = 0 to %m iter_args(%t = %zero) -> i32 {{
+    %first = affine.load %a[0, %i] : {M}
+    %sum = affine.for %j = 1 to %n iter_args(%s = %first) -> i32 {{
+      %x = affine.load %a[%j, %i] : {M}
+      %d = arith.subi %x, %s : i32
+      affine.yield %d : i32
+    }}
+    affine.store %sum, %a[0, %i] : {M}
+    %next = arith.addi %t, %sum : i32
+    affine.yield %next : i32
+  }}
+  return %total : i32
+}}"""
+
+
+@pytest.mark.parametrize("passes", ["--affine-loop-unroll-jam", *PASSES[-2:]])
+def test_an_outer_loop_around_one_that_carries_values(passes):
+    assert_preserved(ROW_SUMS, passes, grid=[SIZES, [0, 5]])
+
+
+def test_unroll_and_jam_in_a_script():
+    script = """module attributes {transform.with_named_sequence} {
+      transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+        %loops = transform.structured.match ops{["scf.for"]} in %root
+          : (!transform.any_op) -> !transform.any_op
+        %inner, %outer = transform.split_handle %loops
+          : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
+        transform.loop.unroll_and_jam %outer {factor = 8} : !transform.any_op
+        transform.yield
+      }
+    }"""
+    source = nest("scf", "%c0 to %c3", "%c0 to %n")
+    after = transformed(source + script, "--transform-interpreter")
+    assert_same(parse(source), after, grid=[[0], SIZES])
+    text = print_op(after)
+    assert (text.count("scf.for %"), text.count("memref.store")) == (1, 3)
+
+
+def test_tiles_are_copied_to_buffers_of_their_size():
+    passes = "--tile-loops=sizes=4 --affine-data-copy-generate=skip-non-unit-stride-loops"
+    text = assert_preserved(nest("affine", *SHAPES["dynamic"]), passes, grid=[SIZES, SIZES])
+    assert "memref.alloc() : memref<4x4xi32, 1>" in text
+
+
+def test_only_the_cells_that_are_written_are_copied_back():
+    triangle = nest("affine", "%c0 to %c9", "%c0 to %i_1")
+    text = assert_preserved(triangle, "--affine-data-copy-generate", grid=[[0], [0]])
+    assert text.count("= 0 to #map") == 3
+    strided = nest("affine", "%c0 to %c9 step %c2", "%c0 to %c9")
+    assert "gaps" in refusal(strided, "affine-data-copy-generate").message
+
+
+def test_rows_are_copied_by_dma():
+    source = nest("affine", "%c1 to %c9", "%c2 to %c9")
+    text = print_op(
+        parse(print_op(transformed(source, "--affine-data-copy-generate=generate-dma")))
+    )
+    assert "affine.dma_start %arg0[%arg4, 2], %alloc[%arg4 - 1, 0]" in text
+    assert "affine.dma_start %alloc[%arg4 - 1, 0], %arg0[%arg4, 2]" in text
+
+
+def test_only_arithmetic_that_cannot_wrap_becomes_affine():
+    source = f"""func.func @f(%a: {M}, %n: index) {{
+      %c2 = arith.constant 2 : index
+      affine.for %i = 0 to 4 {{
+        %twice = arith.muli %i, %c2 : index
+        %row = arith.addi %twice, %n : index
+        %x = memref.load %a[%row, %i] : {M}
+        %wraps = arith.muli %i, %n : index
+        memref.store %x, %a[%wraps, %i] : {M}
+      }}
+      return
+    }}"""
+    text = assert_preserved(source, "--affine-raise-from-memref", grid=[SIZES])
+    assert "affine.load %arg0[%arg2 * 2 + symbol(%arg1), %arg2]" in text
+    assert "memref.store" in text
+
+
+def test_an_empty_set_takes_its_branch_away():
+    source = """func.func @f(%n: index) -> index {
+      %r = affine.if affine_set<(d0) : (d0 * 2 - 7 == 0)>(%n) -> index {
+        affine.yield %n : index
+      } else {
+        %q = affine.apply affine_map<(d0) -> ((d0 * 4 + 2) mod 4)>(%n)
+        affine.yield %q : index
+      }
+      return %r : index
+    }"""
+    text = assert_preserved(source, "--affine-simplify-structures", grid=[[-1, 3, 4]])
+    assert "affine." not in text
+
+
+@pytest.mark.parametrize(
+    "passes",
+    [
+        "--tile-loops='sizes=3 version'",
+        "--affine-loop-tile='tile-size=4 separate'",
+        "--interchange-loops=order=1,0",
+        "--skew-loops --tile-loops=sizes=2",
+        "--unroll-and-jam-loops='factor=3 version'",
+        "--parallelize-loops",
+        "--vectorize-loops=width=4",
+        "--affine-super-vectorize='virtual-vector-size=4 vectorize-reductions'",
+        "--affine-raise-from-memref --affine-data-copy-generate",
+    ],
+)
+def test_generated_nests(passes):
+    changed = 0
+    for seed in range(12):
+        source = generate(Random(seed))
+        before, after = parse(source), transformed(source, passes)
+        if print_op(after) != print_op(before):
+            changed += 1
+            assert_same(before, after, grid=[[0, 7, 10]])
+    assert changed >= 3
