@@ -12,6 +12,8 @@ Fields count in the order of declaration, a base class's first; a redeclared one
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
+from itertools import accumulate, pairwise
 from typing import Any, Final, Generic, Self, TypeVar
 
 from pyopt.ir import constraints as c
@@ -68,10 +70,12 @@ class Group(Field):
     def span(self, op: Operation) -> slice:
         if not self.segments:
             return self.place
-        sizes = op.attrs[self.segments]
-        assert isinstance(sizes, DenseArrayAttr)
-        start = sum(sizes.values[: self.position])
-        return slice(start, start + sizes.values[self.position])
+        return _segments(op.attrs[self.segments])[self.position]
+
+
+@cache
+def _segments(sizes: DenseArrayAttr) -> list[slice]:
+    return [slice(*ends) for ends in pairwise(accumulate(sizes.values, initial=0))]
 
 
 class ValueGroup(Group):

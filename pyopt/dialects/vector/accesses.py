@@ -19,12 +19,10 @@ def access_same_elements(a: TransferOp, b: TransferOp) -> bool:
 
 def are_disjoint(a: TransferOp, b: TransferOp) -> bool:
     """Whether constant indices keep them apart along some dimension."""
-    for index, extent, other_index, other_extent in zip(
-        a.indices, a.extents(), b.indices, b.extents()
-    ):
+    for axis, (index, other_index) in enumerate(zip(a.indices, b.indices)):
         start, other_start = constant_int(index), constant_int(other_index)
         if start is not None and other_start is not None:
-            size, is_scalable = extent if start <= other_start else other_extent
+            size, is_scalable = (a if start <= other_start else b).extents()[axis]
             if size <= abs(start - other_start) and not is_scalable:
                 return True
     return False
