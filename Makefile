@@ -44,7 +44,7 @@ test-wheel: $(COMPILED)
 # `make bench DIR=folder` adds real programs. The compiled wheel joins in after `make test-wheel`.
 bench: $(VENV)/installed
 	$(BIN)/python -m compileall -q pyopt
-	$(BIN)/python utils/bench.py $(addprefix --pyopt ,$(VENV)/bin/pyopt $(wildcard $(COMPILED)/bin/pyopt)) \
+	$(BIN)/python utils/bench.py --pyopt $(BIN)/pyopt $(addprefix --compiled ,$(wildcard $(COMPILED)/bin/pyopt)) \
 		$(if $(DIR),--programs '$(DIR)')
 
 fuzz: $(VENV)/tools

@@ -21,6 +21,7 @@ GROWTH = {
     "apply-chain": 20_000,
     "vector-chain": 10_000,
     "tensor-chain": 10_000,
+    "guarded-sums": 10_000,
     "many-blocks": 10_000,
     "many-loops": 5_000,
     "many-constant-nests": 5_000,
@@ -113,19 +114,21 @@ def growth_of_every_pass(sizes, runs):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pyopt", action="append", metavar="COMMAND", help="may be repeated")
+    parser.add_argument("--pyopt", metavar="COMMAND", default="pyopt", help="the pure package's")
+    parser.add_argument("--compiled", metavar="COMMAND", help="the compiled wheel's")
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--programs", type=Path, metavar="DIR", help="a folder of real programs")
-    parser.add_argument("--only", choices=["peer", "growth", "every-pass"])
+    parser.add_argument("--only", choices=["peer", "growth", "every-pass"], default="peer")
     parser.add_argument("--shape", action="append", choices=GROWTH, help="grow only these")
     parser.add_argument("--growth-passes", default=" ".join(PIPELINE), metavar="FLAGS")
     parser.add_argument("--million", action="store_true", help="grow to a million ops")
     options = parser.parse_args()
 
     peer = shutil.which("mlir-opt-22") or shutil.which("mlir-opt")
-    commands = options.pyopt or [shutil.which("pyopt") or "pyopt"]
     tools = {"mlir-opt": [peer, "--mlir-disable-threading"]} if peer else {}
-    tools |= {command: [command] for command in commands}
+    tools["Pure Python"] = [options.pyopt]
+    if options.compiled:
+        tools["Compiled wheel"] = [options.compiled]
     if xdsl := shutil.which("xdsl-opt"):
         tools["xDSL"] = [xdsl]
     if options.million:
@@ -138,10 +141,13 @@ def main():
 
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
+        if options.only == "growth":
+            growth(folder, sizes, options.pyopt, options.growth_passes.split(), growth_runs)
+            return
         large = write_input(folder, "functions", 100_000)
         work = [
-            ("A ten-line file", write_input(folder, "ten-lines", 1), [], 8),
-            ("Parse, verify and print 100,000 ops", large, [], 1),
+            ("Parse, verify and print one function", write_input(folder, "functions", 100), [], 4),
+            ("Parse, verify and print 1,000 functions", large, [], 1),
             ("The same, peeled and cleaned up", large, PIPELINE, 1),
         ]
         if options.programs:
@@ -149,12 +155,9 @@ def main():
             joined = folder / "programs.mlir"
             joined.write_bytes(b"\n// -----\n".join(file.read_bytes() for file in files))
             flags = ["--split-input-file", "--allow-unregistered-dialect"]
-            work.append((f"{len(files)} real programs in one file", joined, flags, 1))
-            work.append(("The same, peeled and cleaned up", joined, flags + PIPELINE, 1))
-        if options.only != "growth":
-            compare(work, tools, options.runs)
-        if options.only != "peer":
-            growth(folder, sizes, commands[0], options.growth_passes.split(), growth_runs)
+            work.append((f"{len(files)} real programs in one file", joined, flags, 2))
+            work.append(("The same, peeled and cleaned up", joined, flags + PIPELINE, 2))
+        compare(work, tools, options.runs)
 
 
 if __name__ == "__main__":

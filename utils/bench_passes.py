@@ -7,9 +7,10 @@ and the verification after it; memory is the peak of the whole process.
 import gc
 import os
 import resource
+import signal
 import time
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import redirect_stderr
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from functools import cache
 from multiprocessing import get_context
 
@@ -40,6 +41,7 @@ module attributes {transform.with_named_sequence} {
   }
 }
 """
+PATIENCE = 10  # seconds, after which a pass is stopped; its growth is then more than is shown
 PASSES = [row.names[0] for _, row in built_in_rows()]
 
 
@@ -68,9 +70,16 @@ def costs(shape, size):
 
 
 def cost(name, shape, size):
+    signal.signal(signal.SIGVTALRM, give_up)
+    signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE)
     start = time.process_time()
-    run_pass(name, module_of(shape, size))
+    with suppress(TimeoutError):
+        run_pass(name, module_of(shape, size))
     return time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+
+
+def give_up(*_):
+    raise TimeoutError
 
 
 @cache
@@ -80,7 +89,13 @@ def module_of(shape, size):
 
 
 def run_pass(name, module):
-    with open(os.devnull, "w", encoding="utf-8") as nowhere, redirect_stderr(nowhere):
+    """A lowering may refuse a shape, and then its time is that of refusing."""
+    with (
+        open(os.devnull, "w", encoding="utf-8") as nowhere,
+        redirect_stdout(nowhere),
+        redirect_stderr(nowhere),
+        suppress(pyopt.DiagnosticError),
+    ):
         pyopt.run_pipeline(module, name + OPTIONS.get(name, ""))
 
 

@@ -3,6 +3,7 @@
 
 import random
 import sys
+from functools import partial
 from string import Template
 
 MAPS = """\
@@ -11,51 +12,52 @@ MAPS = """\
 """
 
 
+NEST = """\
+%s$n = arith.constant $tile : index
+%r$n = scf.for %i = %c0 to %m step %s$n iter_args(%outer = %zero) -> ($element) {
+%size = affine.min affine_map<(d0)[s0] -> ($tile, s0 - d0)>(%i)[%m]
+%inner = scf.for %j = %c0 to %size step %c1 iter_args(%acc = %outer) -> ($element) {
+%row = affine.apply affine_map<(d0, d1) -> (d0 + d1)>(%i, %j)
+%x = memref.load %a[%row, %n] : $matrix
+%v = vector.transfer_read %b[%row, %c0], %zero {in_bounds = [true]} : $matrix, $row
+$arithmetic
+%w = vector.broadcast $last : $element to $row
+%u = arith.$add %v, %w : $row
+vector.transfer_write %u, %b[%row, %c0] {in_bounds = [true]} : $row, $matrix
+scf.yield $last : $element
+}
+scf.yield %inner : $element
+}
+memref.store %r$n, %a[%c0, %n] : $matrix"""
+
+
 def kernel(number, rng):
-    """A tiled matrix product with a vector and a scalar part, of 100 ops."""
-    element = rng.choice(["f32", "f64", "f16"])
-    matrix, row = f"memref<?x?x{element}>", f"vector<{rng.choice([4, 8, 16])}x{element}>"
-    tiles = rng.sample([4, 8, 12, 16, 24, 32, 48, 64], 3)
+    """Three tiled loop nests of random arithmetic: about 100 ops, and few lines alike."""
+    element = rng.choice(["f32", "f64", "i32", "i64"])
+    is_float = element.startswith("f")
+    names = ["addf", "mulf", "subf"] if is_float else ["addi", "muli", "subi", "xori", "maxsi"]
+    row = f"vector<{rng.choice([4, 8, 16])}x{element}>"
+    matrix = f"memref<?x{rng.randrange(64, 512)}x{element}>"
+    nest = partial(Template(NEST).substitute, element=element, row=row, matrix=matrix, add=names[0])
     lines = [
-        f"func.func @kernel{number}(%a: {matrix}, %b: {matrix}, %c: {matrix},",
-        f"%scale: {element}) {{",
+        f"func.func @kernel{number}(%a: {matrix}, %b: {matrix}, %m: index, %n: index) {{",
         "%c0 = arith.constant 0 : index",
         "%c1 = arith.constant 1 : index",
-        f"%pad = arith.constant 0.0 : {element}",
-        *[f"%t{axis} = arith.constant {tile} : index" for axis, tile in zip("ijk", tiles)],
-        f"%ni = memref.dim %a, %c0 : {matrix}",
-        f"%nj = memref.dim %b, %c1 : {matrix}",
-        f"%nk = memref.dim %a, %c1 : {matrix}",
+        f"%zero = arith.constant {0.0 if is_float else 0} : {element}",
     ]
-    for axis in "ijk":
-        lines.append(f"scf.for %{axis}0 = %c0 to %n{axis} step %t{axis} {{")
-        lines.append(f"%size{axis} = affine.min #tile(%n{axis}, %{axis}0)[%t{axis}]")
-    for axis in "ijk":
-        lines.append(f"scf.for %{axis}1 = %c0 to %size{axis} step %c1 {{")
-        lines.append(f"%{axis} = affine.apply #sum(%{axis}0, %{axis}1)")
-    for n in range(5):
-        lines += [
-            f"%by{n} = arith.constant {rng.randrange(2, 100) + 100 * n} : index",
-            f"%col{n} = arith.addi %j, %by{n} : index",
-            f"%x{n} = memref.load %a[%i, %k] : {matrix}",
-            f"%y{n} = arith.mulf %x{n}, %scale : {element}",
-            f"%u{n} = vector.broadcast %y{n} : {element} to {row}",
-            f"%v{n} = vector.transfer_read %b[%k, %col{n}], %pad : {matrix}, {row}",
-            f"%w{n} = vector.transfer_read %c[%i, %col{n}], %pad : {matrix}, {row}",
-            f"%p{n} = arith.mulf %u{n}, %v{n} : {row}",
-            f"%q{n} = arith.{rng.choice(['addf', 'subf'])} %w{n}, %p{n} : {row}",
-            f"vector.transfer_write %q{n}, %c[%i, %col{n}] : {row}, {matrix}",
-            f"%r{n} = memref.load %c[%col{n}, %k] : {matrix}",
-            f"%s{n} = arith.addf %r{n}, %y{n} : {element}",
-            f"%m{n} = arith.{rng.choice(['maximumf', 'minimumf'])} %s{n}, %pad : {element}",
-            f"memref.store %m{n}, %c[%col{n}, %k] : {matrix}",
-        ]
-    return [*lines, "memref.store %scale, %c[%i, %j] : " + matrix, *["}"] * 6, "return", "}"]
+    for n in range(3):
+        tile, values, ops = rng.choice([3, 4, 8, 32]), ["%x", "%acc"], []
+        for k in range(rng.randrange(14, 24)):
+            name, other = rng.choice(names), rng.choice(values[:-1])
+            ops.append(f"%t{k} = arith.{name} {values[-1]}, {other} : {element}")
+            values.append(f"%t{k}")
+        lines.append(nest(n=n, tile=tile, arithmetic="\n".join(ops), last=values[-1]))
+    return [*lines, "return", "}"]
 
 
 def functions(ops):
     rng = random.Random(0)
-    return [MAPS, *[line for number in range(max(ops // 100, 1)) for line in kernel(number, rng)]]
+    return [line for number in range(max(ops // 100, 1)) for line in kernel(number, rng)]
 
 
 def chain(size, link):
@@ -224,6 +226,26 @@ vector.transfer_write %v$n, %buffer$n[%c4] : vector<8xf32>, memref<16xf32>
 affine.store %x, %buffer$n[15] : memref<16xf32>
 """
 
+GUARDED_SUM = """\
+%k$n = arith.constant $n : index
+%sum$next = scf.if %p -> f32 {
+%u = memref.load %a[%k$n] : memref<?xf32>
+%v = arith.addf %u, %sum$n : f32
+scf.yield %v : f32
+} else {
+scf.yield %sum$n : f32
+}
+"""
+
+
+def guarded_sums(sums):
+    return function(
+        "%p = arith.cmpi slt, %lb, %ub : index",
+        "%sum0 = arith.negf %x : f32",
+        repeat(sums, GUARDED_SUM),
+        f"memref.store %sum{sums}, %a[%lb] : memref<?xf32>",
+    )
+
 
 def many(template):
     return lambda times: function(repeat(times, template))
@@ -276,19 +298,14 @@ def dense_constant(size):
     return [f"func.func @f() -> {type} {{", constant, f"return %c : {type}", "}"]
 
 
-def ten_lines(_):
-    head = "func.func @f(%lb: index, %ub: index, %m: memref<?xindex>) {"
-    return [MAPS, head, "%c4 = arith.constant 4 : index", repeat(1, FOR_LOOP) + "return", "}"]
-
-
 SHAPES = {
-    "ten-lines": ten_lines,
     "functions": functions,
     "one-block": one_block,
     "one-constant": one_constant,
     "apply-chain": apply_chain,
     "vector-chain": vector_chain,
     "tensor-chain": many(TENSOR_UPDATE),
+    "guarded-sums": guarded_sums,
     "many-blocks": many_blocks,
     "many-loops": many(FOR_LOOP),
     "many-constant-nests": many(CONSTANT_NEST),
