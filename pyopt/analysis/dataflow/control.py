@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from pyopt.analysis.calls import has_known_exits
-from pyopt.dialects import cf, scf
+from pyopt.dialects import affine, cf, scf
+from pyopt.dialects.affine import ranges as affine_ranges
 from pyopt.dialects.common.region_flow import Edge, RegionBranch
-from pyopt.dialects.scf.ranges import constant_trip_count
+from pyopt.dialects.scf import ranges as scf_ranges
 from pyopt.ir.core import Operation, Region, Value
 
 # The signed number that a value is known to be.
@@ -42,8 +43,16 @@ def taken_edges(source: Operation, edges: list[Edge], number: Numbers) -> list[E
         target = source.region_for(selector)
     elif isinstance(source, scf.ConditionOp) and (go := number(source.condition)) is not None:
         target = source.block.region.op.regions[1] if go else None
-    elif isinstance(source, scf.ForOp) and (trips := constant_trip_count(source.range)) is not None:
-        target = source.region if trips else None
+    elif (trips := _trip_count(source)) is not None:
+        target = source.regions[0] if trips else None
+    elif source.definition.is_terminator and _trip_count(source.block.region.op) == 1:
+        target = None
     else:
         return edges
     return [edge for edge in edges if edge.target is target]
+
+
+def _trip_count(op: Operation) -> int | None:
+    if isinstance(op, scf.ForOp):
+        return scf_ranges.constant_trip_count(op.range)
+    return affine_ranges.constant_trip_count(op) if isinstance(op, affine.ForOp) else None

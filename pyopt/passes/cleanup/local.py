@@ -15,6 +15,7 @@ def mem2reg(op: Operation, context: Context, *, region_simplify: bool = True) ->
 
     A slot is a `memref.alloca` of one element, or an `llvm.alloca`, that is only loaded and stored,
     whole and in its own region. Lower `scf` to `cf` first to promote a slot that a loop uses.
+    A load before any store gives `ub.poison` or `llvm.mlir.undef`.
     `--remarks` says why a slot stays.
 
     region-simplify: has no effect, as in mlir-opt

@@ -19,7 +19,7 @@ from pyopt.ir.core import Operation
 from pyopt.ir.interfaces import CallLike, FunctionLike
 from pyopt.rewrite.context import NotApplicable
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.cleanup.inlining.legality import calls_in_loops
+from pyopt.transforms.cleanup.inlining.callee import Callee
 from pyopt.transforms.cleanup.inlining.splice import inline_call
 
 
@@ -46,14 +46,16 @@ class _Inliner:
         self.policy = policy
         self.rewriter = rewriter
         self.graph = CallGraph(table)
-        self.callees = {f: self.graph.callees_of(f) for f in self.graph.calls_to}
+        self.edges = {function: self.graph.callees_of(function) for function in self.graph.calls_to}
+        self.known: dict[FunctionLike, Callee] = {}
         self.refused: dict[Operation, NotApplicable] = {}
 
     def run(self) -> None:
-        for component in components(self.callees):
+        for component in components(self.edges):
             for _ in range(max(self.policy.max_iterations, 1)):
                 for function in component:
                     self.policy.simplify(function)
+                    self.known.pop(function, None)
                 inlined = [self._inline_into(function) for function in component]
                 if not any(inlined):
                     break
@@ -62,11 +64,9 @@ class _Inliner:
                 self.rewriter.context.remark(call.loc, f"call not inlined: {reason}")
 
     def _inline_into(self, caller: FunctionLike) -> bool:
-        ops = caller.body.walk()
-        calls = [op for op in ops if isinstance(op, CallLike)]
-        repeated = calls_in_loops(caller) if calls else set()
-        sites = deque([_Site(call, call in repeated, ()) for call in calls])
-        size, changed = len(ops), False
+        before = Callee(caller)
+        sites = deque([_Site(call, may_repeat, ()) for call, may_repeat in before.calls.items()])
+        size, changed = len(before.ops), False
         while sites:
             site = sites.popleft()
             try:
@@ -76,21 +76,24 @@ class _Inliner:
                 self.refused[site.call] = reason
                 continue
             size, changed = size + len(copies) - 1, True
-            repeated = calls_in_loops(callee)
-            new_calls = [op for op in copies if isinstance(op, CallLike)]
-            for original, copy in zip(callee.find(CallLike), new_calls):
-                may_repeat = site.may_repeat or original in repeated
-                sites.append(_Site(copy, may_repeat, (*site.history, callee)))
+            history = (*site.history, callee.function)
+            calls = [op for op in copies if isinstance(op, CallLike)]
+            for call, may_repeat in zip(calls, callee.calls.values()):
+                sites.append(_Site(call, may_repeat or site.may_repeat, history))
+        self.known.pop(caller, None)
         return changed
 
-    def _worthwhile_callee(self, site: _Site, caller: FunctionLike, size: int) -> FunctionLike:
-        callee, threshold = self.graph.callee(site.call), self.policy.threshold
-        if callee is None:
+    def _worthwhile_callee(self, site: _Site, caller: FunctionLike, size: int) -> Callee:
+        function, threshold = self.graph.callee(site.call), self.policy.threshold
+        if function is None:
             raise NotApplicable("the body that it runs is not known")
-        is_recursive = callee in self.callees[callee] or caller in self.callees[callee]
-        if is_recursive or callee in site.history or callee.contains(site.call):
+        is_recursive = function in self.edges[function] or caller in self.edges[function]
+        if is_recursive or function in site.history or function.contains(site.call):
             raise NotApplicable("the callee is recursive")
-        if threshold >= 0 and (not threshold or len(callee.body.walk()) * 100 // size > threshold):
+        if function not in self.known:
+            self.known[function] = Callee(function)
+        callee = self.known[function]
+        if threshold >= 0 and (not threshold or len(callee.ops) * 100 // size > threshold):
             raise NotApplicable(f"the callee is larger than {threshold}% of the caller")
         return callee
 

@@ -17,21 +17,22 @@ from pyopt.ir.definition import OpDef
 from pyopt.ir.interfaces import CallLike, FunctionLike
 from pyopt.ir.locations import CallSiteLocation, Location
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.cleanup.inlining.legality import is_straight, require_inlinable
+from pyopt.transforms.cleanup.inlining.callee import Callee
+from pyopt.transforms.cleanup.inlining.legality import require_inlinable
 from pyopt.transforms.cleanup.strip_debug_info import relocate
 
 
 def inline_call(
-    call: CallLike, callee: FunctionLike, may_repeat: bool, rewriter: Rewriter
+    call: CallLike, callee: Callee, may_repeat: bool, rewriter: Rewriter
 ) -> list[Operation]:
     """Returns the copied ops, at any depth. `may_repeat` is whether the call is in a loop."""
     branch = require_inlinable(call, callee, may_repeat)
-    body = _copy_for(call, callee)
+    body = _copy_for(call, callee.function)
     entry, returns = body.entry, exits(body)
     copies = body.walk()
     for argument, passed in zip(entry.args, call.arguments):
         argument.replace_uses(passed)
-    if is_straight(body):
+    if callee.is_straight:
         results = returns[0].operands
         returns[0].erase()
         _adopt(entry.ops, rewriter.before(call))
@@ -42,8 +43,18 @@ def inline_call(
 
 
 def _copy_for(call: CallLike, callee: FunctionLike) -> Region:
+    extended: dict[Location, Location] = {}  # the ops of one earlier call share their callers
+
     def at_call(location: Location) -> Location:
-        return CallSiteLocation.get(location, call.loc)
+        """`a at b` becomes `a at (b at call)`."""
+        stack: list[CallSiteLocation] = []
+        while isinstance(location, CallSiteLocation) and location not in extended:
+            stack.append(location)
+            location = location.caller
+        result = extended.get(location) or CallSiteLocation.get(location, call.loc)
+        for site in reversed(stack):
+            result = extended[site] = CallSiteLocation.get(site.callee, result)
+        return result
 
     body = callee.body.clone()
     for op in body.walk():

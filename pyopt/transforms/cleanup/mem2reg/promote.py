@@ -68,18 +68,20 @@ class _Promotion:
                 self.arguments[block][slot] = block.add_argument(slot.type, slot.pointer.loc)
         if self.slot_of:
             self._rename()
-        for slot in slots:
-            if slot not in refused and slot.pointer.op is not None:
-                self.rewriter.erase(slot.pointer.op)
+        pointers = [slot.pointer for slot in slots if slot not in refused]
+        for value in [*pointers, *self.defaults.values()]:
+            if value.op is not None and not value.users:
+                self.rewriter.erase(value.op)
         return refused
 
     def _merge_points(self, slot: Slot) -> set[Block]:
         """The iterated dominance frontier of the stores, as far as the slot is live."""
-        live = self._live_in(slot)
-        pending = [user.block for user in slot.pointer.users if _is_store(user, slot)]
-        pending = list(dict.fromkeys(pending))
+        self._require_plain_accesses(slot)
+        written = {user.block for user in slot.pointer.users if _is_store(user, slot)}
+        pending = [block for block in written if self._frontiers[block]]
+        live = _live_in(slot, written) if pending else set()
         found: set[Block] = set()
-        while live and pending:
+        while pending:
             new = (self._frontiers[pending.pop()] & live) - found
             found |= new
             pending += new
@@ -87,30 +89,14 @@ class _Promotion:
             raise NotApplicable("its value would have to pass through an unknown branch")
         return found
 
-    def _live_in(self, slot: Slot) -> set[Block]:
-        """The blocks from whose start a load may be reached before any store."""
+    def _require_plain_accesses(self, slot: Slot) -> None:
         if is_graph(self.region):
             raise NotApplicable("the ops of its region run in no known order")
-        first: dict[Block, Operation] = {}
-        written = {slot.pointer.block}
         for user in slot.pointer.users:
-            access = access_of(user, slot)
-            if access is None:
+            if access_of(user, slot) is None:
                 raise NotApplicable(f"'{user.name}' needs it in memory")
             if user.block.parent is not self.region:
                 raise NotApplicable(f"it is used inside '{user.block.region.op.name}'")
-            if access.stored is not None:
-                written.add(user.block)
-            if any(access) and (user.block not in first or user.is_before(first[user.block])):
-                first[user.block] = user
-        pending = [block for block, user in first.items() if not _is_store(user, slot)]
-        live = set(pending) - {slot.pointer.block}
-        pending = list(live)
-        while pending:
-            before = {branch.block for branch in pending.pop().users} - written - live
-            live |= before
-            pending += before
-        return live
 
     @cached_property
     def _frontiers(self) -> dict[Block, set[Block]]:
@@ -164,8 +150,7 @@ class _Promotion:
 
     def _default(self, slot: Slot) -> Value:
         if slot not in self.defaults:
-            assert slot.pointer.op is not None
-            self.rewriter.before(slot.pointer.op)
+            self.rewriter.at_start(slot.pointer.block).loc = slot.pointer.loc
             self.defaults[slot] = self.rewriter.value(slot.default, result=slot.type)
         return self.defaults[slot]
 
@@ -173,3 +158,20 @@ class _Promotion:
 def _is_store(user: Operation, slot: Slot) -> bool:
     access = access_of(user, slot)
     return access is not None and access.stored is not None
+
+
+def _live_in(slot: Slot, written: set[Block]) -> set[Block]:
+    """The blocks from whose start a load may be reached before any store."""
+    first: dict[Block, Operation] = {}
+    for user in slot.pointer.users:
+        is_first = user.block not in first or user.is_before(first[user.block])
+        if is_first and any(access_of(user, slot) or ()):
+            first[user.block] = user
+    home = {slot.pointer.block}
+    live = {block for block, user in first.items() if not _is_store(user, slot)} - home
+    pending = list(live)
+    while pending:
+        before = {branch.block for branch in pending.pop().users} - written - home - live
+        live |= before
+        pending += before
+    return live

@@ -10,6 +10,7 @@ from pyopt.dialects.llvm.memory import AnnotatedAccess
 from pyopt.ir.core import Operation
 from pyopt.ir.definition import OpDef
 from pyopt.rewrite.context import NotApplicable
+from pyopt.transforms.cleanup.inlining.callee import Callee
 from pyopt.transforms.cleanup.inlining.legality import INLINABLE
 
 # Of a function's own attributes, those that say nothing about how its body runs.
@@ -21,19 +22,18 @@ _HARMLESS = frozenset(
 
 
 @INLINABLE.register(llvm.CALL)
-def call(op: llvm.CallOp, callee: llvm.FuncOp) -> OpDef[Any]:
-    if op.no_inline or callee.no_inline:
+def call(op: llvm.CallOp, callee: Callee) -> OpDef[Any]:
+    attrs = callee.function.attrs
+    if op.no_inline or "no_inline" in attrs:
         raise NotApplicable("it is marked no_inline")
     if op.var_callee_type or op.bundle_operands:
         raise NotApplicable("it has variadic arguments or operand bundles")
     caller = op.enclosing(llvm.FuncOp)
-    for name in sorted(callee.definition.schema.inherent - _HARMLESS):
-        if name in callee.attrs and (
-            not caller or caller.attrs.get(name) is not callee.attrs[name]
-        ):
+    for name in sorted(attrs.keys() & llvm.FUNC.schema.inherent - _HARMLESS):
+        if caller is None or caller.attrs.get(name) is not attrs[name]:
             raise NotApplicable(f"the caller lacks the callee's '{name}'")
-    for inner in filter(_needs_own_frame, callee.body.walk()):
-        raise NotApplicable(f"'{inner.name}' in the callee depends on the function that it is in")
+    if bound := callee.ops_where(_needs_own_frame):
+        raise NotApplicable(f"'{bound[0].name}' depends on the function that it is in")
     return llvm.BR
 
 
