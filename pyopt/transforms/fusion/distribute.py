@@ -20,6 +20,7 @@ from pyopt.ir.effects import is_pure
 from pyopt.rewrite.context import NotApplicable, NothingToDo
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.fusion.orderings import counts_upward, orderings, refuse_any
+from pyopt.transforms.loops.hints import copy_hints
 from pyopt.transforms.loops.ranges import range_builder
 
 # What goes to exactly one loop: an op of the body that is not pure, or one of the `iter_args`.
@@ -39,8 +40,7 @@ def distribute(loop: SequentialLoop, rewriter: Rewriter) -> list[SequentialLoop]
         carried = [k for k, value in enumerate(loop.iter_args) if value in needed]
         rewriter.before(loop)
         part = ranges.create(loop.loop_range, [loop.inits[k] for k in carried])
-        for name, attr in loop.discardable_attrs().items():
-            part.set_attr(name, attr)
+        copy_hints(loop, part)
         mapping = dict(zip([loop.iter_args[k] for k in carried], part.iter_args))
         mapping[loop.induction_var] = part.induction_var
         rewriter.before(part.body.terminator)

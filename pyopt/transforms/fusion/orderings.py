@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from pyopt.analysis.aliasing import Aliasing
 from pyopt.analysis.iterations import compares_as_signed
 from pyopt.analysis.polyhedral import Dependence, Dependences, Statement
 from pyopt.analysis.polyhedral.dependences import Cause
-from pyopt.analysis.polyhedral.legality import DependenceInTheWay
+from pyopt.analysis.polyhedral.legality import require_none
 from pyopt.dialects.common.loops import BoundedLoop
 from pyopt.ir.core import Operation
-from pyopt.rewrite.context import NO_ALIAS, allowed_by
 from pyopt.transforms.fusion.motion import may_not_return
 
 
@@ -45,15 +43,7 @@ def _stays_in_order(found: Dependence, dependences: Dependences) -> bool:
 
 
 def refuse_any(reversed_parts: Iterable[Dependence | None], dependences: Dependences) -> None:
-    violations = [*filter(None, reversed_parts)]
-    sure = [found for found in violations if found.cause is not Cause.OVERLAP]
-    if sure:
-        raise DependenceInTheWay(min(sure, key=lambda found: found.cause.value), "", False)
-    if violations:
-        hopeful = Aliasing(dependences.context.assuming(NO_ALIAS))
-        pairs = [[access.base for access in found.accesses] for found in violations]
-        would_do = not any(hopeful.may_alias(*pair) for pair in pairs)
-        raise DependenceInTheWay(violations[0], allowed_by(NO_ALIAS) * would_do, True)
+    require_none([*filter(None, reversed_parts)], dependences)
 
 
 def counts_upward(loop: BoundedLoop, dependences: Dependences) -> bool:

@@ -9,6 +9,7 @@ for %j = 0 to 10 { load %a[%j] }      ->      store %private[0]
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from math import inf, prod
 from typing import Final, NamedTuple
 
@@ -25,6 +26,7 @@ from pyopt.transforms.fusion.affine import buffers
 from pyopt.transforms.fusion.affine.cost import additional_compute
 from pyopt.transforms.fusion.affine.legality import NewOrder
 from pyopt.transforms.fusion.affine.slices import Host, Slice
+from pyopt.transforms.fusion.merge import fuse, have_same_ranges
 from pyopt.transforms.fusion.motion import Motion
 from pyopt.transforms.fusion.orderings import orderings, statements_in
 
@@ -75,7 +77,30 @@ def fuse_sibling(
     place = Motion(rewriter.context).meeting_point(*_in_order(source, destination))
     with isl_budget():
         plan = _Pair(source, destination, options, rewriter.context).as_sibling(shared)
+    body = plan.slice.host.loops[-1].body
+    own = [op for op in body.ops if isinstance(op, affine.ForOp) and op.iter_args]
     _carry_out(plan, place, options, rewriter)
+    added = [op for op in body.ops if isinstance(op, affine.ForOp) and op.iter_args]
+    if options.maximal and len(own) == 1 and len(added) == 2:
+        with suppress(NotApplicable):
+            _fuse_reductions(added[0], added[1], own[0], rewriter)
+
+
+def _fuse_reductions(
+    first: affine.ForOp, second: affine.ForOp, own: affine.ForOp, rewriter: Rewriter
+) -> None:
+    """The values that the destination's `own` loop carries come first, as in MLIR."""
+    count = 0 if own is first else len(first.results)
+    fuse(first, second, rewriter)
+
+    def rotated(values: list[Value]) -> list[Value]:
+        return [*values[count:], *values[:count]]
+
+    first.set_inits(rotated(first.inits))
+    first.set_results(rotated(first.results))
+    first.body.set_arguments([first.induction_var, *rotated(first.iter_args)])
+    rewriter.set_operands(first.body.terminator, rotated(first.yielded))
+    rewriter.notify_modified(first)
 
 
 def _in_order(a: Operation, b: Operation) -> tuple[Operation, Operation]:
@@ -129,7 +154,9 @@ class _Pair:
             order.require_same_values(keeps, live)
             return _Plan(order.slice, keeps, privates)
 
-        return self._best(anchors, consumers, self._whole_loops(lambda _: False), plan)
+        return self._best(
+            anchors, _common_loops(consumers), self._whole_loops(lambda _: False), plan
+        )
 
     def as_sibling(self, shared: Value) -> _Plan:
         if self.across:
@@ -143,18 +170,23 @@ class _Pair:
             order.require_same_values(False, {a.base for s in self.sliced for a in s.accesses})
             return _Plan(order.slice)
 
-        consumers = [theirs.statement for _, theirs in anchors]
-        return self._best(anchors, consumers, self._whole_loops(self._is_sequential), plan)
+        loops = _common_loops([theirs.statement for _, theirs in anchors])
+        reductions = [loop for loop in self.source.find(affine.ForOp) if loop.iter_args]
+        if loops[1:] and loops[-1].iter_args:
+            context = self.dependences.context
+            if any(have_same_ranges(loop, loops[-1], context) for loop in reductions):
+                loops.pop()  # two reductions run side by side, not one inside the other
+        return self._best(anchors, loops, self._whole_loops(self._is_sequential), plan)
 
     def _best(
         self,
         anchors: Sequence[tuple[Access, Access]],
-        consumers: Sequence[Statement],
+        loops: Sequence[affine.ForOp],
         whole: set[Operation],
         plan: Callable[[NewOrder], _Plan],
     ) -> _Plan:
         """The reason for a refusal is that of the outermost depth, which asks the least."""
-        loops, model = _common_loops(consumers), self.dependences.model
+        model = self.dependences.model
         reasons = {len(loops) + 1: NotApplicable("the two nests share no affine access")}
         slices: list[Slice] = []
         for depth in range(len(loops), 0, -1):
