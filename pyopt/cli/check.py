@@ -118,6 +118,6 @@ def main(
         if not as_json:
             write_output("-", encode(verdict.report(files) + "\n"))
     if as_json:
-        text = {"functions": [verdict.as_json(files) for verdict in verdicts]}
-        click.echo(json.dumps(text, indent=2))
+        summary = {"functions": [verdict.as_json(files) for verdict in verdicts]}
+        write_output("-", encode(json.dumps(summary, indent=2) + "\n"))
     return exit_status(verdicts, require)

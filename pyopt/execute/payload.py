@@ -12,10 +12,12 @@ from pyopt.ir.diagnostics import Diagnostic
 from pyopt.syntax.lexer import Source
 
 _SCRIPT: Final = r'"?transform\.(?:named_sequence|sequence|with_pdl_patterns)\b"?'
-# An op continues on the next line if that line cannot start an op.
+_RESULTS: Final = r"%[\w$.:,% -]+=\s*"
+# The start of an op, a block, an alias or the file's metadata. Any other line goes on the last.
+_START: Final = rf"""{_RESULTS}|[\^"]|\w+\.\w|(?:module|func|return)\b|[#!][\w$.]+\s*=|{{-#|\Z"""
 _PIECES: Final = re.compile(
-    rf"""(?P<script>(?<![\w.$@%#!]){_SCRIPT})|"(?:[^"\\\n]|\\.)*"|//[^\n]*"""
-    r"|(?P<opens>[({])|(?P<closes>[)}])|(?P<ends>\n(?!\s*(?:[{(:]|->|attributes\b)))"
+    rf"""(?P<script>(?:{_RESULTS})?(?<![\w.$@%#!]){_SCRIPT})|"(?:[^"\\\n]|\\.)*"|//[^\n]*"""
+    rf"|(?P<opens>[({{])|(?P<closes>[)}}])|(?P<ends>\n(?=\s*(?:{_START})))"
 )
 
 

@@ -275,3 +275,16 @@ def test_a_function_cannot_free_an_array_of_pythons():
     }"""
     a = np.arange(401, dtype="f")[1:]
     assert pyopt.compile(pyopt.parse(source)).grow(a).tolist()[:400] == a.tolist()
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+@pytest.mark.parametrize("flags", [[], ["-e", "main"]])
+def test_a_full_disk_is_a_plain_error(flags):
+    source = 'func.func @main() {\n  vector.print str "a"\n  return\n}'
+    command = [sys.executable, "-c", "from pyopt.cli.run import main; main()", "-", "--native"]
+    with open("/dev/full", "w") as full:
+        ran = subprocess.run(
+            command + flags, input=source, stdout=full, stderr=subprocess.PIPE, text=True
+        )
+    assert ran.returncode == 1
+    assert re.fullmatch("pyopt-run: error: .*No space left on device\n", ran.stderr)

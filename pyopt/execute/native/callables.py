@@ -21,7 +21,7 @@ from pyopt.execute.interpreter.values import Grid, Scalar, as_int, row_major, wr
 from pyopt.execute.native.descriptors import Descriptor, free
 from pyopt.execute.native.library import FailedAssertion, Library, Options
 from pyopt.execute.native.runtime import Runtime
-from pyopt.ir.core import BlockArgument, Operation
+from pyopt.ir.core import Operation
 from pyopt.ir.interfaces import FunctionLike
 from pyopt.ir.numbers import bool_attr
 from pyopt.ir.symbols import visibility
@@ -82,7 +82,7 @@ class CompiledFunction:
         self._type = function.function_type
         self._library = library
         arguments = function.body.entry.args
-        self._written = [_may_write(function, argument) for argument in arguments]
+        self._written = [_may_write(function, a.index) for a in arguments]
         self._exclusive = [_NO_ALIAS in function.attrs_of_argument(a.index) for a in arguments]
 
     def __repr__(self) -> str:
@@ -169,10 +169,11 @@ class _Allocation:
     """Owns memory from `malloc`, which is freed when this object is collected."""
 
 
-def _may_write(function: FunctionLike, argument: BlockArgument) -> bool:
+def _may_write(function: FunctionLike, position: int) -> bool:
+    argument = function.body.entry.args[position]
     if isinstance(argument.type, MemRefType):
         return is_written(argument)
-    return function.attrs_of_argument(argument.index).get("bufferization.writable") is bool_attr(
+    return function.attrs_of_argument(position).get("bufferization.writable") is bool_attr(
         True
     )
 

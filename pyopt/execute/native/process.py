@@ -91,11 +91,13 @@ def _serve(
             signal.setitimer(signal.ITIMER_PROF, max(seconds, 1e-6))
         reply: tuple[object, Exception | None]
         try:
-            reply = work(), None
+            try:
+                reply = work(), None
+            finally:
+                flush()
         except Exception as failure:
             reply = None, failure
         signal.setitimer(signal.ITIMER_PROF, 0)
-        flush()
         with open(answer, "wb") as stream:
             pickle.dump(reply, stream)
         os._exit(0)

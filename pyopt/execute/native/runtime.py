@@ -8,6 +8,7 @@ import re
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from ctypes import c_char_p, c_double, c_float, c_int64, c_uint16, c_uint64, c_void_p
 from functools import partial
 from math import copysign, isnan
@@ -121,8 +122,10 @@ def _metadata(descriptor: Descriptor) -> str:
 def _write(text: str) -> None:
     """Flushes C's output first to keep the order, and Python's after in case of a crash."""
     LIBC.fflush(None)
-    sys.stdout.write(text)
-    sys.stdout.flush()
+    # A callback cannot raise. The text stays in the buffer, so the next flush fails too.
+    with suppress(OSError):
+        sys.stdout.write(text)
+        sys.stdout.flush()
 
 
 def _print_flops(flops: float) -> None:
