@@ -37,7 +37,7 @@ class Command(click.Command):
             name.lstrip("-"): option
             for option in self.get_params(ctx)
             if isinstance(option, click.Option)
-            for name in option.opts
+            for name in option.opts + option.secondary_opts
         }
         normal: list[str] = []
         remaining = iter(expand_response_files(args, only_first=not self.reads_response_files))
@@ -85,7 +85,7 @@ def _for_click(flag: str, option: click.Option, value: str | None, remaining: An
     if option.is_flag:
         if value is None or click.BOOL.convert(value, option, None):
             return [flag]
-        return option.secondary_opts[:1]
+        return (option.opts if flag in option.secondary_opts else option.secondary_opts)[:1]
     if value is None:
         implied = option.flag_value if isinstance(option.flag_value, str) else None
         value = next(remaining, None) if implied is None else implied

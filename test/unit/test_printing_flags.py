@@ -67,6 +67,10 @@ def test_the_output_repeats_the_marker_of_the_input():
     assert output == "module {\n}\n\n// NEXT\nmodule {\n}\n\n"
 
 
+def test_the_negative_flag_in_the_help_is_taken():
+    assert run_pyopt("--no-verify-each", text="").stdout == "module {\n}\n\n"
+
+
 def test_the_ir_is_dumped_after_a_failure_in_color():
     flags = "--cse", "--transform-interpreter", "--mlir-print-ir-after-failure", "--color"
     errors = run_pyopt(*flags, text="module {}").stderr
