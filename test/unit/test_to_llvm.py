@@ -125,6 +125,27 @@ def test_loop_hints_reach_the_branch():
     assert re.search(r"llvm.br .*\{loop_annotation = #loop_annotation, pyopt.loop_hints = ", text)
 
 
+@pytest.mark.parametrize(
+    ("header", "passes"),
+    [
+        ("affine.for %i = 0 to 8", "--affine-parallelize"),
+        ("scf.forall (%i) in (8)", "--scf-forall-to-for"),
+        ("scf.forall (%i) in (8)", "--scf-forall-to-parallel"),
+    ],
+)
+def test_loop_hints_survive_a_change_of_the_kind_of_loop(header, passes):
+    source = f"""func.func @f(%m: memref<8xf32>, %x: f32) {{
+      {header} {{
+        {"affine" if "affine" in header else "memref"}.store %x, %m[%i] : memref<8xf32>
+      }} {{pyopt.loop_hints = {{ii.count = 2}}}}
+      return
+    }}"""
+    changed = print_op(transformed(source, passes))
+    assert header.split()[0] + " " not in changed
+    lowered = print_op(transformed(changed, "--lower-to-llvm"))
+    assert len(re.findall(r"llvm.br .*ii.count = 2", lowered)) == 1
+
+
 def test_the_width_of_index_follows_the_data_layout():
     source = """module attributes {dlti.dl_spec = #dlti.dl_spec<index = 32 : i64>} {
       func.func private @f(index)

@@ -117,9 +117,11 @@ def lower_parallel(loop: affine.ParallelOp, b: Rewriter) -> Replacement:
         b.replace(end, b.before(end).create(scf.REDUCE, end.operands, reductions=regions))
     lowers, uppers = zip(*bounds)
     body = loop.region.take()
-    return b.create(
+    new = b.create(
         scf.PARALLEL, lowers, uppers, steps, inits, values=loop.result_types, region=body
     )
+    copy_hints(loop, new)
+    return new
 
 
 def _combiner(b: Rewriter, combine: OpDef[Any], type: Type) -> Region:

@@ -11,6 +11,7 @@ from pyopt.dialects.scf.tensors import insert_in_sequence, inserts_into
 from pyopt.ir.core import Value
 from pyopt.rewrite.context import NotApplicable
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.loops.hints import copy_hints
 
 
 def forall_to_for(loop: ForallOp, rewriter: Rewriter) -> list[ForOp]:
@@ -34,6 +35,7 @@ def _replace_by_nest(loop: CountedLoop, rewriter: Rewriter, inits: Sequence[Valu
     nest: list[ForOp] = []
     for range in build_ranges(loop.ranges, rewriter.before(loop)):
         nest.append(make_for(rewriter, range, inits))
+        copy_hints(loop, nest[-1])
         inits = nest[-1].iter_args
         rewriter.at_end(nest[-1].body)
     results = rewriter.inline_body(loop.region, [*[level.induction_var for level in nest], *inits])
@@ -54,6 +56,7 @@ def forall_to_parallel(loop: ForallOp, rewriter: Rewriter) -> ParallelOp:
         raise NotApplicable("a step is not positive")
     parallel = make_parallel(rewriter, build_ranges(loop.ranges, rewriter.before(loop)))
     parallel.set_attr("mapping", loop.mapping)
+    copy_hints(loop, parallel)
     rewriter.at_end(parallel.body).inline_body(loop.region, parallel.induction_vars)
     rewriter.create(REDUCE)
     rewriter.erase(loop)
