@@ -202,6 +202,12 @@ class DenseResourceAttr(ElementsAttr):
     def get(type: ShapedType, resource: Resource) -> DenseResourceAttr:
         return intern_weakly(DenseResourceAttr, type, resource)
 
+    def as_dense(self) -> DenseElementsAttr | None:
+        """None if the blob is missing, as an elided one is, or does not fill the type."""
+        data = bytes.fromhex(self.resource.text.strip('"')[2:])[4:]  # after the alignment
+        is_filled = len(data) == element_bytes(self.type.element) * self.type.size
+        return DenseElementsAttr.of_bytes(self.type, data) if is_filled else None
+
     def format_untyped(self) -> str:
         return f"dense_resource<{format_name(self.resource.name)}>"
 

@@ -35,3 +35,10 @@ SCRIPTS = {
 def test_ops_that_pyopt_lacks_are_skipped(script, is_first):
     text = f"{script}\n{PROGRAM}" if is_first else PROGRAM + script
     assert pyopt.run(load_payload(Source(text + RESOURCES)), "main") == [[7]]
+
+
+def test_the_data_of_a_resource_is_compared():
+    before, after = [pyopt.parse(PROGRAM + r) for r in (RESOURCES, RESOURCES.replace("07", "08"))]
+    assert [verdict.kind for verdict in pyopt.check(before, after)] == ["counterexample"]
+    with pytest.raises(pyopt.DiagnosticError, match="data is missing"):
+        pyopt.run(pyopt.parse(PROGRAM), "main")

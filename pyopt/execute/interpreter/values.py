@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING, Final, TypeAlias, TypeVar, cast
 from pyopt.execute.interpreter.stops import PoisonUsed, Unsupported
 from pyopt.execute.interpreter.terms import Int, Term
 from pyopt.ir.attributes import Attribute
-from pyopt.ir.elements import DenseElementsAttr, SparseElementsAttr
+from pyopt.ir.elements import DenseElementsAttr, DenseResourceAttr, SparseElementsAttr
 from pyopt.ir.interfaces import FunctionLike
 from pyopt.ir.numbers import FloatAttr, IntegerAttr, raw_scalar
 from pyopt.ir.twos_complement import to_signed
@@ -216,7 +216,7 @@ def constant(attr: Attribute) -> int | Grid:
         return to_signed(attr.value, attr.type.width)
     if isinstance(attr, FloatAttr):
         return raw_scalar(attr)
-    if not isinstance(attr, (DenseElementsAttr, SparseElementsAttr)):
+    if not isinstance(attr, (DenseElementsAttr, DenseResourceAttr, SparseElementsAttr)):
         raise Unsupported(f"the constant {attr}")
     checked_size(shape_of(attr.type))
     cells, default = constant_cells(attr)
@@ -228,6 +228,10 @@ def constant(attr: Attribute) -> int | Grid:
 
 def constant_cells(attr: Attribute) -> tuple[dict[int, Scalar], Scalar]:
     """A shaped constant as some scalars by row-major index, and the scalar everywhere else."""
+    if isinstance(attr, DenseResourceAttr):
+        if (dense := attr.as_dense()) is None:
+            raise Unsupported(f"the constant {attr}, whose data is missing or of another size")
+        attr = dense
     if isinstance(attr, DenseElementsAttr):
         element, stored = attr.type.element, attr.scalars()
         if isinstance(element, ComplexType):

@@ -173,9 +173,7 @@ def _may_write(function: FunctionLike, position: int) -> bool:
     argument = function.body.entry.args[position]
     if isinstance(argument.type, MemRefType):
         return is_written(argument)
-    return function.attrs_of_argument(position).get("bufferization.writable") is bool_attr(
-        True
-    )
+    return function.attrs_of_argument(position).get("bufferization.writable") is bool_attr(True)
 
 
 def _describe(array: Array, type: ShapedType, is_written: bool) -> Descriptor:

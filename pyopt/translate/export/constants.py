@@ -82,10 +82,9 @@ def constant(attr: Attribute, type: Type, show: TypeWriter) -> str:
 def _as_dense(attr: ElementsAttr) -> DenseElementsAttr:
     size = element_bytes(attr.type.element)
     if isinstance(attr, DenseResourceAttr):
-        data = bytes.fromhex(attr.resource.text.strip('"')[2:])[4:]  # after the alignment
-        if len(data) != size * attr.type.size:
+        if (dense := attr.as_dense()) is None:
             raise Untranslatable(f"the resource '{attr.resource.name}' does not fill '{attr.type}'")
-        return DenseElementsAttr.of_bytes(attr.type, data)
+        return dense
     if isinstance(attr, SparseElementsAttr) and isinstance(attr.values, DenseElementsAttr):
         filled, rank = bytearray(size * attr.type.size), attr.type.rank
         indices = [index.value for index in attr.indices.elements()]  # type: ignore[attr-defined]
