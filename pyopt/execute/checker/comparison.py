@@ -1,4 +1,4 @@
-"""Runs a function before and after a rewrite on one input, and says how that went."""
+"""Runs a function before and after a rewrite on one input, and classifies the result."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ from pyopt.ir.types import FunctionType, VectorType, element_type
 _SLOWDOWN: Final = 16
 _SPARE_STEPS: Final = 20_000
 
-# The seeds of what uninitialized memory holds in the runs that do not take it for poison.
+# The seeds of what uninitialized memory holds in the runs that do not treat it as poison.
 _FILLINGS: Final = (0, 2, 3, 7)
 
 WITHIN_ROUNDING: Final = "up to rounding that BEFORE leaves open"
@@ -45,7 +45,7 @@ class Finding(Enum):
     DIFFERENT = auto()
     UNDEFINED = auto()  # BEFORE was, or an assumption is broken, so the input does not count
     TOO_LONG = auto()  # for BEFORE, so the input does not count
-    UNCLEAR = auto()  # the input counts, but there is no telling
+    UNCLEAR = auto()  # the input counts, but the runs cannot be compared
 
 
 class Trial(NamedTuple):
@@ -133,9 +133,9 @@ class Comparison:
             finding = Finding.UNDEFINED if before.is_undefined else finding
             return Trial(finding, before.stop.located(), inputs, before)
         after = execute(self.after, inputs, budget_after(before, budget.deadline))
-        return Trial(*self._judge(inputs, before, after, budget), inputs, before, after)
+        return Trial(*self._classify(inputs, before, after, budget), inputs, before, after)
 
-    def _judge(
+    def _classify(
         self, inputs: Inputs, before: Outcome, after: Outcome, budget: Budget
     ) -> tuple[Finding, str]:
         if isinstance(after.stop, RuledOut):
@@ -146,21 +146,25 @@ class Comparison:
         if first is not None and self.has_floats and first.place != RACE:
             rounding = Rounding(self.before, self.after, inputs, budget)
             difference = rounding.real_difference(before, after)
-        doubt = self._doubt(inputs, before, after, difference is not None, budget)
-        if clock() > budget.deadline and (doubt or difference is not first or not after.has_ended):
+        revised = self._finding_under_nondeterminism(
+            inputs, before, after, difference is not None, budget
+        )
+        if clock() > budget.deadline and (
+            revised or difference is not first or not after.has_ended
+        ):
             return Finding.TOO_LONG, OUT_OF_TIME
-        if doubt is not None:
-            return doubt
+        if revised is not None:
+            return revised
         if difference is not None:
             return Finding.DIFFERENT, describe(difference, after)
         if after.stop is not None and not after.has_ended and first is None:
             return Finding.UNCLEAR, f"where BEFORE ends, AFTER does not: {after.stop.located()}"
         return Finding.SAME, WITHIN_ROUNDING if first else ""
 
-    def _doubt(
+    def _finding_under_nondeterminism(
         self, inputs: Inputs, before: Outcome, after: Outcome, differ: bool, budget: Budget
     ) -> tuple[Finding, str] | None:
-        """What is left of the finding if MLIR's open choices are made in another way."""
+        """Revises the finding if it depends on iteration order or on uninitialized memory."""
         if (
             differ
             and before.depends_on_order
@@ -179,7 +183,7 @@ class Comparison:
             if all(run.has_ended and not first_difference(before, run) for run in filled):
                 return Finding.SAME, ""
         if not differ and before.may_use_uninitialized and after.has_ended:
-            place = self._lost_despite_uninitialized(inputs, budget)
+            place = self._difference_despite_uninitialized(inputs, budget)
             if place:
                 return (
                     Finding.UNCLEAR,
@@ -201,7 +205,7 @@ class Comparison:
         rounding = Rounding(self.before, program, inputs, budget)
         return not self.has_floats or rounding.real_difference(before, again) is not None
 
-    def _lost_despite_uninitialized(self, inputs: Inputs, budget: Budget) -> str:
+    def _difference_despite_uninitialized(self, inputs: Inputs, budget: Budget) -> str:
         """A place where AFTER differs, and which uninitialized memory does not seem to affect."""
         first, *others = runs = [execute(self.before, inputs, budget, filling=n) for n in _FILLINGS]
         if not all(run.has_ended for run in runs):

@@ -78,7 +78,7 @@ class Pairs:
         self.decided: dict[str, Verdict] = {}
 
     def has_changed(self, name: str, with_callees: bool) -> bool:
-        """Whether the function, a global that it reaches, or the data layout is another."""
+        """Whether the function, a global that it reaches, or the data layout has changed."""
         pair = self.comparisons[name]
         return self._keys(pair.before, with_callees) != self._keys(pair.after, with_callees)
 
@@ -110,7 +110,7 @@ class Pairs:
             yield verdict
 
     def _entries(self, name: str) -> list[str]:
-        """The functions that alone reach a private one, to which a rewrite may specialize it."""
+        """The entry points that call a private function. A rewrite may specialize it for them."""
         if name not in self._only_called:
             return []
         function = self.comparisons[name].before.function

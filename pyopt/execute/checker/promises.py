@@ -41,7 +41,7 @@ def obstacle_to_comparing(comparison: Comparison) -> str:
                 name = format_symbol(callee.sym_name.value)
                 return f"the type of the external function {name} has changed"
     for callee in after.reached:
-        if _stands_for_an_op(callee, before):
+        if _is_library_call_for_an_op(callee, before):
             return f"AFTER calls the library function {format_symbol(symbol_name(callee) or '')}"
     return ""
 
@@ -57,7 +57,7 @@ def _takes_the_same(before: FunctionLike, after: FunctionLike) -> bool:
     return old == new
 
 
-def _stands_for_an_op(callee: Operation, before: Program) -> bool:
+def _is_library_call_for_an_op(callee: Operation, before: Program) -> bool:
     """Whether a lowering has declared it, as it does for `vector.print` or `math.tanh`."""
     if not (isinstance(callee, FunctionLike) and callee.is_external) or is_allocator(callee):
         return False
@@ -66,7 +66,7 @@ def _stands_for_an_op(callee: Operation, before: Program) -> bool:
 
 
 def obstacle_to_proving(comparison: Comparison) -> str:
-    """What the provers do not follow, though runs on numbers do. Empty if there is none."""
+    """Why only concrete runs, and no proof, can check this pair. Empty if there is none."""
     before, after = comparison.before, comparison.after
     if comparison.is_scalable:
         return f"scalable vectors run only with a vscale of {VSCALE}"
@@ -87,7 +87,7 @@ def obstacle_to_proving(comparison: Comparison) -> str:
 
 
 def _promises(program: Program) -> set[tuple[str, object, str, object]]:
-    """Every attribute of the llvm dialect on an argument or a result is taken to be one."""
+    """The `llvm.*` attributes of arguments and results, which all count as promises."""
     found: set[tuple[str, object, str, object]] = set()
     for function in program.reached:
         if isinstance(function, FunctionLike):

@@ -1,9 +1,10 @@
-"""Tells the differences that BEFORE allows from those that it does not.
+"""Separates real differences from the floating-point rounding differences that BEFORE allows.
 
-MLIR leaves the last bits of some floats open: under `fastmath`, in a reduction of no fixed order,
-and from a C library. A second run of BEFORE marks each value that depends on such a float. A
-difference in an unmarked value is real. One in a marked value is real only if it is far larger than
-what comes of moving every rounded result, in both versions, by a few units in the last place.
+MLIR leaves the last bits of some floats unspecified (*open*): under `fastmath`, in a reduction of
+no fixed order, and from a C library. A second run of BEFORE marks each value that depends on such a
+float. A difference in an unmarked value is real. One in a marked value is real only if it is far
+larger than what comes of moving every rounded result, in both versions, by a few units in the last
+place.
 """
 
 from __future__ import annotations
@@ -41,7 +42,9 @@ class _Marking(Concrete):
     def __init__(self, program: Program, inputs: Inputs) -> None:
         super().__init__(program, inputs)
         self.has_marked = False
-        self.is_steered = False  # whether a branch or an index was open, so that anything may be
+        self.affects_control_flow = (
+            False  # whether a branch or an index was open, so that anything may be
+        )
         self.is_unbounded = False  # whether an open value can be far off: it overflowed, say
 
     def apply(self, rule: Rule, operands: Sequence[Int]) -> Int:
@@ -64,7 +67,7 @@ class _MarkingMachine(Machine):
 
     def number(self, value: Value | int, role: str = "an index") -> Int:
         number = super().number(value, role)
-        self.domain.is_steered |= isinstance(number, Open)
+        self.domain.affects_control_flow |= isinstance(number, Open)
         return number
 
 
@@ -98,7 +101,7 @@ class Rounding(NamedTuple):
         doubtful: list[Difference] = []
         for found in _all_differences(marked, after):
             is_open = found.scalars is not None and isinstance(found.scalars[0], Open)
-            if not (is_open or marking.is_steered):
+            if not (is_open or marking.affects_control_flow):
                 return found
             doubtful.append(found)
         if marking.is_unbounded or not doubtful:
@@ -173,7 +176,7 @@ def _is_extreme(bits: int, type: Type) -> bool:
 
 
 def _moved(bits: int, places: int, format: FloatFormat) -> int:
-    """So many representable numbers further up."""
+    """The float that is `places` ulps greater."""
     if not format.is_finite(bits) or format.stored_one or not format.sign_bit:
         return bits
     magnitude = bits & format.magnitude_mask

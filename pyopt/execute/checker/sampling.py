@@ -52,7 +52,7 @@ class Sampler:
         self.random = Random(seed)
         self.constants = sorted(constants_in(comparison.ops) | {1, 2})
         self.sizes = [c for c in self.constants if 0 < c <= _LARGEST_SIZE] or [1]
-        self.minds_alignment = any(map(_speaks_of_alignment, comparison.ops))
+        self.uses_alignment = any(map(_has_alignment, comparison.ops))
         # The input that is being chosen.
         self.style = PLAIN
         self.numbers: list[int] = []
@@ -142,7 +142,7 @@ class Sampler:
     # Arrays
 
     def _seed(self) -> int:
-        """Below `EXTREME`, it is never a wild one."""
+        """Only the `EXTREME` style gets a seed that gives extreme values (see `noise.is_wild`)."""
         seed = self.random.randrange(1, 1000)
         return seed if self.style == EXTREME else seed * 2
 
@@ -168,7 +168,7 @@ class Sampler:
             alias = self._alias(window, type, store.element)
             if alias is not None:
                 return alias
-        if self.style != PLAIN and self.minds_alignment and self.random.random() < 0.5:
+        if self.style != PLAIN and self.uses_alignment and self.random.random() < 0.5:
             window = window._replace(offset=window.offset + 1)
             store.shape = (window.end * lanes_of(type.element),)
         self.buffers[window.buffer] = self._filled(store)
@@ -195,7 +195,7 @@ class Sampler:
         return None if misfit(window, type, store) else window
 
 
-def _speaks_of_alignment(op: Operation) -> bool:
+def _has_alignment(op: Operation) -> bool:
     if isinstance(op, FunctionLike):
         return "llvm.align" in str(op.arg_attrs)
     return "alignment" in op.attrs and bool(op.operands)

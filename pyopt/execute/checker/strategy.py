@@ -32,7 +32,7 @@ from pyopt.ir.core import Operation
 from pyopt.ir.interfaces import BranchLike, DestinationStyle, LoopLike
 from pyopt.ir.types import MemRefType, TensorType
 
-_SECONDS_TO_SHRINK: Final = 2.0
+_SECONDS_TO_SHRINK: Final = 1.0
 
 
 class Effort(NamedTuple):
@@ -93,7 +93,8 @@ class _Search:
         for stage in stages:
             if trials.counterexample is None and stage():
                 return self._verdict(PROVED)
-        if trials.counterexample is None and trials.agreed and not self.iterations:
+        wants_more = trials.agreed and not (self.iterations or trials.differ_in_rounding)
+        if trials.counterexample is None and wants_more:
             trials.sample(
                 samples, Budget(STEPS_OF_A_SHORT_RUN, self._after(0.3), is_impatient=True)
             )
@@ -129,7 +130,10 @@ class _Search:
         return self.may_prove and self.has_loops and self.trials.first.keys() != {Finding.UNDEFINED}
 
     def _prove_by_induction(self) -> bool:
-        if not self._may_prove_for_all_sizes():
+        is_structured = any(
+            isinstance(op, (LoopLike, DestinationStyle)) for op in self.comparison.ops
+        )
+        if not (is_structured and self._may_prove_for_all_sizes()):
             return False
         from pyopt.execute.checker.symbolic.proof import prove_by_induction
 

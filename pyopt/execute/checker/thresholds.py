@@ -28,14 +28,14 @@ def thresholds(comparison: Comparison) -> list[int]:
         _integers(comparison) or any(isinstance(t, ShapedType) and not t.is_static for t in types)
     ):
         return []
-    steering = _steering(comparison.ops)
-    if not any(isinstance(op, (LoopLike, BranchLike)) for op in steering):
+    control_ops = _control_flow_slice(comparison.ops)
+    if not any(isinstance(op, (LoopLike, BranchLike)) for op in control_ops):
         return []
-    numbers = {abs(number) for number in constants_in(steering)}
+    numbers = {abs(number) for number in constants_in(control_ops)}
     return sorted([number for number in numbers if _SMALLEST <= number <= _LARGEST])
 
 
-def _steering(ops: Sequence[Operation]) -> list[Operation]:
+def _control_flow_slice(ops: Sequence[Operation]) -> list[Operation]:
     """Loops, branches, and the ops that make their integer operands."""
     found = {
         op: None

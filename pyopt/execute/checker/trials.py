@@ -1,4 +1,4 @@
-"""Runs both versions on one input after another, and keeps count of how that went."""
+"""Runs both versions on one input after another, and tallies the findings."""
 
 from __future__ import annotations
 
@@ -37,7 +37,9 @@ class Trials:
         self.agreed = 0
         self.has_run_natively = False
         self.differ_in_rounding = False
-        self.are_exact = True  # whether each agreement holds however MLIR's open choices are made
+        self.are_exact = (
+            True  # whether each agreement holds for any choice that MLIR leaves unspecified
+        )
         self.repeated: set[Operation] = set()  # the loops that ran twice
 
     @property

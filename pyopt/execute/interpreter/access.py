@@ -133,7 +133,7 @@ def points(machine: Machine, sizes: Sequence[Int]) -> Iterator[list[Int]]:
 
 
 def known_shape(machine: Machine, sizes: Sequence[Int]) -> Shape:
-    """A tensor needs real sizes, so one that is a term is counted out, like a loop."""
+    """A tensor needs real sizes, so a symbolic one is enumerated, like a trip count."""
     for size in sizes:
         machine.require(size >= 0, "a size is negative")
     return tuple([n if isinstance(n, int) else len(list(machine.count(0, n))) for n in sizes])

@@ -48,7 +48,8 @@ class Budget(NamedTuple):
     """A step is one op, or one element of a vector op. `deadline` is by `clock`. `elements` limits
     the vectors and tensors that a run holds at one time.
 
-    An impatient run gives up as soon as a loop's first iteration shows that it will not finish.
+    A run that `is_impatient` gives up as soon as a loop's first iteration shows that it will not
+    finish.
     """
 
     steps: int = 10_000_000

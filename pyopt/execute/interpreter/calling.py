@@ -28,7 +28,7 @@ NO_ALIAS_ATTRIBUTE: Final = "llvm.noalias"
 def with_promises(
     function: FunctionLike, arguments: Sequence[Datum], machine: Machine
 ) -> tuple[list[Datum], list[Watcher]]:
-    """The arguments as the callee gets them, and what holds it to their attributes."""
+    """The arguments as the callee gets them, and the watchers that enforce their attributes."""
     passed: list[Datum] = list(arguments)
     watchers: list[Watcher] = []
     for position, view in enumerate(arguments if function.arg_attrs else ()):

@@ -44,7 +44,7 @@ class Race(NamedTuple):
 
 
 class AccessLog:
-    """Which parties have accessed each cell. Two of each kind are enough to find a conflict."""
+    """Which parties (iterations, or arguments) accessed each cell. Two of each kind suffice."""
 
     def __init__(self) -> None:
         self.cells: dict[Store, dict[Int, list[tuple[str, Hashable]]]] = {}

@@ -23,7 +23,7 @@ class Domain(ABC):
         self.program = program
         self.outside: dict[str, Store] = {}
         self.globals: dict[str, View] = {}
-        self.is_adverse = True  # whether external code does all that it may
+        self.is_adverse = True  # whether external code overwrites all that it can reach
         self.has_uninitialized = False  # whether the run has made any such memory
 
     @abstractmethod
@@ -55,11 +55,11 @@ class Domain(ABC):
         """External code writes to a store."""
 
     def holds(self, condition: Int) -> bool:
-        """Whether a condition holds without which the program is undefined."""
+        """Checks a condition whose failure is undefined behaviour."""
         return bool(condition)
 
     def assume(self, condition: Int) -> bool:
-        """Whether a condition holds without which the run is of no interest."""
+        """Checks a condition whose failure means that the input is skipped."""
         return bool(condition)
 
     def knows(self, condition: Int) -> bool:

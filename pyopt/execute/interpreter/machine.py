@@ -207,7 +207,7 @@ class Machine:
             self.checkpoint = min(self.steps + _STEPS_BETWEEN_CLOCKS, self.budget.steps)
 
     def paced(self, items: Iterable[T]) -> Iterator[T]:
-        """At a step each, so that even one huge op keeps to the budget."""
+        """Charges a step for each item, so that even one huge op keeps to the budget."""
         for item in items:
             self.spend(1)
             yield item
@@ -290,12 +290,12 @@ class Machine:
             if isinstance(goes_on, Term):
                 self.domain.note_iteration(iteration)
             elif iteration == 2 and self.budget.is_impatient:
-                self._foresee(lower, upper, step, self.steps - start)
+                self._give_up_if_too_long(lower, upper, step, self.steps - start)
             self.spend(1)
             yield lower
             lower, iteration = lower + step, iteration + 1
 
-    def _foresee(self, lower: Int, upper: Int, step: Int, cost: int) -> None:
+    def _give_up_if_too_long(self, lower: Int, upper: Int, step: Int, cost: int) -> None:
         if isinstance(lower, int) and isinstance(upper, int) and isinstance(step, int):
             # The first iteration of a triangular nest costs a few times the average.
             expected = trip_count(lower, upper, step) * max(cost // 3, 1)

@@ -97,7 +97,7 @@ class Difference(NamedTuple):
 
 
 def differences(before: Outcome, after: Outcome) -> Iterator[Difference]:
-    """Where `after` may not stand for `before`, which ran to its end, as far as `after` got."""
+    """Where `after` fails to refine `before`, a finished run, up to the point `after` reached."""
     candidates = _candidates(before, after)
     return (found for found in candidates if found.condition is not False)
 

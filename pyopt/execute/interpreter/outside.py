@@ -1,4 +1,4 @@
-"""What a run shows to the world outside: external calls, and the memory that they can reach."""
+"""A run's externally observable effects: external calls, and the memory that they can reach."""
 
 from __future__ import annotations
 

@@ -165,7 +165,7 @@ def race(found: Race) -> str:
 def outcome(ended: Outcome) -> str:
     """The trace, then the results, then each buffer that has changed.
 
-    Under an external event stands the memory that has changed since the one before it.
+    Each external event is followed by the memory that has changed since the previous one.
     """
     trace, last_seen = "", dict(ended.initial)
     for seen in ended.trace:

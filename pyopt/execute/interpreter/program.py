@@ -105,7 +105,7 @@ class Program:
     def plan(self, block: Block) -> list[tuple[Runner, Operation]]:
         """What to run for each op. A terminator is left to the op around it, unless it acts."""
         ops = [op for op in block.ops if not op.definition.is_terminator or RUN.of(op)]
-        plan = self.plans[block] = [(_paid_for(self.runner(op), op), op) for op in ops]
+        plan = self.plans[block] = [(_charged_up_front(self.runner(op), op), op) for op in ops]
         return plan
 
     def runner(self, op: Operation) -> Runner:
@@ -134,7 +134,7 @@ def lane_rules(op: Operation) -> list[Rule] | None:
     return [find_rule(op)] if find_rule else rules_of(op)
 
 
-def _paid_for(run: Runner, op: Operation) -> Runner:
+def _charged_up_front(run: Runner, op: Operation) -> Runner:
     """The budget must allow for a huge vector or constant before it is made."""
     made = [t for t in op.result_types if isinstance(t, VectorType) or "value" in op.attrs]
     lanes = sum([t.size for t in made if isinstance(t, ShapedType) and t.is_static])

@@ -250,7 +250,7 @@ def constant_cells(attr: Attribute) -> tuple[dict[int, Scalar], Scalar]:
 
 
 def differs(before: Scalar, after: Scalar, type: Type) -> Int:
-    """Whether `after` may not stand for `before`. Anything stands for poison, any NaN for NaN."""
+    """Whether `after` fails to refine `before`. Anything refines poison, and any NaN a NaN."""
     if before is after or before is POISON:
         return False
     if after is POISON:

@@ -27,7 +27,7 @@ class Carried:
         return self.datum
 
     def kept(self, datum: Datum) -> Datum:
-        """The next value, in a form that setting the loop's other values does not change."""
+        """A snapshot of the yielded value, which updating the other iter_args cannot change."""
         return datum
 
     def set(self, datum: Datum) -> None:

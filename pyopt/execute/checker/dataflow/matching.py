@@ -39,11 +39,11 @@ class Matcher:
         self.origins: dict[tuple[object, int, int], list[Origin]] = {}
 
     def match(self, old: Int, new: Int, pairs: isl.Map) -> None:
-        """Raises a `Mismatch` unless the result `new` may stand for `old` in all the `pairs`."""
+        """Raises a `Mismatch` unless the result `new` refines `old` in all the `pairs`."""
         self._compare(old, new, pairs, is_result=True)
 
     def finish(self) -> None:
-        """Widened goals wait, as a mismatch among the others tells more exactly where it shows."""
+        """Widened goals go last, since a mismatch in the others gives more precise parameters."""
         while goals := self.pending or self.widened:
             key = next(iter(goals))
             old, new = goals.pop(key)

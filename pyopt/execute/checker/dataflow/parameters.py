@@ -1,4 +1,4 @@
-"""A function's arguments and globals in a proof by dataflow, and the way back to real sizes."""
+"""A function's arguments and globals in a proof by dataflow, and concrete sizes for a mismatch."""
 
 from __future__ import annotations
 

@@ -1,6 +1,6 @@
 """Tensors as arrays, so that their sizes may be large or unknown.
 
-Each tensor is a whole array. An op changes its operand's array in place if nothing can see that,
+Each tensor is a whole array. An op changes its operand's array in place if that is its last use,
 and else a copy.
 """
 

@@ -89,7 +89,7 @@ class InductiveMachine(Machine):
         bounds = [Typed(number, INDEX) for numbers in loop.ranges for number in numbers]
         self._cut(loop, f"loop up to {loop.greatest}", bounds, carried)
         label, stores = f"loop {len(self.outcome.trace)}", self._stores()
-        # Poison must be allowed for wherever it may turn up, and fresh memory is full of it.
+        # The arbitrary state must include poison if the real one may, as fresh memory does.
         has_poison = _may_hold_poison(carried, stores)
         for store in stores:
             store.forget(f"{store.name} in {label}", has_poison)

@@ -1,4 +1,4 @@
-"""Follows every way that a run can go, by running it again from the start.
+"""Symbolic execution: explores every path of a run, by replaying it from the start.
 
 When the evaluator asks for the truth of a term that could go either way, the path takes one side
 and leaves the choices so far, with the other side, for a later run.
@@ -41,12 +41,12 @@ class Explorer:
         self.prefix: Prefix = ()
         self.choices: list[Choice] = []
         self.conditions: list[Int] = []
-        self.facts: dict[Term, Choice] = {}
+        self.decided: dict[Term, Choice] = {}
         self.has_just_forked = False
 
     def start_next(self) -> None:
         self.prefix = self.pending.popleft()
-        self.choices, self.conditions, self.facts = [], [], {}
+        self.choices, self.conditions, self.decided = [], [], {}
 
     def raise_bound(self) -> None:
         self.bound += 1
@@ -57,13 +57,13 @@ class Explorer:
         """Narrows the path to the inputs on which a condition holds; False if plainly none does."""
         if not isinstance(condition, Term):
             return bool(condition)
-        if condition not in self.facts:
+        if condition not in self.decided:
             self._learn(condition, Choice(True, False))
-        return self.facts[condition].answer
+        return self.decided[condition].answer
 
     def knows(self, condition: Int) -> bool:
         if isinstance(condition, Term):
-            return condition in self.facts and self.facts[condition].answer
+            return condition in self.decided and self.decided[condition].answer
         return bool(condition)
 
     def limit_iterations(self, count: int) -> None:
@@ -73,12 +73,12 @@ class Explorer:
             raise Postponed
 
     def _decide(self, condition: Term) -> bool:
-        if condition not in self.facts:
+        if condition not in self.decided:
             position = len(self.choices)
             is_replay = position < len(self.prefix)
             self.choices.append(self.prefix[position] if is_replay else self._choose(condition))
             self._learn(condition, self.choices[-1])
-        answer, self.has_just_forked = self.facts[condition]
+        answer, self.has_just_forked = self.decided[condition]
         return answer
 
     def _choose(self, condition: Term) -> Choice:
@@ -102,6 +102,6 @@ class Explorer:
     def _learn(self, condition: Term, choice: Choice) -> None:
         opposite = negation(condition)
         self.conditions.append(condition if choice.answer else opposite)
-        self.facts[condition] = choice
+        self.decided[condition] = choice
         if isinstance(opposite, Term):
-            self.facts[opposite] = choice._replace(answer=not choice.answer)
+            self.decided[opposite] = choice._replace(answer=not choice.answer)

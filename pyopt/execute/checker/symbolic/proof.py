@@ -1,7 +1,7 @@
 """Proves that two versions of a function agree, or finds an input on which they do not.
 
 Each path runs BEFORE and then AFTER, and asks whether they can differ. The bound on BEFORE's loops
-rises one iteration at a time, so that whatever time there is ends in a claim.
+rises one iteration at a time, so that a timeout still leaves a bounded proof.
 """
 
 from __future__ import annotations
@@ -53,7 +53,7 @@ def _attempt(
     budget: Budget,
     progress: Callable[[], None],
 ) -> Proof:
-    """Poison stands for uninitialized memory only as long as BEFORE merely moves it about."""
+    """Models uninitialized memory as poison, or as unknown values if BEFORE computes with it."""
     for is_filled in (False, True):
         with (
             Solver(budget.deadline) as solver,
@@ -75,7 +75,7 @@ def prove_by_induction(
     """
     inputs = comparison.before.signature.inputs
     if any(isinstance(type, TensorType) and not type.is_static for type in inputs):
-        return False  # its sizes are counted out, so only up to a bound
+        return False  # dynamic tensor sizes are enumerated, so only up to a bound
     heights = loop_heights(comparison.ops)
     for levels in range(max(heights.values(), default=0) + 1 if unrolls else 1):
         machine = partial(InductiveMachine, {op for op in heights if heights[op] < levels})

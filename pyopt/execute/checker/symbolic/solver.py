@@ -2,7 +2,7 @@
 
 Terms are exact integers, and so they go to z3 first: the arithmetic of loop bounds is easy there,
 and hopeless in 64-bit vectors. That theory has no bit operations, so those are left unknown, and
-bit-vectors get the questions that it cannot settle.
+bit-vectors get the queries that it cannot decide.
 """
 
 from __future__ import annotations

@@ -56,7 +56,7 @@ class Placement(NamedTuple):
 
 
 class Unknowns:
-    """`needs` are true of every real input, and `wishes` of a small one. A proof uses neither."""
+    """`needs` hold for every real input, `wishes` for a small one. Only model search uses them."""
 
     def __init__(self, comparison: Comparison, explorer: Explorer) -> None:
         self.comparison = comparison

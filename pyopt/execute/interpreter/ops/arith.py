@@ -33,7 +33,7 @@ def may_wrap(op: Operation, rule: Rule) -> Rule:
 
 @DETAILS.register(arith.BITCAST)
 def keeps_bits(op: Operation, rule: Rule) -> Rule:
-    """Any NaN may stand for another, so its bits are open."""
+    """The bits of a NaN are unspecified."""
     (source,) = rule.sources
     is_nan = source.format.is_nan if isinstance(source, FloatType) else None
     return rule._replace(is_opaque=False, is_partial=False, is_open_on=is_nan)

@@ -37,7 +37,7 @@ def moves_bits(op: Operation, rule: Rule) -> Rule:
 
 @DETAILS.register(complex.BITCAST)
 def keeps_bits(op: Operation, rule: Rule) -> Rule:
-    """Any NaN may stand for another, so its bits are open."""
+    """The bits of a NaN are unspecified."""
     (source,) = rule.sources
     for type in (source, rule.result):
         scalar_range(type)  # refuses complex integers

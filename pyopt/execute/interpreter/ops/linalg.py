@@ -84,7 +84,7 @@ def run_structured(op: linalg.StructuredOp, machine: Machine) -> Results:
 
 @RUN.register(linalg.INDEX)
 def index(op: linalg.IndexOp, machine: Machine) -> Datum:
-    """The op around it has set it."""
+    """The enclosing structured op has already bound its result."""
     return machine[op.result]
 
 
@@ -99,12 +99,12 @@ def softmax(op: linalg.SoftmaxOp, machine: Machine) -> Results:
     for at in access.points(machine, without(sizes, [axis])):
         line = [[*at[:axis], i, *at[axis:]] for i in machine.count(0, sizes[axis])]
         scalars = [as_scalar(access.load(machine, input, place)) for place in line]
-        for place, share in zip(line, _shares(scalars, scalar_type(op.input), machine)):
+        for place, share in zip(line, _softmax_line(scalars, scalar_type(op.input), machine)):
             access.store(machine, output, place, share)
     return output if op.results else None
 
 
-def _shares(line: list[Scalar], type: Type, machine: Machine) -> list[Scalar]:
+def _softmax_line(line: list[Scalar], type: Type, machine: Machine) -> list[Scalar]:
     """exp(x - max) / sum(exp(x - max))"""
     if not isinstance(type, FloatType):
         raise Unsupported(f"a softmax of '{type}'")

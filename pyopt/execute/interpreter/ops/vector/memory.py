@@ -1,4 +1,4 @@
-"""Moving vectors to and from memrefs and tensors. A lane that is off touches nothing."""
+"""Moving vectors to and from memrefs and tensors. A masked-off lane touches nothing."""
 
 from __future__ import annotations
 
@@ -66,14 +66,14 @@ def _transfer_lanes(op: vector.TransferOp, machine: Machine) -> Lanes:
     sizes, corner = access.sizes_of(container_of(machine, op.base)), machine.numbers(op.indices)
     axes = sorted([(d, axis) for axis, d in enumerate(along) if d is not None])
     in_bounds = op.in_bounds_flags
-    may_overhang = [] if machine.assumes(IN_BOUNDS) else [d for d, a in axes if not in_bounds[a]]
+    checked_dims = [] if machine.assumes(IN_BOUNDS) else [d for d, a in axes if not in_bounds[a]]
     is_enabled = enabled_lanes(machine, op, op.mask)
     for position in positions(shape):
         at = corner.copy()
         for dimension, axis in axes:
             at[dimension] = at[dimension] + position[axis]
         is_on = is_enabled([position[axis] for _, axis in axes])
-        yield at if is_on and all(at[d] < sizes[d] for d in may_overhang) else None
+        yield at if is_on and all(at[d] < sizes[d] for d in checked_dims) else None
 
 
 def _has_poison_tensor(op: vector.TransferOp, machine: Machine) -> bool:
