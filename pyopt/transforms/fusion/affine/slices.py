@@ -10,19 +10,21 @@ In isl, the destination's outer induction variables are the parameters `t0`, `t1
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import reduce
+from itertools import islice
 from typing import NamedTuple
 
 import islpy as isl
 
 from pyopt.analysis.bounds import Linear, Quantity
-from pyopt.analysis.bounds.linear import to_affine
+from pyopt.analysis.bounds.linear import Quotient, to_affine
 from pyopt.analysis.polyhedral import Access, Model, Statement
 from pyopt.analysis.polyhedral.expressions import Constraints
 from pyopt.dialects import affine
 from pyopt.dialects.affine.common import MappedOp
 from pyopt.dialects.affine.compose import composed, joined
+from pyopt.dialects.affine.memory import AccessOp
 from pyopt.dialects.common.value_map import ValueMap
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Operation, Value
@@ -44,6 +46,8 @@ class Host(IslNames):
             raise NotApplicable("the bounds of the destination are not affine")
         self.iterations = self.present(body).params().intersect(model.context)
         self._operands = self._usable_operands()
+        self._written: dict[Linear, ValueMap] = {}
+        self._written_ends: dict[Linear, ValueMap] = {}
 
     def form(self, name: str) -> Linear:
         known = next((value for value, own in self.scope.items() if own == name), None)
@@ -70,17 +74,32 @@ class Host(IslNames):
         if values.is_empty() or not has_bound(isl.dim_type.set, 0):
             return []
         extreme = (values.dim_max if is_upper else values.dim_min)(0).coalesce()
+        pieces = [self.of_aff(aff.gist(where)) for where, aff in extreme.get_pieces()]
         lower, upper = self.bounds(values.simple_hull())
-        guesses = [self.of_aff(aff.gist(where)) for where, aff in extreme.get_pieces()]
-        guesses += [form - 1 for form in upper] if is_upper else lower
-        extremes, valid = isl.Set.from_pw_aff(extreme), []
-        for form in dict.fromkeys(guesses):
-            if form.is_affine and self._operands.keys() >= set(form.quantities()):
-                if extremes.is_subset(set_of(f"[x] : x = {self.text(form)}")):
-                    return [form]
-                if values.is_subset(set_of(f"[x] : x {'<>'[not is_upper]}= {self.text(form)}")):
-                    valid.append(form)
-        return valid
+        hull = [form - 1 for form in upper] if is_upper else lower
+
+        def holding(points: isl.Set, relation: str, forms: list[Linear]) -> Iterator[Linear]:
+            for form in filter(self._can_emit, dict.fromkeys(forms)):
+                if points.is_subset(set_of(f"[x] : x {relation} {self.text(form)}")):
+                    yield form
+
+        for exact in holding(isl.Set.from_pw_aff(extreme), "=", [*self._written, *pieces, *hull]):
+            return [exact]
+        relation = "<=" if is_upper else ">="
+        return [*holding(values, relation, pieces)] or [*islice(holding(values, relation, hull), 1)]
+
+    def prefer_subscripts_of(self, access: AccessOp) -> None:
+        """Where a bound equals a subscript that divides, write it as the program does."""
+        for result in access.map.results:
+            applied = composed(access.subscripts.with_results([result]))
+            (form,) = self.model.expressions.forms.of_map(applied)
+            is_in_scope = set(applied.operands) <= set(self._operands.values())
+            if is_in_scope and any(isinstance(term, Quotient) for term in form.terms):
+                self._written[form] = applied
+                self._written_ends[form + 1] = applied.with_results([applied.map.results[0] + 1])
+
+    def _can_emit(self, form: Linear) -> bool:
+        return form.is_affine and self._operands.keys() >= set(form.quantities())
 
     def is_point(self, values: isl.Set, lower: Linear, upper: Linear) -> bool:
         equal = set_of(f"[x] : {self.text(lower)} = {self.text(upper)}")
@@ -96,6 +115,8 @@ class Host(IslNames):
         return min(windows, key=lambda window: window[1], default=None)
 
     def applied(self, forms: Sequence[Linear]) -> ValueMap:
+        if len(forms) == 1 and (known := (self._written | self._written_ends).get(forms[0])):
+            return known
         quantities = list({q: None for form in forms for q in form.quantities()})
         map = AffineMap.get(0, len(quantities), [to_affine(form, quantities) for form in forms])
         return composed(ValueMap(map, [self._operands[q] for q in quantities]))
@@ -137,6 +158,9 @@ class Slice:
         self.host = host
         self.model = host.model
         self.narrowed: dict[Operation, Narrowed] = {}
+        for _, theirs in anchors:
+            if isinstance(theirs.statement.op, AccessOp):
+                host.prefer_subscripts_of(theirs.statement.op)
         needed = [
             (mine.statement, mine.relation.intersect_range(cells).domain())
             for mine, theirs in anchors
