@@ -37,9 +37,15 @@ $(COMPILED): wheel
 	$(PYTHON) -m venv --clear $@
 	$@/bin/pip install --quiet "$$(echo dist/*.whl)[dev]"
 
+# What goes through the compiled modules in every way: each op's syntax, each pass, each plugin hook.
+WHEEL_TESTS := api assembly_formats broken_inputs bytecode command generated_programs input_files \
+	ir limits long_chains nothing_is_lost output printing_flags released_api saved_work shared_state \
+	value_bounds
+
 test-wheel: $(COMPILED)
-	PATH="$(abspath $(COMPILED))/bin:$$PATH" $(COMPILED)/bin/pytest -q -n auto
-	$(COMPILED)/bin/lit -sv test
+	PATH="$(abspath $(COMPILED))/bin:$$PATH" $(COMPILED)/bin/pytest -q -n auto \
+		$(WHEEL_TESTS:%=test/unit/test_%.py)
+	$(COMPILED)/bin/lit -sv test/IR test/Dialect test/Conversion test/Transforms
 
 # `make bench DIR=folder` adds real programs. The compiled wheel joins in after `make test-wheel`.
 bench: $(VENV)/installed
@@ -48,7 +54,8 @@ bench: $(VENV)/installed
 		$(if $(DIR),--programs '$(DIR)')
 
 fuzz: $(VENV)/tools
-	$(BIN)/python utils/fuzz_passes.py 10000
+	$(BIN)/python utils/fuzz_passes.py 30 --native 500
+	$(BIN)/python utils/fuzz_optimizer.py 200
 
 upstream: $(VENV)/tools
 	$(BIN)/python utils/run_upstream.py '$(DIR)' -s

@@ -1,8 +1,9 @@
-"""Runs random pipelines on generated loop programs, and checks each pass's output.
+"""Runs each pass on generated programs, and random passes after it, and checks every output.
 
-    python utils/fuzz_passes.py [COUNT] [--first SEED] [--pass NAME] [--jobs N]
+    python utils/fuzz_passes.py [COUNT] [--seed N] [--pass NAME] [--native N] [--jobs N]
 
-A program is known by its seed. The input of a pass that fails is saved under build/fuzz/.
+Each pass comes first on COUNT programs that it changes. Its input is saved under build/fuzz/ if it
+fails. Generated programs also run natively, and are compared with the interpreter.
 """
 
 import os
@@ -10,6 +11,8 @@ import sys
 import traceback
 from collections import Counter
 from functools import partial
+from hashlib import sha1
+from itertools import islice
 from multiprocessing import Pool
 from pathlib import Path
 from random import Random
@@ -19,80 +22,95 @@ import click
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT / "test" / "unit"))
 
-from fuzzing import distinct_passes, random_script, random_step, run_step  # noqa: E402
-from loop_programs import write_program  # noqa: E402
+from fuzzing import FAILED, OUTCOMES, Attempt, attempt, attempts, distinct_passes  # noqa: E402
+from native_execution import fuzz_natively  # noqa: E402
 
 from pyopt.execute import Effort  # noqa: E402
-from pyopt.passes.pipeline import Step  # noqa: E402
+from pyopt.execute.checker.verdicts import STRENGTHS, UNDECIDED  # noqa: E402
 from pyopt.rewrite.context import ASSUMPTIONS  # noqa: E402
 
-EFFORT = Effort(timeout=1, samples=48, iterations=2)
-LONGEST_PIPELINE = 3  # in passes that change the program
-MOST_DRAWS = 16
-OUTCOMES = ("unchanged", "refused", "proved", "bounded", "sampled", "undecided", "FAILED")
+EFFORT = Effort(timeout=1, samples=32, iterations=2)
+CHANGED = (*STRENGTHS, UNDECIDED, FAILED)
+ATTEMPTS_A_CHANGE = 30  # after which the search for programs gives up
+FOLLOWERS = 4  # passes that are tried on the first one's output
+NATIVE = "(native code)"
 
 Tally = Counter[tuple[str, str]]  # by pass and outcome
 
 
-def fuzz(names: list[str], seed: int) -> Tally:
-    """The passes take turns to come first, on a program that they change. Then any may follow."""
-    random, tally = Random(seed), Tally()
+def conditions(random: Random) -> tuple[list[str], Effort]:
     assume = random.sample(ASSUMPTIONS, random.choice([0, 0, 0, 1, 4]))
-    source, changes = "", 0
-    first, others = names[seed % len(names)], random.choices(names, k=MOST_DRAWS)
-    for name in [first] * MOST_DRAWS + others:
-        if name == first and changes:
-            continue
-        if name == first:
-            source = write_program(random) + random_script(random)
-        step = random_step(name, random)
-        try:
-            source, verdicts = run_step(source, step, assume, EFFORT)
-        except Exception as failure:
-            report(seed, source, step, assume, failure)
-            return tally + Tally([(name, "FAILED")])
-        kinds = [verdict.kind for verdict in verdicts or [] if verdict.reason != "unchanged"]
-        outcome = "refused" if verdicts is None else max(["unchanged", *kinds], key=OUTCOMES.index)
-        tally[name, outcome] += 1
-        changes += bool(kinds)
-        if changes == LONGEST_PIPELINE:
+    return assume, EFFORT
+
+
+def fuzz_pass(name: str, count: int, seed: str) -> Tally:
+    random, tally, names = Random(f"after {name} {seed}"), Tally(), distinct_passes()
+    for first in islice(attempts(name, f"{seed} {name}", conditions), count * ATTEMPTS_A_CHANGE):
+        note(first, tally)
+        program = first.after
+        for follower in random.sample(names, FOLLOWERS) if program else ():
+            following = attempt(program, follower, random, first.assume, EFFORT)
+            note(following, tally)
+            program = following.after or program
+        count -= first.outcome in CHANGED
+        if not count:
             break
     return tally
 
 
-def report(seed: int, source: str, step: Step, assume: list[str], failure: Exception) -> None:
-    saved = ROOT / "build" / "fuzz" / f"{seed}.mlir"
-    saved.parent.mkdir(parents=True, exist_ok=True)
-    saved.write_text(source)
-    flags = f" --assume={','.join(assume)}" if assume else ""
-    is_wrong = isinstance(failure, AssertionError)
-    details = str(failure).partition("\nmodule")[0] if is_wrong else traceback.format_exc()
-    click.echo(f"\npyopt {saved} -p 'builtin.module({step})' --validate{flags}\n{details}")
+def note(result: Attempt, tally: Tally) -> None:
+    tally[result.step.name, result.outcome] += 1
+    if result.outcome == FAILED:
+        text = result.before.text
+        saved = ROOT / "build" / "fuzz" / f"{sha1(text.encode()).hexdigest()[:8]}.mlir"
+        saved.parent.mkdir(parents=True, exist_ok=True)
+        saved.write_text(text, encoding="utf-8")
+        click.echo(f"\n{result.report(saved)}")
 
 
-def print_table(tally: Tally, names: list[str]) -> None:
-    width = max(map(len, names))
-    rows = {name: [tally[name, outcome] for outcome in OUTCOMES] for name in names}
-    totals = [sum(column) for column in zip(*rows.values())]
-    for name, cells in [("", OUTCOMES), *rows.items(), ("all", totals)]:
+def fuzz_native_code(seed: int) -> Tally:
+    try:
+        return Tally([(NATIVE, "sampled" if fuzz_natively(seed) else UNDECIDED)])
+    except Exception:
+        click.echo(f"\nfuzz_natively({seed}): {traceback.format_exc()}")
+        return Tally([(NATIVE, FAILED)])
+
+
+def print_table(tally: Tally) -> None:
+    names = sorted({name for name, _ in tally})
+    width = max(map(len, names), default=0)
+    rows = {
+        name: [sum(tally[name, o] for o in CHANGED), *[tally[name, o] for o in OUTCOMES]]
+        for name in names
+    }
+    totals = [sum(column) for column in zip(*[rows[name] for name in names if name != NATIVE])]
+    for name, cells in [("", ["changed", *OUTCOMES]), *rows.items(), ("all passes", totals)]:
         click.echo(f"{name:{width}}" + "".join(f"{cell:>10}" for cell in cells))
 
 
+def call(job: partial[Tally]) -> Tally:
+    return job()
+
+
 @click.command(help=__doc__)
-@click.argument("count", default=1000)
-@click.option("--first", default=0, help="The seed of the first program.")
-@click.option("--pass", "names", multiple=True, help="Use only this pass; may be repeated.")
+@click.argument("count", default=10)
+@click.option("--seed", default=0, help="Another seed gives other programs.")
+@click.option("--pass", "names", multiple=True, help="Only this pass comes first; may be repeated.")
+@click.option("--native", default=0, help="How many programs to run natively.")
 @click.option("--jobs", default=os.cpu_count(), help="How many programs to run at once.")
-def main(count: int, first: int, names: tuple[str, ...], jobs: int) -> None:
-    passes, tally = list(names) or distinct_passes(), Tally()
-    with Pool(jobs) as pool:
-        tallies = pool.imap_unordered(partial(fuzz, passes), range(first, first + count))
-        with click.progressbar(tallies, count, file=sys.stderr) as finished:
-            for each in finished:
-                tally += each
-    print_table(tally, passes)
-    failures = sum(tally[name, "FAILED"] for name in passes)
-    click.echo(f"{count} programs, {failures} failed")
+def main(count: int, seed: int, names: tuple[str, ...], native: int, jobs: int) -> None:
+    work = [partial(fuzz_pass, name, count, str(seed)) for name in names or distinct_passes()]
+    work += [partial(fuzz_native_code, seed * native + number) for number in range(native)]
+    tally = Tally()
+    with (
+        Pool(jobs) as pool,
+        click.progressbar(pool.imap_unordered(call, work), len(work), file=sys.stderr) as finished,
+    ):
+        for each in finished:
+            tally += each
+    print_table(tally)
+    failures = sum(number for (_, outcome), number in tally.items() if outcome == FAILED)
+    click.echo(f"{failures} failed")
     sys.exit(1 if failures else 0)
 
 

@@ -4,7 +4,6 @@ Whatever a program computes goes into a running hash, a buffer or an external ca
 rewrite that changes any of it shows. Most accesses are in bounds, but not all.
 """
 
-from hypothesis import strategies as st
 from program_statements import DEEPEST, VECTOR, Statements
 from program_values import WIDTHS
 
@@ -19,10 +18,6 @@ func.func private @bump(%by: i64) -> i64 {{
   return %old : i64
 }}
 func.func @kernel(%a: {0}, %b: {0}, %c: {0}, %n: index, %m: index, %x: {1}, %y: {1}) -> i64 {{"""
-
-
-def programs():
-    return st.randoms(use_true_random=False).map(write_program)
 
 
 def write_program(random):

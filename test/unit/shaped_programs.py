@@ -42,6 +42,25 @@ class Chain:
         ]
         return "\n".join(lines), [numbered(self.input_shape), *hidden]
 
+    def with_caller(self):
+        """The program's text, with a `@caller` that passes the right sizes on every input."""
+        text, _ = self.finish()
+        static, hidden = self.array_type(self.input_shape), sorted(self.hidden)
+        inputs = ", ".join([str(self.input_type), *["index"] * len(hidden)])
+        types = ", ".join([str(self.type), *["index"] * len(self.shape)])
+        results = ", ".join(f"%r{i}" for i in range(len(self.shape) + 1))
+        arguments = ", ".join(["%input", *[f"%hidden{n}" for n in hidden]])
+        lines = [
+            text.replace("@main", "private @main"),
+            f"func.func @caller(%static: {static}) -> ({types}) {{",
+            f"%input = {self.dialect}.cast %static : {static} to {self.input_type}",
+            *[f"%hidden{n} = arith.constant {n} : index" for n in hidden],
+            f"{results} = call @main({arguments}) : ({inputs}) -> ({types})",
+            f"return {results} : {types}",
+            "}",
+        ]
+        return "\n".join(lines)
+
     def emit(self, text):
         self.lines.append(f"%{len(self.lines)} = {text}")
         return f"%{len(self.lines) - 1}"

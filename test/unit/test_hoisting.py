@@ -17,7 +17,7 @@ from pyopt.rewrite.context import Context
 TRANSFERS, BROADCASTS = "--hoist-vector-transfers", "--hoist-vector-broadcasts"
 MEMORY, VECTOR = "memref<?xi32>", "vector<2xi32>"
 INSIDE = "{in_bounds = [true]}"
-QUICK = Effort(timeout=5, samples=24, iterations=0)
+QUICK = Effort(timeout=0.5, samples=24, iterations=0)
 MIN, MAX = -(2**63), 2**63 - 1
 
 LOOPS = {

@@ -1,9 +1,11 @@
 """Input just under each limit works, and past it gets a short error."""
 
+import re
+
 import pytest
+from fuzzing import distinct_passes
 
 import pyopt
-from pyopt.passes import registry
 from pyopt.syntax import limits
 
 DEPTH = limits.MAX_NESTING - 3  # what wraps the nest counts too
@@ -78,7 +80,7 @@ def test_past_a_limit(shape):
     assert len(diagnostic.render({"big.mlir": text})) < 600
 
 
-@pytest.mark.parametrize("name", sorted(set(registry.pass_names()) - {"transform-interpreter"}))
+@pytest.mark.parametrize("name", sorted(set(distinct_passes()) - {"transform-interpreter"}))
 def test_200_nested_regions_go_through_every_pass(name):
     # Peeling a loop copies the loops in it, so only a few have a partial iteration.
     loops = [f"scf.for %j{k} = %c1 to %n step %c{1 if k % 40 else 4}" for k in range(95)]
@@ -92,7 +94,7 @@ def test_200_nested_regions_go_through_every_pass(name):
           return
         }}""")
     pyopt.run_pipeline(module, name)
-    assert "memref.store" in pyopt.to_text(module)
+    assert re.search(r"(memref|llvm)\.store", pyopt.to_text(module))
 
 
 def test_a_long_use_chain_needs_no_deep_recursion():

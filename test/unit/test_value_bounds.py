@@ -140,7 +140,7 @@ def shown(program, random):
         inputs = inputs_from(program, [random.choice(NUMBERS[str(type)]) for type in types])
         outcome = execute(program, inputs, Budget(1000, is_impatient=True))
         for op, _, data, _ in outcome.trace if outcome.stop is None else ():
-            numbers = [(v, n) for v, (n, _) in zip(op.operands, data) if n is not POISON]
+            numbers = [(v, n) for v, (n, *_) in zip(op.operands, data) if n is not POISON]
             yield from product(numbers, repeat=2)
 
 
