@@ -25,6 +25,9 @@ READ = f"%r = memref.load %y[] : {CELL}"
 LOAD_4 = "%r = vector.load %m[%c0] <<|{alignment = 16}>> : memref<4xi32>, vector<4xi32>"
 
 WRONG = {
+    "a result loses its alignment": function(
+        "", f"%r = memref.alloc() <<{{alignment = 64}}|>> : {CELL}", CELL
+    ),
     "a stack buffer is returned": function(
         "", f"%r = memref.<<alloc|alloca>>() : {CELL} memref.store %c1, %r[] : {CELL}", CELL
     ),

@@ -146,7 +146,9 @@ def _typed_copy(datum: Datum, type: Type, machine: Machine) -> Datum:
     ):
         raise Unsupported(f"memory from malloc that is returned twice, or as a '{type}'")
     datum.allocation.store.root.name = "returned"
-    copy = machine.heap.allocate(type, datum.sizes, HEAP)
+    address = machine.heap.pointer(datum.allocation)
+    alignment = address & -address if isinstance(address, int) else 1
+    copy = machine.heap.allocate(type, datum.sizes, HEAP, alignment)
     if datum.allocation.lifetime.is_over:
         return copy.on(datum.allocation.part(copy.allocation.store, 0, copy.allocation.size))
     for at in access.points(machine, datum.sizes):

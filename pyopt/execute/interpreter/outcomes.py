@@ -8,6 +8,7 @@ from typing import Final, NamedTuple
 
 from pyopt.execute.interpreter.conflicts import Race
 from pyopt.execute.interpreter.descriptors import lowered_scalar
+from pyopt.execute.interpreter.heap import MALLOC_ALIGNMENT
 from pyopt.execute.interpreter.memory import CONSTANT, Pointer, Store, View
 from pyopt.execute.interpreter.stops import Abort, OutOfBudget, Stop, UndefinedBehavior, Unsupported
 from pyopt.execute.interpreter.terms import Int, Term, any_of, negation
@@ -214,6 +215,8 @@ def _views_differ(before: View, after: View) -> Int:
     is_same_store = old.size == new.size if are_constant else old.name == new.name
     if not is_same_store or len(before.sizes) != len(after.sizes):
         return True
+    if old.alignment > max(new.alignment, MALLOC_ALIGNMENT) and old.name.startswith("%"):
+        return True  # the caller may rely on an alignment that was asked for
     conditions = [a != b for a, b in zip(before.identity(), after.identity())]
     if CONSTANT in (before.allocation.lifetime.origin, after.allocation.lifetime.origin):
         conditions += [condition for _, condition in old.differences(new)]

@@ -179,6 +179,8 @@ class _Attempt:
         self, runs: list[_Run], views: list[View], type: Type
     ) -> Iterator[tuple[Int, Int, isl.Map]]:
         if isinstance(type, MemRefType):
+            if views[0].allocation.store.alignment > views[1].allocation.store.alignment:
+                raise Unsupported("a result that is less aligned than it was")
             for run, view in zip(runs, views):
                 array, lifetime = array_of(view), view.allocation.lifetime
                 is_new = (
