@@ -92,6 +92,15 @@ def test_jammed_copies_share_the_inner_loop(dialect, shape):
     assert (text.count(f"{dialect}.for"), text.count(".store")) == (4, 5)
 
 
+def test_a_triangular_loop_is_jammed_but_not_one_around_it():
+    triangle = nest("affine", *SHAPES["triangular"])
+    assert "bounds of its inner loops" in refusal(triangle, "unroll-and-jam-loops").message
+    rows = nest("affine", "%c0 to affine_map<(d0) -> (d0)>(%t)", "%c0 to %n")
+    rows = rows.replace("affine.for %i", "affine.for %t = 0 to %m { affine.for %i")
+    rows = rows.replace("return", "} return")
+    assert_preserved(rows, "--unroll-and-jam-loops=factor=3", grid=[SIZES, [0, 5]])
+
+
 def test_an_ordinary_loop_is_tiled_without_a_test():
     for dialect in "affine", "scf":
         text = print_op(transformed(nest(dialect, *SHAPES["dynamic"]), "--tile-loops"))
@@ -231,7 +240,11 @@ def test_reductions(passes, combine):
 
 
 def test_affine_reductions():
-    for passes in "--affine-parallelize=parallel-reductions", "--vectorize-loops=tail=mask":
+    source = reduction("affine", "addi {}", "i8")
+    assert "'memref.load' is not affine" in refusal(source, "affine-parallelize").message
+    raised = "--affine-raise-from-memref --affine-parallelize=parallel-reductions"
+    assert 'reduce ("addi")' in assert_preserved(source, raised, grid=[[7], SIZES])
+    for passes in "--parallelize-loops", "--vectorize-loops=tail=mask":
         assert_preserved(reduction("affine", "addi {}", "i8"), passes, grid=[[7], SIZES])
         assert_preserved(reduction("affine", "maximumf {}", "f32"), passes, grid=[SIZES])
 

@@ -5,8 +5,10 @@ from __future__ import annotations
 from pyopt.dialects import affine
 from pyopt.dialects.common.loops import BoundedLoop, SequentialLoop
 from pyopt.ir.core import Operation
+from pyopt.ir.effects import own_effects
+from pyopt.ir.fields import ALLOCATE
 from pyopt.passes.reordering.versions import attempt, outermost
-from pyopt.rewrite.context import Context
+from pyopt.rewrite.context import Context, NotApplicable
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.reordering.parallelize import parallelize
 
@@ -54,6 +56,8 @@ def _parallelize_in(
     version: bool,
 ) -> None:
     def transform(loop: SequentialLoop, rewriter: Rewriter) -> None:
+        if kind is affine.ForOp:
+            _require_affine_accesses(loop)
         parallel = parallelize(loop, rewriter, reductions)
         _parallelize_in(parallel, rewriter.context, kind, max_nested, reductions, version)
 
@@ -63,3 +67,11 @@ def _parallelize_in(
             continue
         if not attempt(loop, context, "parallelized", transform, version):
             _parallelize_in(loop, context, kind, max_nested, reductions, version)
+
+
+def _require_affine_accesses(loop: Operation) -> None:
+    """mlir-opt leaves a loop alone if any other op in it reads, writes or frees memory."""
+    for op in loop.walk():
+        touches = any(kind != ALLOCATE for kind, _ in own_effects(op) or ())
+        if touches and not isinstance(op, (affine.LoadOp, affine.StoreOp)):
+            raise NotApplicable(f"'{op.name}' is not affine; --parallelize-loops would look at it")

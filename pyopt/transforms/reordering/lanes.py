@@ -47,7 +47,7 @@ class Lanes:
 
     Values that differ are `varying`. Of those, `data` come from memory or are carried, and are
     replaced by vectors. The others follow from induction variables, and stay for the first lane.
-    With `reads_vectors`, a load is data even if all lanes read one cell.
+    With `reads_vectors`, all loads are data, and so is unused arithmetic, as in mlir-opt.
     """
 
     def __init__(
@@ -83,7 +83,7 @@ class Lanes:
         elif not self.varying.isdisjoint(op.operands):
             self.varying.update(op.results)
             new += op.results * (op.definition in LOADS or not self.data.isdisjoint(op.operands))
-        elif reads_vectors and op.definition in LOADS:
+        elif reads_vectors and (op.definition in LOADS or _is_unused_arithmetic(op)):
             new += op.results
         self.data.update(new)
         self.varying.update(new)
@@ -104,7 +104,7 @@ class Lanes:
         elif op.regions or op.definition.is_terminator:
             if is_varying or (op.regions and not isinstance(op, (affine.IfOp, scf.IfOp))):
                 raise NotApplicable(f"its lanes may take different paths through '{op.name}'")
-        elif not self.data.isdisjoint(op.operands):
+        elif not self.data.isdisjoint([*op.operands, *op.results]):
             self._add_elementwise(op)
         else:
             effects = own_effects(op)
@@ -164,3 +164,7 @@ class Lanes:
         if access.is_store and None in access.along:
             raise NotApplicable(f"several lanes of its '{name}' would write one cell")
         self.accesses[access.op] = access
+
+
+def _is_unused_arithmetic(op: Operation) -> bool:
+    return op.has(traits.ELEMENTWISE) and not op.is_used()

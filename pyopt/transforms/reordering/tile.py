@@ -135,7 +135,7 @@ def _within_tile(loop: SequentialLoop, size: int, rewriter: Rewriter) -> LoopRan
         map = AffineMap.get(1, 1, [dim(0) + symbol(0) * size])
         end = ValueMap(map, [loop.induction_var, range.step])
     else:
-        end = start.with_results([dim(0) + min(size, count or size) * step])
+        end = start.with_results([dim(0) + (size if count is None else min(size, count)) * step])
     is_whole = size == 1 or (count is not None and (count < size or count % size == 0))
     if not (is_whole or _is_multiple(range, size)):
         both = joined(range.upper, end)

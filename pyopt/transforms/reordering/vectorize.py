@@ -50,7 +50,7 @@ def vectorize(loop: SequentialLoop, rewriter: Rewriter, shape: Sequence[int], st
         raise NotApplicable("it carries values; vectorize-reductions would allow a reduction")
     reductions = require_reductions(loop)
     lanes = Lanes(axes, rewriter.context, reads_vectors=style.like_upstream)
-    if not lanes.accesses and not reductions:
+    if not (lanes.accesses or reductions or style.like_upstream):
         raise NothingToDo("it neither loads nor stores anything that differs between iterations")
     _require_dimensions(lanes, style.dimensions)
     if shape[1:] or style.like_upstream:
