@@ -5,12 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import takewhile
 
-import islpy as isl
-
 from pyopt.analysis.polyhedral.dependences import Cause, Dependence, Dependences
 from pyopt.analysis.polyhedral.describe import describe, notes_on
 from pyopt.analysis.polyhedral.isl_context import isl_budget
-from pyopt.analysis.polyhedral.model import Statement
 from pyopt.dialects.common.loops import SequentialLoop
 from pyopt.ir.core import Operation
 from pyopt.rewrite.context import NO_ALIAS, Context, NotApplicable, allowed_by
@@ -61,28 +58,9 @@ def require_none(
 _RANKS = {Cause.EXACT: 0, Cause.NOT_AFFINE: 1, Cause.OPAQUE: 2, Cause.OVERLAP: 3}
 
 
-def require_order(
-    ops: Sequence[Operation], context: Context, time: Callable[[Statement], isl.Map]
-) -> None:
-    """Refuse unless the statements may run in the lexicographic order of their new times.
-
-    Iterations with equal times keep their order.
-    """
-    require_kept(
-        ops,
-        context,
-        lambda found: found.restricted(time(found.source).lex_gt_map(time(found.sink))),
-    )
-
-
 def require_parallel(loop: Operation, context: Context) -> None:
     """Refuse if one iteration depends on another through memory."""
     require_kept([loop], context, lambda found: found.carried_at(0))
-
-
-def require_permutable(band: Sequence[SequentialLoop], context: Context) -> None:
-    """Refuse unless the loops of a band may be tiled, or put in any order."""
-    require_forward(band, context, [f"d{k} < 0" for k in range(1, len(band))])
 
 
 def require_forward(
