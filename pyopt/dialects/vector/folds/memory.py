@@ -85,12 +85,12 @@ def write_after_read(op: TransferWriteOp) -> FoldResult:
 @TRANSFER_WRITE.fold
 def infer_in_bounds(op: TransferOp) -> FoldResult:
     """Mark the dimensions that constants show to fit, and broadcast ones once all others do."""
-    if _has_only_dynamic_axes(op.base_type, op.permutation_map):
+    known = op.in_bounds_flags
+    if all(known) or _has_only_dynamic_axes(op.base_type, op.permutation_map):
         return None
     axes = op.permutation_map.dim_positions()
     if None not in axes and not any(map(constant_of, op.indices)):
         return None
-    known = op.in_bounds_flags
     fits = {
         axis: is_known or op.fits_statically(axis)
         for axis, is_known in zip(axes, known)
