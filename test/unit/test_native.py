@@ -288,3 +288,25 @@ def test_a_full_disk_is_a_plain_error(flags):
         )
     assert ran.returncode == 1
     assert re.fullmatch("pyopt-run: error: .*No space left on device\n", ran.stderr)
+
+
+def test_a_long_loop_does_not_overflow_the_stack():
+    source = """func.func private @same(%u: memref<*xindex>) -> memref<*xindex> {
+      return %u : memref<*xindex>
+    }
+    func.func @f(%n: index) -> index {
+      %zero = arith.constant 0 : index
+      %sum = affine.for %i = 0 to %n iter_args(%so_far = %zero) -> index {
+        %m = memref.alloca() : memref<2xindex>
+        affine.store %i, %m[1] : memref<2xindex>
+        %u = memref.cast %m : memref<2xindex> to memref<*xindex>
+        %v = func.call @same(%u) : (memref<*xindex>) -> memref<*xindex>
+        %r = memref.cast %v : memref<*xindex> to memref<2xindex>
+        %x = affine.load %r[1] : memref<2xindex>
+        %next = arith.addi %so_far, %x : index
+        affine.yield %next : index
+      }
+      return %sum : index
+    }"""
+    ran = run(source, "--native", "-O0", "--entry=f", "1000000")
+    assert ran.stdout == f"{sum(range(1000000))} : index\n"

@@ -135,7 +135,9 @@ def _scopes(root: Operation, context: Context) -> None:
 
 def _loops(root: Operation, context: Context) -> None:
     from pyopt.transforms.conversion.scf_to_cf import lower_scf_to_cf
+    from pyopt.transforms.conversion.to_llvm.loop_stacks import free_stack_in_loops
 
+    free_stack_in_loops(root)
     lower_scf_to_cf(root, context)
 
 
