@@ -39,8 +39,11 @@ def multi_index(op: affine.DelinearizeIndexOp, result: Quantity, bounds: Bounds)
     if not isinstance(result, Value):
         return None
     exact, size = delinearized(op, result.index, bounds.of), op.padded_basis[result.index]
+    if size is None:
+        return exact
     x = Linear.of(result)
-    return exact if size is None else [*x.equals(exact), x >= 0, x < bounds.of(size)]
+    facts = [*x.equals(exact), x < bounds.of(size)]
+    return [*facts, x >= 0] if result.index else facts  # the first index may be negative
 
 
 @FACTS.register(affine.LINEARIZE_INDEX)
