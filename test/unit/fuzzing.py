@@ -71,8 +71,10 @@ TERMS = {
     "convert-math-to-libm": Terms(counts=(UNDECIDED,)),
     # Most other values are refused.
     "affine-super-vectorize": Terms("virtual-vector-size=2|4|2,4 test-fastest-varying="),
+    "affine-data-copy-generate": Terms("slow-mem-space=0"),
     "interchange-loops": Terms("order=1,0|1,0|0,2,1|2,0,1"),
-    "test-loop-permutation": Terms("permutation-map=1,0|1,0|0,2,1|2,0,1"),
+    # Without its check, it trusts ops that it does not know.
+    "test-loop-permutation": Terms("permutation-map=1,0|1,0|0,2,1|2,0,1 check-validity=true"),
     "optimize-loops": Terms("vector-bits=128|256|512"),
     "reconcile-unrealized-casts": Terms(only_folds=True),
     "test-single-fold": Terms(only_folds=True),
