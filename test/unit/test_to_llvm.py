@@ -3,6 +3,7 @@
 import re
 import shutil
 import subprocess
+from array import array
 from collections import Counter
 from pathlib import Path
 
@@ -271,3 +272,12 @@ def test_written_programs(path):
 
 def test_generated_programs():
     assert sum(fuzz_natively(seed, 4) for seed in range(2 * len(GENERATORS))) > 30
+
+
+@pytest.mark.parametrize(("name", "high"), [("mulsi", [0, 39]), ("mului", [-2, 39])])
+def test_an_extended_product_takes_tensors(name, high):
+    source = f"""func.func @f(%a: tensor<?xi8>) -> tensor<?xi8> {{
+      %low, %high = arith.{name}_extended %a, %a : tensor<?xi8>
+      return %high : tensor<?xi8>
+    }}"""
+    assert pyopt.compile(parse(source)).f(array("b", [-1, 100])).tolist() == high

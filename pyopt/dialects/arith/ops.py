@@ -169,6 +169,7 @@ MULSI_EXTENDED, MULUI_EXTENDED = (
         MulExtendedOp,
         "$lhs `,` $rhs attr-dict `:` type($lhs)",
         t.TOTAL,
+        t.ELEMENTWISE,
         t.COMMUTATIVE,
         t.all_types_match("lhs", "rhs", "low", "high"),
         t.Named("low", "high"),
