@@ -55,5 +55,9 @@ def verify_attributions(op: Operation, start: int) -> None:
             if not isinstance(value.type, MemRefType) or not value.type.has_rank:
                 raise op.error("expected memref type in attribution")
             given = value.type.space  # a number's meaning depends on the target
-            if ADDRESS_SPACE.admits(given) and given is not ADDRESS_SPACE.get(space):
+            if (
+                given is not None
+                and ADDRESS_SPACE.admits(given)
+                and given is not ADDRESS_SPACE.get(space)
+            ):
                 raise op.error(f"expected memory space {space} in attribution")
