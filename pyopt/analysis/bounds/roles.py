@@ -25,7 +25,8 @@ def facts_by_role(op: Operation, quantity: Quantity, bounds: Bounds) -> Knowledg
     if isinstance(op, Sized):
         return bounds.of(op.result_sizes[quantity.position])
     if isinstance(op, DestinationStyle):
-        return bounds.dim(op.destinations[quantity.value.index], quantity.position)
+        destinations = op.destinations  # without a name, mypyc frees the list before it indexes it
+        return bounds.dim(destinations[quantity.value.index], quantity.position)
     if isinstance(op, Collapsing):
         size = Linear.of(1)
         for position in op.groups[quantity.position]:
