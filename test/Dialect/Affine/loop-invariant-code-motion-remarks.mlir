@@ -41,6 +41,7 @@ func.func private @may_exit()
 func.func @calls() {
   %own = memref.alloc() : memref<8xf32>
   affine.for %i = 0 to 2 {
+    // expected-remark @below {{it has effects other than an affine load or store}}
     func.call @may_exit() : () -> ()
     // expected-remark @below {{it follows an op with unknown effects}}
     %v = affine.load %own[0] : memref<8xf32>
