@@ -26,7 +26,10 @@ from pyopt.ir.core import Operation, Value
 from pyopt.ir.effects import Effect, is_effect_free, is_speculatable, own_effects
 from pyopt.ir.fields import ALLOCATE, READ
 from pyopt.ir.types import MemRefType
-from pyopt.rewrite.context import Context
+from pyopt.rewrite.context import Context, NotApplicable
+
+# isl's budget counts operations, but each takes longer with every dimension.
+DEEPEST = 16
 
 
 class Dimension(NamedTuple):
@@ -244,6 +247,8 @@ class Model:
                 dimensions, constraints & self.expressions.to_enter(op, region, place.scope)
             )
         dimensions += tuple(Dimension(op, value) for value in op.induction_vars)
+        if len(dimensions) > DEEPEST:
+            raise NotApplicable(f"it is more than {DEEPEST} loops deep")
         scope = Place(dimensions).scope
         for induction_var, range in zip(op.induction_vars, op.loop_ranges):
             constraints &= self.expressions.in_range(induction_var, range, scope)
