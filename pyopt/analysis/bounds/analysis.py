@@ -3,9 +3,17 @@
     bounds = Bounds(context.assumptions)
     bounds.proves(bounds.of(loop.lower_bound) < bounds.of(loop.upper_bound))
 
-`of` looks through every op that computes a linear function exactly. What is left are unknowns,
-about which their ops state facts. A fact holds wherever its value is in scope, so ask only about
-values that are in scope together. Answers are remembered: make a new `Bounds` after a rewrite.
+The counterpart of MLIR's `ValueBoundsConstraintSet`. Its terms:
+
+    quantity    an integer value, or the size of one dimension of a shaped value
+    form        a linear expression (`Linear`) over unknowns
+    unknown     a variable of a form: a quantity that has no form of its own, or a nonlinear term
+    fact        a constraint `form >= 0`, which an op states about an unknown that it defines
+    leaf        a quantity at which the analysis stops, like MLIR's stop condition
+
+`of` looks through every op that computes a linear function exactly. A fact holds wherever its value
+is in scope, so ask only about values that are in scope together. Results are cached: make a new
+`Bounds` after a rewrite.
 """
 
 from __future__ import annotations
@@ -160,9 +168,9 @@ class Bounds:
 
     def lower_bounds(self, form: Linear) -> list[Linear]:
         """Affine forms in the leaves that are never above `form`; constants come first."""
-        return self._floors(form, self.is_leaf)
+        return self._lower_bounds_in(form, self.is_leaf)
 
-    def _floors(self, form: Linear, may_stay: Callable[[Quantity], bool]) -> list[Linear]:
+    def _lower_bounds_in(self, form: Linear, may_stay: Callable[[Quantity], bool]) -> list[Linear]:
         system = self._closure([form])[1:]
         unknowns = list({unknown: None for fact in [form, *system] for unknown in fact.terms})
         # With one more unknown, which is at least `form`.
@@ -197,7 +205,7 @@ class Bounds:
         """A constant lower bound."""
         if not form.terms:
             return form.constant
-        return next((bound.value for bound in self._floors(form, lambda _: False)), None)
+        return next((bound.value for bound in self._lower_bounds_in(form, lambda _: False)), None)
 
     def greatest(self, form: Linear) -> int | None:
         least = self.least(form * -1)

@@ -1,4 +1,4 @@
-"""Facts about values that control flow produces: counters, carried values and choices."""
+"""Facts about values that control flow produces: induction variables, iter_args and selections."""
 
 from __future__ import annotations
 
@@ -19,12 +19,12 @@ def same_part(quantity: Quantity, value: Value) -> Quantity:
 
 
 def induction_facts(
-    counter: Value, lowers: list[Linear], uppers: list[Linear], step: Linear
+    induction_var: Value, lowers: list[Linear], uppers: list[Linear], step: Linear
 ) -> list[Linear]:
     """For a signed loop from the greatest of `lowers` to the least of `uppers`."""
-    i = Linear.of(counter)
+    i = Linear.of(induction_var)
     facts = [*[i >= lower for lower in lowers], *[i < upper for upper in uppers], step >= 1]
-    facts.append(i + step <= signed_range(counter.type)[1])  # or the loop would be undefined
+    facts.append(i + step <= signed_range(induction_var.type)[1])  # or the loop would be undefined
     if len(lowers) == 1 and (step.value or 0) > 1:
         facts += ((i - lowers[0]) % step).equals(0)
     return facts
@@ -77,7 +77,7 @@ def choice_facts(
     return facts
 
 
-def extreme_facts(result: Value, options: list[Linear], is_min: bool, bounds: Bounds) -> Knowledge:
+def min_max_facts(result: Value, options: list[Linear], is_min: bool, bounds: Bounds) -> Knowledge:
     """For the least or the greatest of `options`."""
     if len(options) == 1:
         return options[0]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from pyopt.analysis.bounds import FACTS, Bounds, Knowledge, Linear, Quantity
-from pyopt.analysis.bounds.flow import carried_facts, extreme_facts, induction_facts
+from pyopt.analysis.bounds.flow import carried_facts, induction_facts, min_max_facts
 from pyopt.analysis.bounds.linear import value_of
 from pyopt.dialects import affine
 from pyopt.ir.core import Value
@@ -13,7 +13,7 @@ from pyopt.ir.core import Value
 
 @FACTS.register(affine.APPLY, affine.MIN, affine.MAX)
 def evaluation(op: affine.EvaluationOp, result: Value, bounds: Bounds) -> Knowledge:
-    return extreme_facts(result, bounds.of_map(*op.applied), op.definition is affine.MIN, bounds)
+    return min_max_facts(result, bounds.of_map(*op.applied), op.definition is affine.MIN, bounds)
 
 
 def delinearized(

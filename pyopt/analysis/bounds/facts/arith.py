@@ -6,7 +6,7 @@ import operator
 from collections.abc import Callable
 
 from pyopt.analysis.bounds import FACTS, Bounds, Knowledge, Linear, Quantity
-from pyopt.analysis.bounds.flow import choice_facts, extreme_facts
+from pyopt.analysis.bounds.flow import choice_facts, min_max_facts
 from pyopt.dialects import arith
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.types import I1, bit_width
@@ -61,7 +61,7 @@ def extreme(op: Operation, quantity: Quantity, bounds: Bounds) -> Knowledge:
     is_signed = op.definition in (arith.MINSI, arith.MAXSI)
     if not is_signed and not all(bounds.proves(option >= 0) for option in options):
         return None
-    return extreme_facts(quantity, options, op.definition in (arith.MINSI, arith.MINUI), bounds)
+    return min_max_facts(quantity, options, op.definition in (arith.MINSI, arith.MINUI), bounds)
 
 
 @FACTS.register(arith.INDEX_CAST, arith.EXTSI, arith.TRUNCI, arith.INDEX_CASTUI, arith.EXTUI)

@@ -1,4 +1,4 @@
-"""The loop counters of structured ops. `roles` gives the sizes of their results."""
+"""The range of `linalg.index`. `roles` gives the sizes of their results."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from pyopt.ir.types import ShapedType
 
 
 @FACTS.register(linalg.INDEX)
-def loop_counter(op: linalg.IndexOp, result: Value, bounds: Bounds) -> Knowledge:
+def iteration_index(op: linalg.IndexOp, result: Value, bounds: Bounds) -> Knowledge:
     parent, x = op.parent_op, Linear.of(result)
     assert isinstance(parent, linalg.StructuredOp)
     for operand, map in zip(parent.operands, parent.maps()):

@@ -1,4 +1,4 @@
-"""Counters, carried values and results of structured control flow."""
+"""Induction variables, iter_args and results of structured control flow."""
 
 from __future__ import annotations
 
@@ -10,9 +10,9 @@ from pyopt.dialects.scf.ranges import constant_trip_count
 from pyopt.ir.core import Value
 
 
-def _counter(counter: Value, range: scf.Range, bounds: Bounds) -> Knowledge:
+def _induction_var_facts(induction_var: Value, range: scf.Range, bounds: Bounds) -> Knowledge:
     lower, upper, step = bounds.of(range.lower), bounds.of(range.upper), bounds.of(range.step)
-    facts = induction_facts(counter, [lower], [upper], step)
+    facts = induction_facts(induction_var, [lower], [upper], step)
     if not range.is_unsigned:
         return facts
     # Facts are signed, so an unsigned loop has them only if it stays below the sign bit.
@@ -25,7 +25,7 @@ def _counter(counter: Value, range: scf.Range, bounds: Bounds) -> Knowledge:
 def loop(op: scf.ForOp, quantity: Quantity, bounds: Bounds) -> Knowledge:
     value = value_of(quantity)
     if value is op.induction_var:
-        return _counter(value, op.range, bounds)
+        return _induction_var_facts(value, op.range, bounds)
     return carried_facts(op, quantity, op.init_args, constant_trip_count(op.range), bounds)
 
 
@@ -33,7 +33,7 @@ def loop(op: scf.ForOp, quantity: Quantity, bounds: Bounds) -> Knowledge:
 def parallel(op: scf.CountedLoop, quantity: Quantity, bounds: Bounds) -> Knowledge:
     value, ranges = value_of(quantity), op.ranges
     if value.op is None and value.index < len(ranges):
-        return _counter(value, ranges[value.index], bounds)
+        return _induction_var_facts(value, ranges[value.index], bounds)
     if isinstance(op, scf.ForallOp) and isinstance(quantity, Dim):
         output = op.outputs[value.index if value.op else value.index - len(ranges)]
         return bounds.dim(output, quantity.position)

@@ -174,7 +174,7 @@ class AffineRanges(RangeBuilder[affine.ForOp]):
         require_plain_start(lower, stride)
         if len(upper.map.results) != 1:
             raise NotApplicable(
-                "its upper bound is the least of several, and iterations may be left"
+                "its upper bound is a min of several results, and there may be a remainder"
             )
         if self.trip_count() is not None:
             return True

@@ -17,7 +17,7 @@ def require_plain_start(lower: ValueMap, step: int) -> None:
     if step <= 0:
         raise NotApplicable("its step is not positive")
     if len(lower.map.results) != 1:
-        raise NotApplicable("its lower bound is the greatest of several")
+        raise NotApplicable("its lower bound is a max of several results")
 
 
 def spans(lower: ValueMap, upper: ValueMap) -> ValueMap:

@@ -30,7 +30,7 @@ def range_builder(loop: Loop, rewriter: Rewriter) -> RangeBuilder[Loop]:
 
 
 class Coalesced(NamedTuple):
-    """For each loop of a coalesced band, what the new induction variable says of it."""
+    """For each loop of a coalesced band, its position, derived from the new induction variable."""
 
     iteration_numbers: list[Value]
     induction_values: list[Value]
@@ -102,15 +102,15 @@ class RangeBuilder(Generic[Loop]):
         raise NotImplementedError
 
     def split_first(self) -> Loop:
-        """Leave the loop its first iteration."""
+        """Restrict the loop to its first iteration."""
         raise NotImplementedError
 
     def split_partial(self) -> Loop:
-        """Leave the loop the iterations that have a whole step before the upper bound."""
+        """Restrict the loop to the iterations that have a full step before the upper bound."""
         raise NotImplementedError
 
     def split_groups(self, size: int) -> tuple[Loop | None, Value | int]:
-        """Leave the loop whole groups of `size` iterations, with no copy if none is left over.
+        """Restrict the loop to full groups of `size` iterations. No remainder means no copy.
 
         Also returns the step from one group to the next, for `set_step`.
         """
