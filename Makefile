@@ -16,8 +16,13 @@ $(VENV)/tools: $(VENV)/installed
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@
 
+# The last command must fail: its plugin miscompiles, and --validate catches that.
 demo: $(VENV)/installed
+	$(BIN)/pip install --quiet numpy
 	$(BIN)/pyopt docs/examples/sum.mlir --peel-loops --canonicalize --keep-names --remarks
+	$(BIN)/python docs/examples/call_gemm.py
+	! $(BIN)/pyopt docs/examples/divide.mlir --load-pass-plugin=docs/examples/shift_wrong.py \
+		--divide-by-shift --validate
 
 lint: $(VENV)/tools
 	$(BIN)/ruff check . utils/update-checks
