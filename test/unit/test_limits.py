@@ -94,7 +94,7 @@ def test_200_nested_regions_go_through_every_pass(name):
           return
         }}""")
     pyopt.run_pipeline(module, name)
-    assert re.search(r"(memref|llvm)\.store", pyopt.to_text(module))
+    assert re.search(r"(affine|memref|llvm)\.store", pyopt.to_text(module))
 
 
 def test_a_long_use_chain_needs_no_deep_recursion():

@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 import pyopt
+from pyopt.dialects.common.loading import load
+from pyopt.syntax.lexer import Source
 
 TESTS = Path(__file__).parents[1]
 PRINTED = (TESTS / "Dialect/LLVM/syntax.mlir").read_text("utf-8").split("// -----")
@@ -100,7 +102,7 @@ INVALID = {
 @pytest.mark.parametrize(("text", "message"), INVALID.items(), ids=range(len(INVALID)))
 def test_refuses(text, message):
     with pytest.raises(pyopt.DiagnosticError, match=re.escape(message)):
-        parse(text)
+        load(Source(text), allow_unregistered=True)
 
 
 @needs_mlir_opt
