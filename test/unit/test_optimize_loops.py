@@ -210,6 +210,95 @@ def test_a_nest_that_is_left_alone_is_unchanged_and_says_why(source, reason):
     assert pyopt.to_text(after) == pyopt.to_text(parse(source))
 
 
+def by_columns(body):
+    """`body` makes `%new` of `%old`, in a nest that is interchanged and vectorized."""
+    return nest(f"""affine.for %j = 0 to %n {{
+      %old = affine.load %a[%j, %i] : memref<80x80xf64>
+      {body}
+      affine.store %new, %a[%j, %i] : memref<80x80xf64>
+    }}""")
+
+
+def assert_optimized_to_the_same_bits(source, remark):
+    """Through the text, which must be valid as well. Returns that."""
+    source = source.replace("func.func private @log(f64)", "")
+    after, remarks = optimized(source)
+    assert "nest optimized" in remarks and remark in remarks
+    text, sizes = pyopt.to_text(after), [0, 1, 9, 41, 80]
+    assert_same_bits(
+        parse(source),
+        parse(text),
+        lambda: [[n, *noise(1, np.float64, (80, 80), 80)] for n in sizes],
+    )
+    return text
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "%new = llvm.fadd %old, %old : f64",
+        """%z = complex.create %old, %old : complex<f64>
+        %square = complex.mul %z, %z : complex<f64>
+        %new = complex.im %square : complex<f64>""",
+    ],
+    ids=["llvm", "complex"],
+)
+def test_an_op_without_a_vector_form_runs_lane_by_lane(body):
+    assert_optimized_to_the_same_bits(by_columns(body), "vectors of 8 along i")
+
+
+@pytest.mark.parametrize("subscript", ["%j mod symbol(%n)", "%j floordiv symbol(%n)"])
+def test_a_semi_affine_subscript_keeps_its_symbol(subscript):
+    body = f"""%term = affine.load %x[{subscript}] : memref<80xf64>
+      %new = arith.addf %old, %term : f64"""
+    assert_optimized_to_the_same_bits(by_columns(body), "")
+
+
+def test_an_expanded_scalar_is_no_larger_than_an_array_of_the_nest():
+    body = """affine.for %j = 0 to %n {
+      %force = affine.for %k = 0 to %n iter_args(%sum = %zero) -> f64 {
+        %term = affine.load %a[%k, %j] : memref<80x80xf64>
+        %next = arith.addf %sum, %term : f64
+        affine.yield %next : f64
+      }
+      %here = affine.load %x[%j] : memref<80xf64>
+      %more = arith.addf %here, %force : f64
+      affine.store %more, %x[%j] : memref<80xf64>
+      %there = affine.load %x[%i] : memref<80xf64>
+      %less = arith.subf %there, %force : f64
+      affine.store %less, %x[%i] : memref<80xf64>
+    }"""
+    text = assert_optimized_to_the_same_bits(nest(body), "private scalars")
+    assert "memref<?xf64>" in text and "memref<?x?xf64>" not in text
+
+
+def test_a_subscript_that_uses_its_values_twice_is_copied_once():
+    doubled = "\n".join(f"%t{k + 1} = arith.addi %t{k}, %t{k} : index" for k in range(40))
+    body = ROW_SUM.replace(
+        "affine.store %total, %x[%i]",
+        f"""%t0 = arith.constant 0 : index
+        {doubled}
+        %at = arith.addi %t40, %i : index
+        memref.store %total, %x[%at]""",
+    )
+    assert_optimized_to_the_same_bits(nest(body), "private scalars")
+
+
+def test_a_loop_that_stays_scalar_is_not_said_to_have_vectors():
+    source = """func.func @kernel(%n: i32, %a: memref<80x80xi32>) {
+      %c0 = arith.constant 0 : i32
+      %c3 = arith.constant 3 : i32
+      scf.for %i = %c0 to %n step %c3 : i32 {
+        %column = arith.index_cast %i : i32 to index
+        affine.for %j = 0 to 80 { memref.store %i, %a[%j, %column] : memref<80x80xi32> }
+      }
+      return
+    }"""
+    after, remarks = optimized(source)
+    assert "i innermost" in remarks
+    assert "vectors" not in remarks and "vector<" not in pyopt.to_text(after)
+
+
 def test_a_global_that_is_named_inside_the_nest_is_tested_for_overlap():
     source = """memref.global "private" @table : memref<40x40xi32> = dense<3>
     func.func @kernel(%a: memref<40x40xi32>) {

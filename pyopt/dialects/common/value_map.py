@@ -41,8 +41,14 @@ class ValueMap(NamedTuple):
         return ValueMap(AffineMap.identity(1), [value])
 
     def with_dims_only(self) -> ValueMap:
-        """Outside affine loops, any value may be a dimension, but not any a symbol."""
+        """Outside affine loops, any value may be a dimension, but not any a symbol.
+
+        A semi-affine map stays as it is: only a symbol may be a factor or a divisor.
+        """
         map, count = self.map, self.map.num_inputs
+        parts = [e for result in map.results for e in result.walk() if isinstance(e, AffineBinary)]
+        if any(part.kind != ADD and constant_value(part.rhs) is None for part in parts):
+            return self
         dims = [dim(k) for k in range(map.num_dims, count)]
         return ValueMap(map.substitute((), dims, count, 0), self.operands)
 

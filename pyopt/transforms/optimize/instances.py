@@ -10,7 +10,7 @@ from pyopt.dialects.common.shapes import memref_type
 from pyopt.ir import traits
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.definition import OpDef
-from pyopt.ir.types import INDEX, VectorType
+from pyopt.ir.types import INDEX, VectorType, element_type
 from pyopt.rewrite.builder import Builder
 from pyopt.transforms.optimize.emit_index import IndexEmitter
 from pyopt.transforms.optimize.plan import Element, Run, substitute
@@ -192,7 +192,8 @@ class RunEmitter:
         return self.b.value(vector.FROM_ELEMENTS, lanes, dest=type)
 
     def _lane(self, value: Value, lane: int) -> Value:
-        return self.b.value(vector.EXTRACT, value, static_position=[lane])
+        element = element_type(value.type)
+        return self.b.value(vector.EXTRACT, value, static_position=[lane], result=element)
 
 
 def _transpose(rows: list[Value], b: Builder) -> list[Value]:

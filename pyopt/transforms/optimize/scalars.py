@@ -16,9 +16,9 @@ from typing import Final
 
 import islpy as isl
 
-from pyopt.analysis.accesses import box_of
+from pyopt.analysis.accesses import Box, box_of
 from pyopt.analysis.bounds import Linear
-from pyopt.analysis.polyhedral import Model
+from pyopt.analysis.polyhedral import Model, Statement
 from pyopt.analysis.uses import ancestor_in
 from pyopt.dialects import affine, memref
 from pyopt.dialects.common.loops import BoundedLoop
@@ -129,25 +129,27 @@ class ScalarExpansion:
                     if not pairs.is_empty():
                         return None
         self.rewriter.before(first)
-        base, *indices = [self._recomputed(value, first) for value in store.operands[1:]]
+        copies: dict[Value, Value] = {}
+        base, *indices = [self._recomputed(value, first, copies) for value in store.operands[1:]]
         return base, indices
 
-    def _recomputed(self, value: Value, before: Operation) -> Value:
+    def _recomputed(self, value: Value, before: Operation, copies: dict[Value, Value]) -> Value:
         op = value.op
         if op is None or op.block is not before.block or op.is_before(before):
             return value
-        mapping = {operand: self._recomputed(operand, before) for operand in op.operands}
-        return self.rewriter.clone(op, mapping).results[value.index]
+        if value not in copies:
+            mapping = {used: self._recomputed(used, before, copies) for used in op.operands}
+            copies.update(zip(op.results, self.rewriter.clone(op, mapping).results))
+        return copies[value]
 
     def _allocate(
         self, scalar: Value, first: Operation, model: Model
     ) -> tuple[Value, list[Value]] | None:
-        """An array over the loops that its block's own stores run along, so that it stays small."""
+        """An array over the loops that one store in its block runs along, and so no larger."""
         statement, forms = model.statement(first), model.expressions.forms
         stores = [op for op in first.block.region.walk() if _is_array_store(op)]
         boxes = [box for op in stores if (box := box_of(op, forms))]
-        used = {q for box in boxes for side in box.sides for q in side.start.quantities()}
-        axes = [k for k, d in enumerate(statement.dimensions) if d.induction_var in used]
+        axes = max([_axes_of(box, statement) for box in boxes], key=len, default=[])
         if not axes or not statement.is_exact:
             return None
         names, starts, sizes = IslNames(model), [], []
@@ -175,6 +177,13 @@ class ScalarExpansion:
             return array, [
                 self.indices.local(i - start) for i, start in zip(induction_vars, starts)
             ]
+
+
+def _axes_of(box: Box, statement: Statement) -> list[int]:
+    """The depth of the innermost loop in each subscript: `y[i + j]` has no cell for each pair."""
+    depths = {d.induction_var: depth for depth, d in enumerate(statement.dimensions)}
+    used = [[k for v, k in depths.items() if v in side.start.terms] for side in box.sides]
+    return sorted({max(loops) for loops in used if loops})
 
 
 def _is_local_scalar(value: Value) -> bool:

@@ -200,8 +200,10 @@ class Scheduler:
         if strides.cost(0):
             return plan
         width = self.target.lanes(strides.element_bytes)
-        self.details[f"vectors of {width} along {strides.names[0]}"] = None
-        return vectorized(plan, width)
+        in_vectors = vectorized(plan, width)
+        if in_vectors != plan:  # a loop with a guard in it stays scalar
+            self.details[f"vectors of {width} along {strides.names[0]}"] = None
+        return in_vectors
 
     def _split_index_set(self, group: Group, strides: Strides) -> list[Node] | None:
         """A loop that writes, in one iteration, a cell that all read is parallel on either side."""
