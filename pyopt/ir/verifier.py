@@ -31,8 +31,18 @@ def verify_touched(op: Operation, touched: set[Operation]) -> None:
 def _verify(op: Operation, touched: set[Operation] | None) -> None:
     try:
         _Verifier(op, {}, touched).run()
+    except DiagnosticError as failure:
+        for diagnostic in failure.diagnostics:
+            diagnostic.op = diagnostic.op or _only_op_at(diagnostic, op)
+        raise
     finally:
         _shared.clear()
+
+
+def _only_op_at(diagnostic: Diagnostic, root: Operation) -> Operation | None:
+    """An error whose message does not start with its op's name has only the op's location."""
+    found = [op for op in root.walk() if op.loc is diagnostic.loc]
+    return found[0] if len(found) == 1 else None
 
 
 def shared(make: Callable[[], T]) -> T:

@@ -37,6 +37,8 @@ class Names:
         self._scope: list[str] = []
         if root.results:
             self._name_results(root)
+        elif self.numbers_ops and generic:
+            self.op_numbers[root] = self._number()
         self._name_regions(list(root.regions))
 
     def _name_regions(self, regions: list[Region]) -> None:

@@ -43,7 +43,9 @@ INVALID = "func.func @f(%x: i32) {\n  %0 = arith.extsi %x : i32 to i8\n  return\
         ("--mlir-print-debuginfo --mlir-pretty-debuginfo", SOURCE),
         ("--mlir-print-debuginfo --mlir-pretty-debuginfo --mlir-print-local-scope", SOURCE),
         ("--split-input-file=//---- --output-split-marker=NEXT", "module {}\n//----\nmodule {}\n"),
+        ("--mlir-print-op-generic --mlir-print-value-users", SOURCE),
         ("--mlir-print-op-on-diagnostic", INVALID),
+        ("--mlir-print-op-on-diagnostic", "func.func @f(%x: i32) -> f32 {\n  return %x : i32\n}"),
         ("--verify-diagnostics=only-expected", INVALID),
         (
             "--mlir-print-ir-before-all --mlir-print-ir-after-all "
