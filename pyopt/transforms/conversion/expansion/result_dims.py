@@ -77,8 +77,17 @@ RESOLVE_RESULT_DIMS: Final = PatternSet({affine.APPLY: [keep_apply_valid]})
 def dim_of_result(op: DimLike, b: Rewriter) -> PatternResult:
     if op.dimension is None or not shaped_type(op.source).has_rank:
         return None
-    size = result_size(b, op.source, op.dimension)
+    size = result_size(b, _first_insertion(op.source), op.dimension)
     return None if size is None else b.index(size)
+
+
+def _first_insertion(value: Value) -> Value:
+    """A chain of `insert_slice` ops keeps its sizes, so one rewrite may pass all of it."""
+    while isinstance(value.op, tensor.InsertSliceOp):
+        if not isinstance(value.op.dest.op, tensor.InsertSliceOp):
+            break
+        value = value.op.dest
+    return value
 
 
 @RESOLVE_RESULT_DIMS.add(tensor.DIM)
