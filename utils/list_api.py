@@ -48,7 +48,8 @@ def python_api():
 
 def is_own(name, module):
     """Defined there, and not only imported."""
-    source = Path(module.__file__).with_name(module.__name__.rpartition(".")[2] + ".py").read_text()
+    path = Path(pyopt.__file__).parents[1].joinpath(*module.__name__.split(".")).with_suffix(".py")
+    source = path.read_text("utf-8")
     starts = (f"\n{name}:", f"\n{name} =", f"\ndef {name}(", f"\nclass {name}")
     return name[0] != "_" and len(name) > 1 and any(start in source for start in starts)
 

@@ -32,11 +32,11 @@ PRINTING_OBSERVE = "func.func private @observe(%x: i64) {\n  vector.print %x : i
 GENERATORS = {
     "loops": lambda random: loop_programs.write_program(random).replace(OBSERVE, PRINTING_OBSERVE),
     "affine": lambda random: affine_programs.nests([random.getrandbits(32)]),
-    "memrefs": lambda random: shaped_programs.MemRefChain(random).finish()[0],
+    "memrefs": lambda random: shaped_programs.MemRefChain(random).with_caller(),
     "vector chains": lambda random: vector_programs.Chain(random.getrandbits(32)).text,
     "vector ops": vector_lowering_programs.generate,
-    "tensors": lambda random: shaped_programs.TensorChain(random).finish()[0],
-    "linalg": lambda random: linalg_programs.LinalgChain(random).finish()[0],
+    "tensors": lambda random: shaped_programs.TensorChain(random).with_caller(),
+    "linalg": lambda random: linalg_programs.LinalgChain(random).with_caller(),
 }
 
 

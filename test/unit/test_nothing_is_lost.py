@@ -209,7 +209,8 @@ def test_the_order_of_patterns_does_not_depend_on_the_order_of_imports():
         for op in dialects.all_ops():
             load_rules(op)
         for op in dialects.all_ops():
-            print(op.name, *[rule.__qualname__ for rule in op.folds + op.patterns])
+            rules = op.folds + op.patterns  # a compiled lambda has no name, but its class has
+            print(op.name, *[getattr(rule, "__qualname__", type(rule)) for rule in rules])
     """
     first, second = (
         subprocess.check_output([sys.executable, "-c", script, order], text=True)
