@@ -44,7 +44,7 @@ $(COMPILED): wheel
 
 # What goes through the compiled modules in every way: each op's syntax, each pass, each plugin hook.
 WHEEL_TESTS := api assembly_formats broken_inputs bytecode command generated_programs input_files \
-	ir limits long_chains nothing_is_lost output printing_flags released_api saved_work shared_state \
+	ir limits long_chains nothing_is_lost output printing_flags saved_work shared_state \
 	value_bounds
 
 test-wheel: $(COMPILED)

@@ -21,6 +21,8 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
+from mypy_extensions import mypyc_attr
+
 from pyopt.analysis.bounds import solver
 from pyopt.analysis.bounds.linear import (
     Dim,
@@ -67,6 +69,7 @@ _MOST_NESTED_QUOTIENTS = 6
 _HUGE = 2**62
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Bounds:
     """`is_leaf` picks quantities to take as unknowns, whatever their ops know."""
 
