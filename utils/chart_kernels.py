@@ -13,8 +13,8 @@ from statistics import geometric_mean
 CHART = Path(__file__).resolve().parent.parent / "docs" / "kernels.svg"
 LINE = re.compile(r"(\S+) +plain +(\S+) s +pyopt +(\S+)x +polly +(\S+)x +mlir-opt +(\S+)x")
 TOOLS = {"pyopt": "#1f6fb2", "Polly": "#e08a1e", "mlir-opt": "#8a8a8a"}
-TICKS = [0.5, 1, 2, 4, 8, 16, 32, 64]
-LEFT, TOP, ROW, OCTAVE = 130, 56, 18, 76
+TICKS = [0.125, 0.25, 0.5, 1, 2, 4, 8, 16, 32, 64]
+LEFT, TOP, ROW, OCTAVE = 130, 56, 18, 60
 
 
 def x_of(ratio):

@@ -40,7 +40,8 @@ def test_peeling_a_tiled_matmul_keeps_its_meaning():
 
 def test_a_tiled_matmul_is_proved_on_terms():
     peeled = transformed(TILED, "--peel-loops --canonicalize")
-    assert kinds(TILED, peeled, Effort(timeout=120, samples=0, iterations=1)) == ["bounded"] * 2
+    effort = Effort(timeout=120, samples=0, iterations=1)
+    assert kinds(TILED, peeled, effort) == ["proved", "bounded"]
 
 
 @pytest.mark.parametrize(
