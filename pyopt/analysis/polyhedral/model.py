@@ -12,6 +12,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 import islpy as isl
@@ -217,7 +218,7 @@ class Model:
     def context(self) -> isl.Set:
         """The constraints that the enclosing loops and conditions put on the parameters."""
         known, inner = Constraints(), self.ops[0]
-        for outer in inner.ancestors():
+        for outer in islice(inner.ancestors(), DEEPEST):
             if outer.definition.is_isolated:
                 break
             if isinstance(outer, BoundedLoop):
