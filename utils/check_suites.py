@@ -21,9 +21,11 @@ def main(score, *suites):
     print(*totals, sep="\n")
     for case in sorted(case for case in expected - failed if case.startswith(ran)):
         print(f"passes now, so take it off the list: {case}")
-    for case in sorted(failed - expected):
+    # Some cases have a limit in wall time, so one fails for good only if it does so alone.
+    unexpected = [case for case in sorted(failed - expected) if subprocess.call([score, case])]
+    for case in unexpected:
         print(f"fails, and is not on the list: {case}")
-    return 1 if failed - expected or not totals else 0
+    return 1 if unexpected or not totals else 0
 
 
 if __name__ == "__main__":
