@@ -111,6 +111,42 @@ def test_a_lowering_to_llvm_is_compared_with_its_source():
     assert (right.kind, wrong.kind) == ("sampled", "counterexample")
 
 
+def test_lanes_that_are_masked_off_may_lie_before_the_buffer_once_lowered():
+    source = """func.func @f(%a: memref<4xi64>, %on: i1) -> i64 {
+      %before = arith.constant -1 : index
+      %off = arith.constant false
+      %seven = arith.constant dense<7> : vector<2xi64>
+      %mask = vector.from_elements %off, %on : vector<2xi1>
+      %v = vector.maskedload %a[%before], %mask, %seven
+        : memref<4xi64>, vector<2xi1>, vector<2xi64> into vector<2xi64>
+      %w = arith.addi %v, %seven : vector<2xi64>
+      vector.maskedstore %a[%before], %mask, %w : memref<4xi64>, vector<2xi1>, vector<2xi64>
+      %r = vector.extract %v[1] : i64 from vector<2xi64>
+      return %r : i64
+    }"""
+    (found,) = check(parse(source), transformed(source, "--lower-to-llvm"), (), Effort(2))
+    assert found.kind in ("proved", "sampled")
+
+
+def test_a_tensor_that_another_block_reads_is_not_changed_in_place():
+    source = """func.func @f(%x: i32) -> i32 {
+      %c0 = arith.constant 0 : index
+      %t = tensor.splat %x : tensor<4xi32>
+      %u = affine.for %i = 0 to 4 iter_args(%so_far = %t) -> tensor<4xi32> {
+        %n = arith.index_cast %i : index to i32
+        %next = tensor.insert %n into %so_far[%i] : tensor<4xi32>
+        affine.yield %next : tensor<4xi32>
+      }
+      cf.br ^next
+    ^next:
+      %r = tensor.extract %t[%c0] : tensor<4xi32>
+      return %r : i32
+    }"""
+    (same,) = check(parse(source), transformed(source, "--unroll-loops=factor=2"), (), Effort(3))
+    (other,) = check(parse(source), parse(source.replace("%t[%c0]", "%u[%c0]")), (), Effort(3))
+    assert (same.kind, other.kind) == ("proved", "counterexample")
+
+
 def test_no_mutant_that_differs_natively_is_proved():
     pipelines = OWN_PIPELINES[:3]
     differing = [found for found in (try_mutant(seed, pipelines) for seed in range(6)) if found[0]]

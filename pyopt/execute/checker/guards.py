@@ -13,6 +13,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, Final
 
+from pyopt.analysis.uses import ancestor_in
 from pyopt.dialects import (
     affine,
     arith,
@@ -365,7 +366,7 @@ def _is_last_use_of_own_buffer(op: Operation) -> bool:
     ):
         return False
     for user in buffer.users:
-        outer = next((o for o in (user, *user.ancestors()) if o.block is op.block), None)
+        outer = ancestor_in(op.block, user)
         passes_it_on = user.definition.is_terminator or any(
             isinstance(t, MemRefType) for t in user.result_types
         )

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING, Any, Final
 
+from pyopt.analysis.uses import ancestor_in
 from pyopt.dialects import arith, bufferization, tensor
 from pyopt.dialects.common.shapes import Sized, tensor_type
 from pyopt.dialects.common.slices import without
@@ -161,7 +162,7 @@ def _is_last_use(value: Value, op: Operation) -> bool:
     if value.block is not op.block or op.operands.count(value) != 1:
         return False
     for user in value.users:
-        outer = next((o for o in (user, *user.ancestors()) if o.block is op.block), None)
+        outer = ancestor_in(op.block, user)
         if user is not op and (outer is None or not outer.is_before(op)):
             return False
     return True

@@ -174,16 +174,30 @@ def integer_to_pointer(op: llvm.CastOp, machine: Machine) -> Datum:
 # Access
 
 
-def _lanes_at(op: Operation, address: Value, type: Type, machine: Machine) -> View:
+def _lanes_at(op: Operation, address: Value, type: Type, machine: Machine, first: int = 0) -> View:
+    """The lanes from `first` on. Those before it may lie outside the allocation."""
     if isinstance(op, llvm.LoadOrStoreOp) and (op.is_volatile or op.is_ordered):
         raise Unsupported("a volatile or atomic access")
     lanes = shape_of(type)[0] if isinstance(type, VectorType) else 1
-    view = view_at(
-        machine, as_pointer(machine[address]), _number(element_type(type)), 0, [lanes], [1]
-    )
+    pointer, element = as_pointer(machine[address]), _number(element_type(type))
+    if first:
+        pointer = Pointer(pointer.allocation, pointer.offset + first * byte_size(element))
+    view = view_at(machine, pointer, element, 0, [lanes - first], [1])
     if access.alignment_of(op) > byte_size(view.element):
-        machine.heap.require_aligned(view, [0], access.alignment_of(op))
+        machine.heap.require_aligned(view, [-first], access.alignment_of(op))
     return view
+
+
+def _enabled_lanes(
+    op: Operation, address: Value, mask: Value, type: Type, machine: Machine
+) -> list[tuple[int, View, list[int]]]:
+    """Each lane that the mask enables, with its place. No other lane is accessed."""
+    flags = machine.grid(mask).items
+    lanes = [lane for lane, is_on in enumerate(flags) if defined(is_on, "a lane of the mask")]
+    if not lanes:
+        return []
+    view = _lanes_at(op, address, type, machine, lanes[0])
+    return [(lane, view, [lane - lanes[0]]) for lane in lanes]
 
 
 @RUN.register(llvm.LOAD)
@@ -205,25 +219,19 @@ def store(op: llvm.StoreOp, machine: Machine) -> None:
 @RUN.register(llvm.intrinsic("masked.load"))
 def masked_load(op: Operation, machine: Machine) -> Datum:
     address, mask, *otherwise = op.operands
-    view = _lanes_at(op, address, op.result.type, machine)
     result = (
         machine.grid(otherwise[0]).copy() if otherwise else Grid.filled(shape_of(mask.type), POISON)
     )
-    for lane, is_on in enumerate(machine.grid(mask).items):
-        if defined(is_on, "a lane of the mask"):
-            result.items[lane] = as_scalar(access.load(machine, view, [lane]))
+    for lane, view, at in _enabled_lanes(op, address, mask, op.result.type, machine):
+        result.items[lane] = as_scalar(access.load(machine, view, at))
     return result
 
 
 @RUN.register(llvm.intrinsic("masked.store"))
 def masked_store(op: Operation, machine: Machine) -> None:
     value, address, mask = op.operands
-    view = _lanes_at(op, address, value.type, machine)
-    for lane, (is_on, scalar) in enumerate(
-        zip(machine.grid(mask).items, machine.grid(value).items)
-    ):
-        if defined(is_on, "a lane of the mask"):
-            access.store(machine, view, [lane], scalar)
+    for lane, view, at in _enabled_lanes(op, address, mask, value.type, machine):
+        access.store(machine, view, at, machine.grid(value).items[lane])
 
 
 @RUN.register(llvm.intrinsic("memcpy"), llvm.intrinsic("memmove"))
