@@ -1,4 +1,4 @@
-"""Whether a loop is sure to run, or sure to be empty."""
+"""Whether a loop is sure to run."""
 
 from __future__ import annotations
 
@@ -37,7 +37,3 @@ def surely_runs(loop: SequentialLoop, bounds: Bounds) -> bool:
         return True
     spans = spans_of(loop, bounds)
     return bool(spans) and all(bounds.proves(span > 0) for span in spans)
-
-
-def is_surely_empty(loop: SequentialLoop, bounds: Bounds) -> bool:
-    return any(bounds.proves(span <= 0) for span in spans_of(loop, bounds))

@@ -18,6 +18,7 @@ from pyopt.execute.interpreter.values import (
     as_grid,
     as_scalar,
     checked_size,
+    poison_of,
     positions,
     settle,
 )
@@ -202,3 +203,22 @@ def store_block(machine: Machine, view: View, corner: Sequence[Int], vector: Gri
     machine.spend(len(vector.items))
     for position, scalar in zip(positions(vector.shape), vector.items):
         store(machine, view, shifted(corner, position), scalar)
+
+
+def _lane(machine: Machine, vector: Value, position: Value) -> int | None:
+    """A position that is poison or out of bounds names no lane, and gives poison."""
+    index = machine.scalar(position)
+    return None if index is POISON else settle(index, len(machine.grid(vector).items))
+
+
+def extract_lane(machine: Machine, vector: Value, position: Value) -> Datum:
+    lane = _lane(machine, vector, position)
+    return POISON if lane is None else machine.grid(vector).items[lane]
+
+
+def insert_lane(machine: Machine, vector: Value, position: Value, element: Value) -> Datum:
+    lane, result = _lane(machine, vector, position), machine.grid(vector).copy()
+    if lane is None:
+        return poison_of(vector.type)
+    result.items[lane] = machine.scalar(element)
+    return result

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pyopt.dialects import arith, spirv
 from pyopt.dialects.spirv import meanings, products
 from pyopt.dialects.spirv.counterparts import FLOAT_PREDICATES, SAME_AS
+from pyopt.execute.interpreter.access import extract_lane, insert_lane
 from pyopt.execute.interpreter.machine import Machine
 from pyopt.execute.interpreter.ops import cf, func, ub
 from pyopt.execute.interpreter.ops.arith import run_constant, run_select
@@ -23,7 +24,6 @@ from pyopt.execute.interpreter.values import (
     Scalar,
     poison_of,
     scalars_of,
-    settle,
     shape_of,
 )
 from pyopt.ir.constraints import integers_in
@@ -108,26 +108,14 @@ def insert(op: spirv.CompositeInsertOp, machine: Machine) -> Datum:
     return result
 
 
-def _lane(
-    op: spirv.VectorExtractDynamicOp | spirv.VectorInsertDynamicOp, machine: Machine
-) -> int | None:
-    index = machine.scalar(op.index)
-    return None if index is POISON else settle(index, len(machine.grid(op.vector).items))
-
-
 @RUN.register(spirv.VECTOR_EXTRACT_DYNAMIC)
 def extract_dynamic(op: spirv.VectorExtractDynamicOp, machine: Machine) -> Datum:
-    lane = _lane(op, machine)
-    return POISON if lane is None else machine.grid(op.vector).items[lane]
+    return extract_lane(machine, op.vector, op.index)
 
 
 @RUN.register(spirv.VECTOR_INSERT_DYNAMIC)
 def insert_dynamic(op: spirv.VectorInsertDynamicOp, machine: Machine) -> Datum:
-    lane, result = _lane(op, machine), machine.grid(op.vector).copy()
-    if lane is None:
-        return poison_of(op.result.type)
-    result.items[lane] = machine.scalar(op.component)
-    return result
+    return insert_lane(machine, op.vector, op.index, op.component)
 
 
 @RUN.register(spirv.VECTOR_SHUFFLE)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from pyopt.dialects import arith, llvm
 from pyopt.execute.interpreter import descriptors
+from pyopt.execute.interpreter.access import extract_lane, insert_lane
 from pyopt.execute.interpreter.machine import Machine
 from pyopt.execute.interpreter.memory import Pointer
 from pyopt.execute.interpreter.ops import cf, ub
@@ -21,7 +22,6 @@ from pyopt.execute.interpreter.values import (
     Scalar,
     constant,
     poison_of,
-    settle,
     shape_of,
     wrapped,
 )
@@ -114,24 +114,14 @@ def insert_value(op: llvm.InsertValueOp, machine: Machine) -> Datum:
 # Lanes
 
 
-def _lane(op: llvm.ExtractElementOp | llvm.InsertElementOp, machine: Machine) -> int | None:
-    index = machine.scalar(op.position)
-    return None if index is POISON else settle(index, len(machine.grid(op.vector).items))
-
-
 @RUN.register(llvm.EXTRACT_ELEMENT)
 def extract_element(op: llvm.ExtractElementOp, machine: Machine) -> Datum:
-    lane = _lane(op, machine)
-    return POISON if lane is None else machine.grid(op.vector).items[lane]
+    return extract_lane(machine, op.vector, op.position)
 
 
 @RUN.register(llvm.INSERT_ELEMENT)
 def insert_element(op: llvm.InsertElementOp, machine: Machine) -> Datum:
-    lane, result = _lane(op, machine), machine.grid(op.vector).copy()
-    if lane is None:
-        return poison_of(op.result.type)
-    result.items[lane] = machine.scalar(op.value)
-    return result
+    return insert_lane(machine, op.vector, op.position, op.value)
 
 
 @RUN.register(llvm.SHUFFLE_VECTOR)
