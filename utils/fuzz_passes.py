@@ -1,6 +1,6 @@
 """Runs each pass on generated programs, and random passes after it, and checks every output.
 
-    python utils/fuzz_passes.py [COUNT] [--seed N] [--pass NAME] [--native N] [--jobs N]
+    python utils/fuzz_passes.py [COUNT] [--seed N] [--pass NAME] [--followers N] [--native N]
 
 Each pass comes first on COUNT programs that it changes. Its input is saved under build/fuzz/ if it
 fails. Generated programs also run natively, and are compared with the interpreter.
@@ -32,7 +32,6 @@ from pyopt.rewrite.context import ASSUMPTIONS  # noqa: E402
 EFFORT = Effort(timeout=1, samples=32, iterations=2)
 CHANGED = (*STRENGTHS, UNDECIDED, FAILED)
 ATTEMPTS_A_CHANGE = 30  # after which the search for programs gives up
-FOLLOWERS = 4  # passes that are tried on the first one's output
 NATIVE = "(native code)"
 
 Tally = Counter[tuple[str, str]]  # by pass and outcome
@@ -43,12 +42,12 @@ def conditions(random: Random) -> tuple[list[str], Effort]:
     return assume, EFFORT
 
 
-def fuzz_pass(name: str, count: int, seed: str) -> Tally:
+def fuzz_pass(name: str, count: int, followers: int, seed: str) -> Tally:
     random, tally, names = Random(f"after {name} {seed}"), Tally(), distinct_passes()
     for first in islice(attempts(name, f"{seed} {name}", conditions), count * ATTEMPTS_A_CHANGE):
         note(first, tally)
         program = first.after
-        for follower in random.sample(names, FOLLOWERS) if program else ():
+        for follower in random.sample(names, followers) if program else ():
             following = attempt(program, follower, random, first.assume, EFFORT)
             note(following, tally)
             program = following.after or program
@@ -96,10 +95,14 @@ def call(job: partial[Tally]) -> Tally:
 @click.argument("count", default=10)
 @click.option("--seed", default=0, help="Another seed gives other programs.")
 @click.option("--pass", "names", multiple=True, help="Only this pass comes first; may be repeated.")
+@click.option("--followers", default=4, help="How many passes to try on the first one's output.")
 @click.option("--native", default=0, help="How many programs to run natively.")
 @click.option("--jobs", default=os.cpu_count(), help="How many programs to run at once.")
-def main(count: int, seed: int, names: tuple[str, ...], native: int, jobs: int) -> None:
-    work = [partial(fuzz_pass, name, count, str(seed)) for name in names or distinct_passes()]
+def main(
+    count: int, seed: int, names: tuple[str, ...], followers: int, native: int, jobs: int
+) -> None:
+    first = names or distinct_passes()
+    work = [partial(fuzz_pass, name, count, followers, str(seed)) for name in first]
     work += [partial(fuzz_native_code, seed * native + number) for number in range(native)]
     tally = Tally()
     with (
