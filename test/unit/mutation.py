@@ -33,6 +33,13 @@ _BODIES = {
         %x = affine.load %a[%i - 1, %j] : M  %y = affine.load %a[%i, %j - 1] : M
         %z = affine.load %b[%i, %j] : M  %d = arith.subf %x, %y : f32  %s = arith.addf %d, %z : f32
         affine.store %s, %a[%i, %j] : M } }""",
+    "time steps": """affine.for %t = 0 to %n {
+      affine.for %i = 1 to %n { affine.for %j = 1 to %n {
+        %x = affine.load %a[%i - 1, %j] : M  %y = affine.load %a[%i, %j + 1] : M
+        %s = arith.subf %x, %y : f32  affine.store %s, %b[%i, %j] : M } }
+      affine.for %i = 1 to %n { affine.for %j = 1 to %n {
+        %x = affine.load %b[%i, %j] : M  %y = affine.load %a[%i, %j] : M
+        %s = arith.addf %x, %y : f32  affine.store %s, %a[%i, %j] : M } } }""",
     "triangle": """%zero = arith.constant 0.0 : f32
       affine.for %i = 0 to %n {
         %t = affine.for %j = 0 to affine_map<(i) -> (i + 1)>(%i) iter_args(%u = %zero) -> f32 {

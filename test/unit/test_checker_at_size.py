@@ -1,15 +1,18 @@
 """The checker on programs that are too large to unroll or to interpret."""
 
+import islpy as isl
 import pytest
 from execution import parse, transformed
 from mutation import OWN_PIPELINES, kernel, try_mutant
 from test_checker import function, verdict, versions
 
+from pyopt.analysis.polyhedral.maxima import last_of
 from pyopt.execute import Effort, check
 from pyopt.execute.checker.comparison import Comparison
 from pyopt.execute.checker.dataflow.proof import prove_by_dataflow
 from pyopt.execute.interpreter.budget import clock
 from pyopt.execute.interpreter.scopes import find_entry
+from pyopt.rewrite.context import NotApplicable
 from pyopt.syntax.output import print_op
 
 APART = ("no-alias",)
@@ -56,6 +59,35 @@ def test_a_reordering_is_not_proved_if_arguments_may_overlap():
     source = function("%n: index, %a: M, %b: M", body).replace("M", "memref<?x?xf32>")
     before, after = map(parse, versions(source))
     assert proof(before, after).is_complete and not proof(before, after, ()).is_complete
+
+
+def skewed_stencil(skew, tile):
+    """Time steps within tiles of `i + skew * t`, with the odd and even cells written apart."""
+    update = """%x = affine.load %a[CELL - 1] : M  %y = affine.load %a[CELL + 1] : M
+        %s = arith.subf %x, %y : f32  affine.store %s, %a[CELL] : M"""
+    cell = f"%i - {skew} * %t"
+    inside = "affine_set<(i) : (i - 1 >= 0, 998 - i >= 0, (i - PARITY) mod 2 == 0)>(%c)"
+    sides = [f"affine.if {inside.replace('PARITY', parity)} {{ {update} }}" for parity in "01"]
+    body = f"""affine.for %first = 0 to 2000 step {tile} {{ affine.for %t = 0 to 100 {{
+        affine.for %i = affine_map<(i) -> (i)>(%first) to affine_map<(i) -> (i + {tile})>(%first) {{
+          %c = affine.apply affine_map<(i, t) -> ({cell.replace("%", "")})>(%i, %t)
+          {" ".join(sides).replace("CELL", cell)} }} }} }}"""
+    return parse(function("%a: M", body).replace("M", "memref<1000xf32>"))
+
+
+@pytest.mark.parametrize(("skew", "is_right"), [(0, False), (1, True), (2, True)])
+def test_a_stencil_that_is_tiled_in_time_is_proved_only_if_it_is_skewed(skew, is_right):
+    assert proof(skewed_stencil(0, 2000), skewed_stencil(skew, 32)).is_complete == is_right
+
+
+@pytest.mark.parametrize("wrong", ["i - 2", "i", "i - 1 and i > 1"])
+def test_a_wrong_maximum_from_isl_is_refused(wrong, monkeypatch):
+    earlier = isl.Map("{ [i] -> [j] : -5 <= j < i and 0 < i < 9 }")
+    assert last_of(earlier).is_equal(isl.Map("{ [i] -> [i - 1] : 0 < i < 9 }"))
+    answer = isl.Map(f"{{ [i] -> [j] : 0 < i < 9 and j = {wrong} }}")
+    monkeypatch.setattr(isl.Map, "lexmax", lambda _: answer)
+    with pytest.raises(NotApplicable):
+        last_of(earlier)
 
 
 def test_a_mismatch_gives_the_least_size():

@@ -8,12 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import combinations_with_replacement
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 import islpy as isl
 
 from pyopt.execute.checker.dataflow.integer_sets import IntegerSets, Mismatch, Site
-from pyopt.execute.checker.dataflow.last_writes import LastWrites, common_depth
+from pyopt.execute.checker.dataflow.last_writes import LastWrites
+from pyopt.execute.checker.dataflow.order import IN, OUT, common_depth
 from pyopt.execute.interpreter import terms as t
 from pyopt.execute.interpreter.budget import keep_to
 from pyopt.execute.interpreter.rules import Rule
@@ -21,9 +22,6 @@ from pyopt.execute.interpreter.stops import Unsupported
 from pyopt.execute.interpreter.terms import Int, Term
 from pyopt.ir.core import Value
 from pyopt.ir.types import Type
-
-_IN: Final = isl.dim_type.in_
-_OUT: Final = isl.dim_type.out
 
 
 class Input(NamedTuple):
@@ -143,7 +141,7 @@ class Graph:
 
     def _trace(self, x: Int, relation: isl.Map, pending: list[Statement]) -> list[Origin]:
         """Reads among the `pending` are left as they are."""
-        depth = relation.dim(_OUT)
+        depth = relation.dim(OUT)
         if not isinstance(x, Term) or self.sets.is_affine(x):
             return [Origin(x, relation)]
         if x.kind == t.CHOICE and self.sets.is_affine(x.operands[0]):
@@ -178,7 +176,7 @@ class Graph:
                 found += self._trace(write.value, relation, [*pending, read])
             elif isinstance(read.array.initial, Input):
                 made_in = read.array.site.depth
-                found.append(Origin(read.array.initial, relation.project_out(_OUT, 0, made_in)))
+                found.append(Origin(read.array.initial, relation.project_out(OUT, 0, made_in)))
             else:
                 found.append(
                     Origin(read.array.initial, _outermost(relation, read.array.site.depth))
@@ -213,22 +211,22 @@ class Graph:
             same = self.access(a).apply_range(self.access(b).reverse())
             for k in range(dimensions.stop):
                 if k in dimensions:
-                    yield same.order_lt(_IN, k, _OUT, k).union(same.order_gt(_IN, k, _OUT, k))
-                same = same.equate(_IN, k, _OUT, k)
+                    yield same.order_lt(IN, k, OUT, k).union(same.order_gt(IN, k, OUT, k))
+                same = same.equate(IN, k, OUT, k)
 
 
 def _outermost(relation: isl.Map, depth: int) -> isl.Map:
-    inner = relation.dim(_OUT) - depth
+    inner = relation.dim(OUT) - depth
     if inner < 0:
         raise Unsupported("a value that is used outside its loop")
-    return relation.project_out(_OUT, depth, inner) if inner else relation
+    return relation.project_out(OUT, depth, inner) if inner else relation
 
 
 def _merged(origins: list[Origin]) -> list[Origin]:
     """With one for each source."""
     merged: dict[object, Origin] = {}
     for source, relation in origins:
-        key = source.key if isinstance(source, Term) else source, relation.dim(_OUT)
+        key = source.key if isinstance(source, Term) else source, relation.dim(OUT)
         whole = merged[key].relation.union(relation).coalesce() if key in merged else relation
         merged[key] = Origin(source, whole)
     return list(merged.values())

@@ -33,6 +33,7 @@ from pyopt.execute.interpreter.terms import Int, Table, Term
 from pyopt.execute.interpreter.values import Datum, scalars_of
 from pyopt.execute.native.process import in_child
 from pyopt.ir.types import MemRefType, Type
+from pyopt.rewrite.context import NotApplicable
 from pyopt.syntax.limits import room_to_recurse
 
 _GRACE: Final = 0.1  # seconds in which the proof may notice for itself that its time is up
@@ -56,7 +57,7 @@ def prove_by_dataflow(
         resume_clock(start)
         try:
             return _prove(comparison, deadline, progress)
-        except (isl.Error, RecursionError):
+        except (isl.Error, NotApplicable, RecursionError):
             return DataflowProof(obstacle="its dataflow is too complex")
 
     try:

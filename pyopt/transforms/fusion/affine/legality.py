@@ -13,6 +13,7 @@ import islpy as isl
 
 from pyopt.analysis.polyhedral import Access, Dependence, Dependences, Statement
 from pyopt.analysis.polyhedral.dependences import Cause
+from pyopt.analysis.polyhedral.maxima import last_of
 from pyopt.ir.core import Value
 from pyopt.rewrite.context import NotApplicable
 from pyopt.transforms.fusion.affine.slices import Slice
@@ -157,14 +158,14 @@ class NewOrder:
                     return False
         if not is_live:
             return True
-        final = new_writes.reverse().lexmax().apply_range(writer)
-        return bool(final.is_equal(old_writes.reverse().lexmax()))
+        final = last_of(new_writes.reverse()).apply_range(writer)
+        return bool(final.is_equal(last_of(old_writes.reverse())))
 
 
 def _last_writes(reads: isl.Map, writes: isl.Map) -> isl.Map:
     """Both take times to cells. For each pair of a time and a cell that is read, a write's time."""
     earlier = reads.domain_map().apply_range(isl.Map.lex_gt(reads.domain().get_space()))
-    return reads.range_map().apply_range(writes.reverse()).intersect(earlier).lexmax()
+    return last_of(reads.range_map().apply_range(writes.reverse()).intersect(earlier))
 
 
 def _union(maps: Iterable[isl.Map]) -> isl.Map:
