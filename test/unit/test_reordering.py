@@ -157,6 +157,51 @@ def test_unsigned_bounds_are_not_read_as_signed():
     assert "top bit" in refusal(counted("i8", "unsigned"), "tile-loops").message
 
 
+ACROSS_THE_SIGN_BIT = """func.func @f(%a: memref<32x4xi32>) {
+  %seven = arith.constant 7 : i4
+  %nine = arith.constant 9 : i4
+  %zero = arith.constant 0 : i4
+  %one = arith.constant 1 : i4
+  %three = arith.constant 3 : i4
+  scf.for unsigned %i = %seven to %nine step %one : i4 {
+    scf.for %j = %zero to %three step %one : i4 {
+      %row = arith.index_cast %i : i4 to index
+      %column = arith.index_cast %j : i4 to index
+      %x = affine.apply affine_map<(d0) -> (d0 + 8)>(%row)
+      %y = affine.apply affine_map<(d0) -> (d0 + 23)>(%row)
+      %next = affine.apply affine_map<(d0) -> (d0 + 1)>(%column)
+      %v = memref.load %a[%x, %column] : memref<32x4xi32>
+      memref.store %v, %a[%y, %next] : memref<32x4xi32>
+    }
+  }
+  return
+}"""
+
+
+@pytest.mark.parametrize(
+    ("name", "options"), [("interchange-loops", "order=1,0"), ("unroll-and-jam-loops", "factor=2")]
+)
+def test_an_unsigned_loop_goes_on_from_7_to_minus_8(name, options):
+    assert "iteration (i, j)" in refusal(ACROSS_THE_SIGN_BIT, name, options).message
+    independent = ACROSS_THE_SIGN_BIT.replace("d0 + 23", "d0 + 8")
+    assert_preserved(independent, f"--{name}={options}", count=2)
+
+
+def test_lanes_do_not_cross_the_sign_bit():
+    source = ACROSS_THE_SIGN_BIT.replace("%j = %zero to %three", "unsigned %j = %seven to %nine")
+    assert "top bit" in refusal(source, "vectorize-loops", "width=2").message
+
+
+@pytest.mark.parametrize(
+    "inner", ["unsigned %j = %c0 to %minus step %c1", "%j = %c1 to %c9 step %far"]
+)
+def test_a_loop_does_not_leave_an_empty_one_if_it_would_not_end(inner):
+    source = nest("scf", "%c0 to %m", "").replace("%j =  step %c1", inner)
+    constants = f"%minus = arith.constant -1 : index %far = arith.constant {HIGH} : index"
+    source = source.replace("%three =", f"{constants} %three =")
+    assert "scf.if" in assert_preserved(source, "--interchange-loops=order=1,0", grid=[[0], [0]])
+
+
 def test_a_loop_does_not_leave_an_empty_one_if_its_step_may_be_zero():
     source = nest("scf", "%c0 to %m", "%c0 to %c9 step %n")
     assert_preserved(source, "--interchange-loops=order=1,0", grid=[[0, 3], [-1, 0, 2]])

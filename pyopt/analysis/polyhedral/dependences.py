@@ -61,7 +61,10 @@ class Dependence(NamedTuple):
         return self.source.common_depth(self.sink)
 
     def where(self, condition: str) -> Dependence | None:
-        """The part that satisfies an isl condition, in which `d0` is the outermost distance."""
+        """The part that satisfies an isl condition.
+
+        Along the outermost loop, `i0` is the source, `j0` the sink and `d0` the distance.
+        """
         depth = self.common_depth
         distances = [f"d{k}" for k in range(depth)]
         definitions = [f"d{k} = j{k} - i{k}" for k in range(depth)]
@@ -71,6 +74,18 @@ class Dependence(NamedTuple):
             body = f"exists ({', '.join(distances)} : {body})"
         part = self.source.model.parse_map(f"{self.source.space} -> {sink} : {body}")
         return self.restricted(part)
+
+    def across_sign_bit(self, depth: int) -> list[str]:
+        """Conditions on the `depth` outermost loops under which the sink may really run first."""
+        return [
+            f"{negative}{k} < 0 <= {other}{k}"
+            for k, dimension in enumerate(self.source.dimensions[:depth])
+            if not self.source.model.counts_upward(dimension.loop)
+            for negative, other in (("i", "j"), ("j", "i"))
+        ]
+
+    def where_any(self, conditions: Sequence[str]) -> Dependence | None:
+        return self.where(" or ".join(f"({c})" for c in conditions)) if conditions else None
 
     def restricted(self, pairs: isl.Map) -> Dependence | None:
         relation = self.relation.intersect(pairs)

@@ -73,7 +73,8 @@ def require_forward(
     require_no_carried_values(band)
 
     def reversed_part(found: Dependence) -> Dependence | None:
-        return None if is_waived(found) else found.where(" or ".join(f"({c})" for c in backward))
+        conditions = [*backward, *found.across_sign_bit(len(band))]
+        return None if is_waived(found) else found.where_any(conditions)
 
     def remedy(found: Dependence) -> str:
         is_bounded = all(least is not None for least, _ in found.distance_vector[: len(band)])
@@ -114,7 +115,8 @@ def require_interleavable(
         positions = found.source.model.positions
         if part_of(source) > part_of(sink) if part_of else positions[source] >= positions[sink]:
             backward.append(" and ".join(f"d{k} = 0" for k in depths) or "0 = 0")
-        return found.where(" or ".join(f"({near} and {c})" for c in backward) or "0 = 1")
+        backward = [f"{near} and {condition}" for condition in backward]
+        return found.where_any([*backward, *found.across_sign_bit(1 + len(depths))])
 
     require_kept([loop], context, reversed_part)
 

@@ -19,6 +19,7 @@ import islpy as isl
 
 from pyopt.analysis.accesses import Box, IndexForms, box_of, whole
 from pyopt.analysis.bounds.linear import Unknown
+from pyopt.analysis.iterations import compares_as_signed
 from pyopt.analysis.polyhedral.expressions import Constraints, Expressions, Scope
 from pyopt.analysis.polyhedral.isl_context import parse_map, parse_set
 from pyopt.dialects.common.loops import BoundedLoop
@@ -199,6 +200,14 @@ class Model:
 
     def statement(self, op: Operation) -> Statement:
         return self._statements[op]
+
+    def counts_upward(self, loop: BoundedLoop) -> bool:
+        """Whether the loop runs in the order of its coordinates, which are signed.
+
+        An unsigned loop may go on from the greatest of them to the least.
+        """
+        bounds = self.expressions.forms.bounds
+        return all(compares_as_signed(range, bounds) for range in loop.loop_ranges)
 
     def array(self, base: Value) -> tuple[Value, str]:
         """A representative of the values that must be the same memref, and its name in isl."""

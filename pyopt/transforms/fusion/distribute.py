@@ -19,7 +19,7 @@ from pyopt.ir.core import Operation, Value, remap
 from pyopt.ir.effects import is_pure
 from pyopt.rewrite.context import NotApplicable, NothingToDo
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.fusion.orderings import counts_upward, orderings, refuse_any
+from pyopt.transforms.fusion.orderings import orderings, refuse_any
 from pyopt.transforms.loops.hints import copy_hints
 from pyopt.transforms.loops.ranges import range_builder
 
@@ -90,7 +90,7 @@ def _groups(
                 raise NotApplicable("the effects of its terminator are not known")
             source, sink = number[ends[0]], number[ends[1]]
             edges.append(((source, sink), found))
-            if not counts_upward(loop, dependences) and found.carried_at(0):
+            if not dependences.model.counts_upward(loop) and found.carried_at(0):
                 edges.append(((sink, source), found))
         groups = _ordered_components(len(units), [*joined, *[edge for edge, _ in edges]])
         if len(groups) == 1:

@@ -20,7 +20,7 @@ from pyopt.ir.effects import is_effect_free
 from pyopt.rewrite.context import Context, NotApplicable
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.fusion.motion import Motion
-from pyopt.transforms.fusion.orderings import counts_upward, orderings, refuse_any, statements_in
+from pyopt.transforms.fusion.orderings import orderings, refuse_any, statements_in
 
 
 def fuse(first: BoundedLoop, second: BoundedLoop, rewriter: Rewriter) -> BoundedLoop:
@@ -70,10 +70,10 @@ def _require_fusible(first: BoundedLoop, second: BoundedLoop, context: Context) 
         dependences = Dependences([first, second], context)
         sources, sinks = statements_in(first, dependences), statements_in(second, dependences)
         found = orderings(sources, sinks, dependences)
-        is_ordered = isinstance(first, SequentialLoop) and counts_upward(first, dependences)
+        is_ordered = isinstance(first, SequentialLoop) and dependences.model.counts_upward(first)
         ranks = range(len(first.induction_vars))
-        wrong = "j0 < i0" if is_ordered else " or ".join(f"j{k} != i{k}" for k in ranks)
-        refuse_any([dependence.where(wrong or "0 = 1") for dependence in found], dependences)
+        wrong = ["j0 < i0"] if is_ordered else [f"j{k} != i{k}" for k in ranks]
+        refuse_any([dependence.where_any(wrong) for dependence in found], dependences)
     return not found
 
 

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from pyopt.analysis.iterations import compares_as_signed
 from pyopt.analysis.polyhedral import Dependence, Dependences, Statement
 from pyopt.analysis.polyhedral.dependences import Cause
 from pyopt.analysis.polyhedral.legality import require_none
-from pyopt.dialects.common.loops import BoundedLoop
 from pyopt.ir.core import Operation
 from pyopt.transforms.fusion.motion import may_not_return
 
@@ -44,9 +42,3 @@ def _stays_in_order(found: Dependence, dependences: Dependences) -> bool:
 
 def refuse_any(reversed_parts: Iterable[Dependence | None], dependences: Dependences) -> None:
     require_none([*filter(None, reversed_parts)], dependences)
-
-
-def counts_upward(loop: BoundedLoop, dependences: Dependences) -> bool:
-    """The model reads induction variables as signed, and an unsigned one may cross the sign bit."""
-    bounds = dependences.model.expressions.forms.bounds
-    return all(compares_as_signed(range, bounds) for range in loop.loop_ranges)

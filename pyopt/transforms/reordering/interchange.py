@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from pyopt.analysis.accesses import IndexForms, box_of
-from pyopt.analysis.iterations import surely_runs
+from pyopt.analysis.iterations import compares_as_signed, surely_runs
 from pyopt.analysis.polyhedral.dependences import Cause, Dependence
 from pyopt.analysis.polyhedral.legality import lexically_negative, require_forward
 from pyopt.dialects.common.loops import SequentialLoop
@@ -88,7 +88,10 @@ def _is_harmless(loop: SequentialLoop, magnitudes: Magnitudes) -> bool:
         return False
     if step <= 0 or (step > 1 and loop.induction_var.type is not INDEX):
         return False
-    return magnitudes.is_promised or max(map(magnitudes.of_map, bounds)) < ENDLESS
+    if not compares_as_signed(range, magnitudes.forms.bounds):  # then -1 is far away
+        return False
+    is_short = magnitudes.is_promised or max(map(magnitudes.of_map, bounds)) < ENDLESS
+    return is_short and magnitudes.has_room(range, 1)
 
 
 def _move_loops(band: Band, loops: Sequence[SequentialLoop], rewriter: Rewriter) -> None:

@@ -53,6 +53,7 @@ def vectorize(loop: SequentialLoop, rewriter: Rewriter, shape: Sequence[int], st
     if not (lanes.accesses or reductions or style.like_upstream):
         raise NothingToDo("it neither loads nor stores anything that differs between iterations")
     _require_dimensions(lanes, style.dimensions)
+    _require_consecutive_lanes(lanes)
     if shape[1:] or style.like_upstream:
         for each in axes:
             require_parallel(each, rewriter.context)
@@ -98,6 +99,14 @@ def _require_dimensions(lanes: Lanes, wanted: Sequence[int]) -> None:
                     f"its '{access.op.name}' runs along dimension {dimension} of the memref, "
                     f"not {last - from_end}"
                 )
+
+
+def _require_consecutive_lanes(lanes: Lanes) -> None:
+    """Cast to `index`, the i8 that follows 127 is -128."""
+    for loop in lanes.axes:
+        is_narrow = loop.induction_var.type is not INDEX
+        if is_narrow and not compares_as_signed(loop.loop_range, lanes.forms.bounds):
+            raise NotApplicable("its unsigned bounds may have their top bit set")
 
 
 def _should_peel(

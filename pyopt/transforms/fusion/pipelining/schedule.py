@@ -7,7 +7,7 @@ from pyopt.analysis.uses import ancestor_in, outer_values
 from pyopt.dialects import scf, vector
 from pyopt.ir.core import Operation, Value
 from pyopt.rewrite.context import Context, NotApplicable
-from pyopt.transforms.fusion.orderings import counts_upward, orderings, refuse_any
+from pyopt.transforms.fusion.orderings import orderings, refuse_any
 
 # Each op's stage, in the order of the new body. Stage s of iteration n runs with stage 0 of n + s.
 Schedule = dict[Operation, int]
@@ -61,7 +61,7 @@ def require_valid(loop: scf.ForOp, schedule: Schedule, context: Context) -> None
         dependences = Dependences([loop], context)
         statements = [s for s in dependences.model.statements if s.op is not loop]
         # No step is shorter than 1, so a smaller distance is all the more a danger.
-        step, is_ordered = loop.loop_range.constant_step, counts_upward(loop, dependences)
+        step, is_ordered = loop.loop_range.constant_step, dependences.model.counts_upward(loop)
 
         def reversed_part(found: Dependence) -> Dependence | None:
             a, b = [ancestor_in(loop.body, s.op) for s in (found.source, found.sink)]
