@@ -84,7 +84,14 @@ class PlaceIndex:
 
 
 class Aliasing:
-    def __init__(self, context: Context | None = None) -> None:
+    """`memref.distinct_objects` speaks only of the results of one execution. To compare memrefs
+    across iterations, pass `is_invariant`, which says whether a result is the same in all of them.
+    """
+
+    def __init__(
+        self, context: Context | None = None, is_invariant: Callable[[Value], bool] | None = None
+    ) -> None:
+        self._is_invariant = is_invariant
         self.assumes_no_alias = context is not None and context.assumes(NO_ALIAS)
         self._flow = MemRefFlow()
         self._symbols = SymbolTables()
@@ -118,7 +125,10 @@ class Aliasing:
     # Where memrefs come from
 
     def place(self, memref: Value) -> Place:
-        return Place(self._origins_of(memref), self._flow.promises(memref))
+        promises = self._flow.promises(memref)
+        if self._is_invariant is not None:
+            promises = frozenset(filter(self._is_invariant, promises))
+        return Place(self._origins_of(memref), promises)
 
     def _origins_of(self, memref: Value) -> frozenset[Origin]:
         origins: set[Origin] = set()

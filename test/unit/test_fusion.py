@@ -211,6 +211,22 @@ def test_distribution_orders_its_loops_by_their_dependences():
     assert "reads what (i - 1) wrote" in remarks(source("%b[%i]"), "distribute-loops", NO_ALIAS)
 
 
+def test_memrefs_that_are_distinct_in_each_iteration_may_overlap_across_them():
+    cell = "memref<1xi32, strided<[1], offset: ?>>"
+    views = f"""%next = arith.addi %i, %c1 : index
+      %here = memref.subview %a[%i][1][1] : {V} to {cell}
+      %there = memref.subview %a[%next][1][1] : {V} to {cell}
+      %p, %q = memref.distinct_objects %here, %there : {cell}, {cell}"""
+
+    def source(definitions, type):
+        body = copy("%p[0]", "%p[0]", type) + copy("%q[0]", "%q[0]", type, k=2)
+        return function(f"affine.for %i = 0 to %n {{ {definitions} {body} }}", V)
+
+    assert "%p and %q may overlap" in remarks(source(views, cell), "distribute-loops")
+    invariant = source(f"%p, %q = memref.distinct_objects %a, %b : {V}, {V}", V)
+    assert preserved(invariant, "--distribute-loops").count("affine.for") == 2
+
+
 @pytest.mark.parametrize("sign", ["", "unsigned"])
 def test_carried_values_are_fused_and_distributed_at_any_bounds(sign):
     def counting(name, combine):

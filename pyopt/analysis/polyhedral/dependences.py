@@ -126,7 +126,7 @@ class Dependences:
     def __init__(self, ops: Sequence[Operation], context: Context) -> None:
         self.model = Model(ops, context)
         self.context = context
-        self.aliasing = Aliasing(context)
+        self.aliasing = Aliasing(context, self.model.expressions.is_invariant)
         self._may_alias: dict[tuple[Value, Value], bool] = {}
 
     @cached_property
