@@ -124,6 +124,26 @@ def test_an_update_in_place_is_not_computed_twice():
     assert "other values" in remarks(source, "affine-loop-fusion", NO_ALIAS, "maximal")
 
 
+def test_a_loop_that_a_while_loop_repeats_is_not_sliced():
+    sweep = loop("%t[%i - 1]", "%t[%i]", "affine_map<(d0) -> (d0 + 1)>(%k) to 8")
+    sweep = sweep.replace("%x, %x", "%x, %old").replace(
+        "%y =", f"%old = affine.load %t[%i] : {V} %y ="
+    )
+    body = f"""%t = memref.alloc() : {V}
+      memref.copy %a, %t : {V} to {V}
+      affine.for %k = 0 to 1 {{
+        scf.while (%w = %c0) : (index) -> () {{
+          {sweep}
+          %again = arith.cmpi eq, %w, %c0 : index
+          scf.condition(%again)
+        }} do {{ scf.yield %c1 : index }}
+      }}
+      {loop("%t[%i]", "%a[%i]", "1 to 8")}"""
+    source = function(body, V)
+    assert "not fused" in remarks(source, "affine-loop-fusion", options="maximal")
+    assert_preserved(source, "--affine-loop-fusion=maximal", changes=False, count=2)
+
+
 def test_a_producer_stays_if_the_slices_leave_out_what_is_read_later():
     source = function(loop("%a[%i]", "%b[%i]") + loop("%b[%i]", "%a[7]", "0 to 3"), V)
     text = preserved(source, "--affine-loop-fusion", NO_ALIAS)

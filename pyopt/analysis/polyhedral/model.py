@@ -6,6 +6,9 @@
 
 The model over-approximates. A bound or condition that is not affine is left out of the domain, and
 a subscript that is not affine may take any value. `is_exact` is false in those cases.
+
+Only a `BoundedLoop` has dimensions. The model does not order the runs of an `scf.while` or of any
+other region that may repeat, so a transform must keep such an op in one piece.
 """
 
 from __future__ import annotations

@@ -14,8 +14,9 @@ from math import inf, prod
 from typing import Final, NamedTuple
 
 from pyopt.analysis.polyhedral import Access, Dependences, Statement, isl_budget
-from pyopt.dialects import affine
+from pyopt.dialects import affine, scf
 from pyopt.dialects.affine.memory import AccessOp, LoadOp, StoreOp
+from pyopt.dialects.common.loops import BoundedLoop
 from pyopt.dialects.common.value_map import ValueMap
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.effects import own_effects
@@ -223,10 +224,17 @@ class _Pair:
         )
 
     def _whole_loops(self, is_whole: Callable[[affine.ForOp], bool]) -> set[Operation]:
+        """The loops of the source that keep their ranges, with all that is in them."""
+
+        def may_repeat(loop: affine.ForOp) -> bool:
+            # The model has no dimension for an `scf.while`, so it misses what that one carries.
+            around = filter(self.source.contains, loop.ancestors())
+            return not all(isinstance(op, (BoundedLoop, scf.IfOp)) for op in around)
+
         return {
             inner
             for loop in self.source.find(affine.ForOp)
-            if loop.iter_args or _BARRIER in loop.attrs or is_whole(loop)
+            if loop.iter_args or _BARRIER in loop.attrs or may_repeat(loop) or is_whole(loop)
             for inner in loop.walk()
         }
 
