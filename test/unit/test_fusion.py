@@ -369,6 +369,17 @@ def test_a_pipeline_keeps_the_order_of_memory_accesses():
     assert '_part = "epilogue"' in preserved(prefetching("%a[%i]"), "--pipeline-loops=annotate")
 
 
+def test_a_stack_buffer_is_not_passed_to_a_later_stage():
+    region = f"""%t = scf.execute_region -> {V} {{
+        %buffer = memref.alloca() : {V}
+        scf.yield %buffer : {V}
+      }} {staged(0, 2)}
+      %x ="""
+    source = prefetching("%t[%i]").replace("%x =", region)
+    assert "outlive an iteration" in remarks(source, "pipeline-loops")
+    assert "loop pipelined" in remarks(source.replace("alloca", "alloc"), "pipeline-loops")
+
+
 def test_a_schedule_that_uses_a_value_too_early_is_an_error():
     source = prefetching("%a[%i]", load=(1, 0), store=(0, 1))
     assert "operation scheduled before its operands" in remarks(source, "pipeline-loops")

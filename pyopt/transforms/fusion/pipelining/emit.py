@@ -15,7 +15,7 @@ from pyopt.dialects.scf.build import end_with, make_for, make_if
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.effects import Effect, is_pure, own_effects
 from pyopt.ir.fields import ALLOCATE
-from pyopt.ir.types import INDEX, FloatType, IntegerType, Type, VectorType
+from pyopt.ir.types import INDEX, FloatType, IntegerType, IntegralType, Type, VectorType
 from pyopt.rewrite.context import NotApplicable, NothingToDo
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.fusion.pipelining.counts import counts_for
@@ -27,6 +27,8 @@ from pyopt.transforms.loops.unroll import require_room, unrolled_size
 Annotate = Callable[[Operation, str, int], None]
 # A value of the old body, in an iteration in flight.
 Slot = tuple[Value, int]
+
+_PLAIN_TYPES = (IntegralType, FloatType, VectorType)
 
 
 def pipeline(
@@ -59,8 +61,14 @@ def pipeline(
 
 
 def _allocates_on_the_stack(op: Operation) -> bool:
-    allocates = any(Effect(ALLOCATE, result) in (own_effects(op) or ()) for result in op.results)
-    return allocates and op.definition is not memref.ALLOC
+    """Whether a result may be such a buffer, made by `op` or in its regions."""
+    may_yield_buffer = any(not isinstance(t, _PLAIN_TYPES) for t in op.result_types)
+    return may_yield_buffer and any(
+        Effect(ALLOCATE, result) in (own_effects(inner) or ())
+        for inner in op.walk()
+        if inner.definition is not memref.ALLOC
+        for result in inner.results
+    )
 
 
 class _Pipeliner:
