@@ -304,6 +304,17 @@ def test_a_sum_of_floats_is_reordered_only_with_fastmath(name, done):
     assert "overflow" in refusal(reduction("scf", "addi {} overflow<nsw>", "i8"), name).message
 
 
+@pytest.mark.parametrize("combine", ["maximumf", "minnumf", "mulf"])
+@pytest.mark.parametrize("passes", PASSES[-3:])
+def test_fastmath_makes_no_poison_of_a_neutral_or_initial_value(passes, combine):
+    dialect = "scf" if combine == "minnumf" else "affine"
+    source = reduction(dialect, combine + " {} fastmath<fast>", "f32")
+    assert_preserved(source, passes, grid=[[0, 1, 9]])
+    infinite = source.replace("= %init", "= %inf")
+    infinite = infinite.replace("%c0 =", "%inf = arith.constant 0x7F800000 : f32 %c0 =")
+    assert_preserved(infinite, passes, grid=[[0]])
+
+
 def test_spare_lanes_do_not_divide():
     source = nest("affine", "%c0 to %c1", "%c0 to %n").replace(
         "muli %x, %three", "divui %three, %x"

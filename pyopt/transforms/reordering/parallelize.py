@@ -22,7 +22,7 @@ from pyopt.rewrite.context import NotApplicable
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.loops.hints import copy_hints
 from pyopt.transforms.loops.ranges import range_builder
-from pyopt.transforms.reordering.reductions import require_reductions
+from pyopt.transforms.reordering.reductions import admit_any_float, require_reductions
 from pyopt.transforms.structured.order import Reduction
 
 # Those that `affine.parallel` has for signless types, under the name of the op.
@@ -82,6 +82,8 @@ def _to_affine_parallel(
         values=loop.result_types,
         region=Region(Block([INDEX], loop.loc)),
     )
+    for combiner, _ in reductions:
+        admit_any_float(combiner)
     results = [
         rewriter.clone(combiner, {running: init, term: total}).result
         for (combiner, term), running, init, total in zip(

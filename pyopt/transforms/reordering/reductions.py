@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from pyopt.dialects.common.loops import SequentialLoop
-from pyopt.ir.core import Value
+from pyopt.ir.core import Operation, Value
+from pyopt.ir.enums import EnumAttr
 from pyopt.ir.types import FloatType, element_type
 from pyopt.rewrite.context import NotApplicable
 from pyopt.transforms.structured.order import COMBINERS, Reduction
@@ -12,6 +13,17 @@ from pyopt.transforms.structured.order import COMBINERS, Reduction
 def require_reductions(loop: SequentialLoop) -> list[Reduction]:
     """One for each of its `iter_args`."""
     return [_reduction(loop, *pair) for pair in zip(loop.iter_args, loop.yielded)]
+
+
+def admit_any_float(op: Operation) -> None:
+    """Drop `nnan` and `ninf` from a combiner that meets values which the original did not.
+
+    The neutral element of a maximum is not finite, and an empty loop returns any initial value.
+    """
+    flags = op.attrs.get("fastmath")
+    if isinstance(flags, EnumAttr):
+        bits = flags.enum.keywords.numbers
+        op.set_attr("fastmath", flags.enum.get(flags.value & ~(bits["nnan"] | bits["ninf"])))
 
 
 def _reduction(loop: SequentialLoop, running: Value, result: Value) -> Reduction:

@@ -22,6 +22,7 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.conversion.expansion.vector.reductions import neutral_element
 from pyopt.transforms.loops.ranges import range_builder
 from pyopt.transforms.reordering.lanes import Access, Lanes
+from pyopt.transforms.reordering.reductions import admit_any_float
 from pyopt.transforms.structured.order import Reduction
 
 
@@ -52,6 +53,8 @@ class Widener:
     def widen(self, reductions: Sequence[Reduction]) -> None:
         lanes, root, b = self.lanes, self.lanes.root, self.rewriter
         masked = {access.op for access in lanes.accesses.values() if self._needs_mask(access)}
+        for reduction in reductions:
+            admit_any_float(reduction.combiner)
         self._reduce_afterwards(reductions)
         terms = {reduction.combiner: reduction for reduction in reductions}
         replaced = []
@@ -154,8 +157,8 @@ class Widener:
         ]
         self._set_inits(root, starts)
         b.after(root)
-        for (reduction, init, start), result, old in zip(
-            zip(reductions, inits, starts), root.results, users
+        for reduction, init, start, result, old in zip(
+            reductions, inits, starts, root.results, users
         ):
             combiner, kind = reduction.combiner, reduction.kind
             number = constant_of(init)
