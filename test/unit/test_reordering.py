@@ -377,6 +377,37 @@ def test_only_the_cells_that_are_written_are_copied_back():
     assert "gaps" in refusal(strided, "affine-data-copy-generate").message
 
 
+def in_parallel(first, second):
+    """Each thread reads its own two cells, and two that no thread writes."""
+    return f"""func.func @f(%a: memref<32xi32>) {{
+      affine.parallel (%p) = (0) to (4) {{
+        affine.for %j = 0 to 2 {{
+          %x = affine.load %a[{first}] : memref<32xi32>
+          %y = affine.load %a[{second}] : memref<32xi32>
+          %z = arith.addi %x, %y : i32
+          affine.store %z, %a[{first}] : memref<32xi32>
+        }}
+      }}
+      return
+    }}"""
+
+
+def test_no_spare_cell_is_read_while_another_thread_writes_it():
+    source = in_parallel("%p * 2 + %j", "%p * 2 + %j + 16")
+    for passes in "--affine-data-copy-generate", "--vectorize-loops=tail=mask":
+        assert_preserved(source, passes, count=2)
+    with_gaps = in_parallel("%p * 2 + %j", "%p * 2 + %j * 2 + 16")
+    assert "another thread" in refusal(with_gaps, "affine-data-copy-generate").message
+
+
+def test_a_memref_that_the_loop_may_not_read_is_not_copied_after_a_free():
+    source = nest("affine", "%c0 to %m", "%c0 to %c9 step %c2")
+    source = source.replace("affine.store %z, %a[%i, %j] : " + M, "")
+    assert_preserved(source, "--affine-data-copy-generate", grid=[[0, 3], [0]])
+    freed = source.replace("%three =", f"memref.dealloc %a : {M} %three =")
+    assert "may have been freed" in refusal(freed, "affine-data-copy-generate").message
+
+
 def test_rows_are_copied_by_dma():
     source = nest("affine", "%c1 to %c9", "%c2 to %c9")
     text = print_op(

@@ -7,6 +7,7 @@
 | `unroll_and_jam`, `vectorize`, `lanes`, `widen` | run neighbouring iterations side by side |
 | `parallelize`, `reductions` | leave the order open |
 | `regions`, `copy_generate` | find what a nest touches, and copy it to a fast buffer |
+| `spare_reads` | whether a vector or a copy may read more than the loop did |
 | `raise_accesses`, `simplify_structures` | prepare affine code for the others |
 
 Most of them import isl.

@@ -17,16 +17,18 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from pyopt.analysis.aliasing import Aliasing
 from pyopt.analysis.bounds import Linear
+from pyopt.analysis.iterations import surely_runs
 from pyopt.analysis.polyhedral import Dependence
 from pyopt.analysis.polyhedral.legality import require_kept
 from pyopt.dialects import affine, memref
 from pyopt.dialects.affine.compose import composed, joined
 from pyopt.dialects.affine.scope import is_top_level
-from pyopt.dialects.common.loops import BoundedLoop
+from pyopt.dialects.common.loops import BoundedLoop, SequentialLoop
 from pyopt.dialects.common.poison import may_be_poison
 from pyopt.ir.affine_map import AffineMap
-from pyopt.ir.core import Value
+from pyopt.ir.core import Operation, Value
 from pyopt.ir.numbers import IntegerAttr
 from pyopt.ir.types import DYNAMIC, I32, MemRefType
 from pyopt.rewrite.context import NotApplicable, NothingToDo
@@ -43,6 +45,7 @@ from pyopt.transforms.reordering.scan import (
     new_variables,
     scan,
 )
+from pyopt.transforms.reordering.spare_reads import may_be_freed, may_race
 
 
 class Memories(NamedTuple):
@@ -84,7 +87,7 @@ def _space(number: int) -> IntegerAttr | None:
 
 
 class _Copy:
-    """Making one decides everything, or refuses."""
+    """The copies of one memref. The constructor plans them or refuses; `emit` changes the IR."""
 
     def __init__(
         self, loop: affine.ForOp, region: MemoryRegion, memories: Memories, rewriter: Rewriter
@@ -102,11 +105,31 @@ class _Copy:
         if any(isinstance(op, affine.StoreOp) for op in inexact):
             raise NotApplicable("the cells that it writes have gaps, or are not known")
         if inexact or reads[1:]:
-            reads = [hull(reads) + self._inside()]
+            obstacle = self._obstacle_to_spare_reads()
+            if not obstacle:
+                reads = [hull(reads) + self._inside()]
+            elif inexact:
+                raise NotApplicable(f"the copy would read more cells than the loop, and {obstacle}")
         self.ins, self.outs = [*map(self._nest, reads)], [*map(self._nest, writes)]
         require_kept([loop], rewriter.context, self._with_another_op)
 
+    def _obstacle_to_spare_reads(self) -> str:
+        """Empty if the copy may read cells that the loop does not."""
+        loop, memref, aliasing = self.loop, self.region.memref, Aliasing(self.rewriter.context)
+        if may_race(loop, memref, aliasing):
+            return "another thread may write them"
+        if any(map(self._is_sure_to_run, self.region.cells)):
+            return ""
+        return "the memref may have been freed" if may_be_freed(loop, memref, aliasing) else ""
+
+    def _is_sure_to_run(self, access: Operation) -> bool:
+        return all(
+            isinstance(op, SequentialLoop) and surely_runs(op, self.magnitudes.forms.bounds)
+            for op in filter(self.loop.contains, access.ancestors())
+        )
+
     def _with_another_op(self, found: Dependence) -> Dependence | None:
+        """Other ops keep using the original memref, so they must not depend on these accesses."""
         own = self.region.cells
         return found if (found.source.op in own) != (found.sink.op in own) else None
 
@@ -214,7 +237,7 @@ class _Copy:
             b.create(affine.STORE, value, target, written.operands, map=written.map)
 
     def _dma_length(self, levels: Sequence[Level]) -> int:
-        """That of each row if DMA is to copy them, and else 0."""
+        """The length of a row if DMA is to copy the rows, and else 0."""
         if not (self.memories.use_dma and levels) or self.region.type.layout is not None:
             return 0
         _, (start, *lower), (end, *upper) = levels[-1]

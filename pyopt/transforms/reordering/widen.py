@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from itertools import product
 
+from pyopt.analysis.aliasing import Aliasing
 from pyopt.analysis.bounds import Linear
 from pyopt.dialects import arith, ub, vector
 from pyopt.dialects.affine.compose import emit, joined, sole_operand
-from pyopt.dialects.common.loops import BoundedLoop, SequentialLoop
+from pyopt.dialects.common.loops import SequentialLoop
 from pyopt.dialects.common.value_map import ValueMap
 from pyopt.ir.affine_expr import dim
 from pyopt.ir.affine_map import AffineMap
@@ -23,6 +24,7 @@ from pyopt.transforms.conversion.expansion.vector.reductions import neutral_elem
 from pyopt.transforms.loops.ranges import range_builder
 from pyopt.transforms.reordering.lanes import Access, Lanes
 from pyopt.transforms.reordering.reductions import admit_any_float
+from pyopt.transforms.reordering.spare_reads import may_race
 from pyopt.transforms.structured.order import Reduction
 
 
@@ -44,11 +46,7 @@ class Widener:
         self.rewriter = rewriter
         self.vectors: dict[Value, Value] = {}
         self.made_in_loop: dict[object, Value] = {}  # constants and masks
-        # There, what a spare lane reads may be what another thread writes.
-        self.may_race = any(
-            isinstance(op, BoundedLoop) and not isinstance(op, SequentialLoop)
-            for op in lanes.root.ancestors()
-        )
+        self.aliasing = Aliasing(rewriter.context)
 
     def widen(self, reductions: Sequence[Reduction]) -> None:
         lanes, root, b = self.lanes, self.lanes.root, self.rewriter
@@ -179,7 +177,7 @@ class Widener:
 
     def _needs_mask(self, access: Access) -> bool:
         """A transfer leaves out the lanes beyond the end of the memref by itself."""
-        if not (access.is_store or self.may_race):
+        if not (access.is_store or may_race(self.lanes.root, access.memref, self.aliasing)):
             return False
         forms = self.lanes.forms
         for loop, dimension in zip(self._loops_around(access.op), access.along):
