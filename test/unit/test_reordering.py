@@ -228,6 +228,20 @@ def test_a_stencil_is_tiled_after_skewing(dialect):
     assert text.count(f"{dialect}.for") == 4
 
 
+@pytest.mark.parametrize(
+    "accesses",
+    [
+        {"read": "%a[0, 0]", "write": "%a[0, 0]"},  # it would take a factor of 10
+        {"read": "%a[%i, %j_1]", "write": "%b[%i_1, %j]"},
+    ],
+)
+def test_skewing_is_suggested_only_if_it_would_succeed(accesses):
+    source = nest("affine", "%c0 to %c11", "%c0 to %c11", **accesses)
+    assert "not skewed" in refusal(source, "skew-loops").message
+    assert "skew" not in refusal(source, "tile-loops", "sizes=4").message
+    assert "skew" not in refusal(source, "interchange-loops", "order=1,0").message
+
+
 @pytest.mark.parametrize("sizes", ["1,4", "4,11"])
 def test_tiles_that_keep_the_order_need_no_skewing(sizes):
     source = nest("affine", "%c0 to %c11", "%c0 to %c11", **STENCIL)

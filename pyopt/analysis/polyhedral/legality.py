@@ -67,6 +67,7 @@ def require_forward(
     band: Sequence[SequentialLoop],
     context: Context,
     backward: Sequence[str],
+    remedy: Callable[[Dependence], str],
     is_waived: Callable[[Dependence], bool] = lambda _: False,
 ) -> None:
     """Refuse if a dependence meets one of these conditions, as `Dependence.where` takes them."""
@@ -75,10 +76,6 @@ def require_forward(
     def reversed_part(found: Dependence) -> Dependence | None:
         conditions = [*backward, *found.across_sign_bit(len(band))]
         return None if is_waived(found) else found.where_any(conditions)
-
-    def remedy(found: Dependence) -> str:
-        is_bounded = all(least is not None for least, _ in found.distance_vector[: len(band)])
-        return "; --skew-loops would allow it" if found.cause is Cause.EXACT and is_bounded else ""
 
     if backward:
         require_kept(band[:1], context, reversed_part, remedy)

@@ -24,6 +24,7 @@ from pyopt.transforms.loops.band import Band
 from pyopt.transforms.loops.ranges import range_builder
 from pyopt.transforms.reordering.iteration_space import IterationSpace
 from pyopt.transforms.reordering.magnitudes import ENDLESS, Magnitudes
+from pyopt.transforms.reordering.skew import suggest_skewing
 
 
 def interchange(
@@ -43,7 +44,8 @@ def interchange(
         is_unregistered = not any(op.definition.is_registered for op in opaque)
         return trusts_unregistered and found.cause is Cause.OPAQUE and is_unregistered
 
-    require_forward(band, rewriter.context, lexically_negative(order), is_waived)
+    remedy = suggest_skewing(band, rewriter.context)
+    require_forward(band, rewriter.context, lexically_negative(order), remedy, is_waived)
     if band.is_rectangular:
         band.hoist_invariants(rewriter)
         _guard_exposed_loops(band, order, rewriter)

@@ -9,7 +9,7 @@ The distance (1, -1) becomes (1, 0), so the band may then be tiled or interchang
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import lcm
 from typing import Final
 
@@ -17,14 +17,15 @@ from pyopt.analysis.bounds import Linear
 from pyopt.analysis.polyhedral import Dependence, Dependences, isl_budget
 from pyopt.analysis.polyhedral.dependences import Cause
 from pyopt.analysis.polyhedral.legality import require_kept, require_no_carried_values
-from pyopt.rewrite.context import Context, NothingToDo
+from pyopt.rewrite.context import Context, NotApplicable, NothingToDo
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.loops.band import Band
 from pyopt.transforms.reordering.iteration_space import IterationSpace
 
 _GREATEST_FACTOR: Final = 8
+_NO_FACTOR: Final = f", and no factor up to {_GREATEST_FACTOR} turns that forward"
 
-# For each loop, its factor for each loop around it, which is skewed first.
+# `factors[k][m]` times loop m, as it is after its own skewing, is added to the deeper loop k.
 Factors = Sequence[Sequence[int]]
 
 
@@ -62,7 +63,20 @@ def factors_for_tiling(band: Band, context: Context) -> Factors:
     return factors
 
 
-_NO_FACTOR: Final = f", and no factor up to {_GREATEST_FACTOR} turns that forward"
+def suggest_skewing(band: Band, context: Context) -> Callable[[Dependence], str]:
+    """The end of a refusal to reorder `band`: a hint, if skewing would succeed."""
+
+    def remedy(_: Dependence) -> str:
+        if not context.wants_remarks:
+            return ""
+        try:
+            IterationSpace(band, context)
+            factors = factors_for_tiling(band, context)
+        except NotApplicable:
+            return ""
+        return "; --skew-loops would allow it" if any(map(any, factors)) else ""
+
+    return remedy
 
 
 def _within(found: Dependence, distances: Sequence[str], depth: int) -> Dependence | None:

@@ -32,6 +32,7 @@ from pyopt.transforms.loops.ranges import range_builder
 from pyopt.transforms.reordering.iteration_space import IterationSpace
 from pyopt.transforms.reordering.magnitudes import Magnitudes, if_small
 from pyopt.transforms.reordering.scan import new_variables
+from pyopt.transforms.reordering.skew import suggest_skewing
 
 
 def tile(band: Band, sizes: Sequence[int], rewriter: Rewriter, separate: bool = False) -> None:
@@ -40,13 +41,14 @@ def tile(band: Band, sizes: Sequence[int], rewriter: Rewriter, separate: bool = 
         raise NotApplicable(f"a tile size is {min(sizes)}, which is not positive")
     magnitudes = Magnitudes(rewriter.context)
     ranges = [loop.loop_range for loop in band]
+    remedy = suggest_skewing(band, rewriter.context)
     is_plain = band.root.induction_var.type is INDEX and band.is_rectangular
     if not is_plain or not all(compares_as_signed(r, magnitudes.forms.bounds) for r in ranges):
-        require_forward(band, rewriter.context, _backward(sizes, [None] * len(band)))
+        require_forward(band, rewriter.context, _backward(sizes, [None] * len(band)), remedy)
         _tile_polyhedron(band, sizes, rewriter)
         return
     counts = [range_builder(loop, rewriter).trip_count() for loop in band]
-    require_forward(band, rewriter.context, _backward(sizes, counts))
+    require_forward(band, rewriter.context, _backward(sizes, counts), remedy)
 
     def all_fit() -> bool:
         # The test for a full tile subtracts from upper bounds that the loop may never reach.
