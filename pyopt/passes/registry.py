@@ -38,12 +38,25 @@ _FAMILIES = (
 )
 _BOOLEANS = {"": True, "true": True, "1": True, "false": False, "0": False}
 _OPTION = re.compile(r"""([^\s=]+)(?:=(\{[^}]*\}|"[^"]*"|'[^']*'|\S*))?""")
+
+
+def _read_integer(text: str) -> int:
+    """Of 64 bits, signed or unsigned, as in mlir-opt."""
+    if not -(2**63) <= int(text) < 2**64:
+        raise ValueError(text)
+    return int(text)
+
+
 # The type of an option's default, its name in a message, and how to read it. A bool is an int too.
 _READERS: list[tuple[type, str, Callable[[str], object]]] = [
     (bool, "true or false", lambda text: _BOOLEANS[text.lower()]),
-    (int, "an integer", int),
+    (int, "an integer", _read_integer),
     (float, "a number", float),
-    (tuple, "a list of integers", lambda text: tuple([int(n) for n in text.split(",") if n])),
+    (
+        tuple,
+        "a list of integers",
+        lambda text: tuple([_read_integer(n) for n in text.split(",") if n]),
+    ),
 ]
 
 _plugins: dict[str, PassFunction] = {}

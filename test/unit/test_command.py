@@ -45,6 +45,7 @@ def test_a_pipeline_does_what_the_flags_do():
         ("--split-inputfile", "did you mean '--split-input-file'?"),
         ("--peel-loops=peel-frnt", "did you mean 'peel-front'?"),
         ("--peel-loops=peel-front=maybe", "takes true or false, not 'maybe'"),
+        (f"--skew-loops=factor={2**64}", "takes an integer"),
         ("--canonicalize=region-simplify=some", "one of disabled, normal, aggressive"),
         ("--pass-pipeline=builtin.module(func.fun(cse))", "did you mean 'func.func'?"),
         ("--pass-pipeline=builtin.module(cs)", "did you mean 'cse'?"),

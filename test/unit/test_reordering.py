@@ -6,6 +6,7 @@ import pytest
 from dependence_programs import generate
 from execution import assert_preserved, assert_same, parse, transformed
 
+from pyopt.ir.diagnostics import DiagnosticError
 from pyopt.passes.pipeline import ANY, Pipeline, Runner, Step
 from pyopt.rewrite.context import Context
 from pyopt.syntax.output import print_op
@@ -99,6 +100,28 @@ def test_a_triangular_loop_is_jammed_but_not_one_around_it():
     rows = rows.replace("affine.for %i", "affine.for %t = 0 to %m { affine.for %i")
     rows = rows.replace("return", "} return")
     assert_preserved(rows, "--unroll-and-jam-loops=factor=3", grid=[SIZES, [0, 5]])
+
+
+@pytest.mark.parametrize(
+    "passes",
+    [
+        "--tile-loops=sizes=4,0",
+        "--affine-loop-tile=tile-size=-1",
+        "--affine-loop-tile=tile-sizes=0,2",
+        "--unroll-and-jam-loops=factor=0",
+        "--affine-loop-unroll-jam=unroll-jam-factor=-2",
+        "--affine-data-copy-generate=fast-mem-space=-1",
+    ],
+)
+def test_an_option_out_of_range_is_an_error(passes):
+    with pytest.raises(DiagnosticError, match=r"must (be positive|not be negative)"):
+        transformed(nest("affine", *SHAPES["dynamic"]), passes)
+
+
+def test_no_promise_makes_a_factor_fit_in_index():
+    source = nest("affine", *SHAPES["dynamic"])
+    (remark,) = remarks(source, "skew-loops", f"factor={HIGH + 2}", ["no-overflow"])
+    assert remark.message == "loop not skewed: its new bounds may overflow"
 
 
 def test_an_ordinary_loop_is_tiled_without_a_test():
@@ -357,6 +380,11 @@ ROW_SUMS = f"""func.func @f(%a: {M}, %m: index, %n: index) -> i32 {{
 @pytest.mark.parametrize("passes", ["--affine-loop-unroll-jam", *PASSES[-2:]])
 def test_an_outer_loop_around_one_that_carries_values(passes):
     assert_preserved(ROW_SUMS, passes, grid=[SIZES, [0, 5]])
+
+
+def test_reductions_are_not_suggested_for_vectors_of_two_dimensions():
+    found = remarks(ROW_SUMS, "affine-super-vectorize", "virtual-vector-size=2,4")
+    assert found[-1].message.endswith("it carries values from each iteration to the next")
 
 
 def test_unroll_and_jam_in_a_script():

@@ -38,6 +38,10 @@ def tile_affine_loops(
     tile-sizes: the size along each loop from the outermost, and 4 along the others
     version: if only a possible overlap of memrefs is in the way, test for it at run time
     """
+    if tile_size or tile_sizes:
+        _require_positive(
+            op, [tile_size] if tile_size else tile_sizes, "the sizes of --affine-loop-tile"
+        )
 
     def transform(band: Band, rewriter: Rewriter) -> None:
         if tile_size or tile_sizes:
@@ -65,8 +69,7 @@ def tile_loops(
     separate: give full tiles loops of their own
     version: if only a possible overlap of memrefs is in the way, test for it at run time
     """
-    if min(sizes, default=0) < 1:
-        raise error(op.loc, "the sizes of --tile-loops must be positive")
+    _require_positive(op, sizes, "the sizes of --tile-loops")
 
     def transform(band: Band, rewriter: Rewriter) -> None:
         tile(band, (sizes * len(band))[: len(band)], rewriter, separate)
@@ -143,6 +146,7 @@ def jam_affine_loops(
     unroll-jam-factor: the number of copies of the body
     version: if only a possible overlap of memrefs is in the way, test for it at run time
     """
+    _require_positive(op, [unroll_jam_factor], "the factor of --affine-loop-unroll-jam")
     transform = partial(unroll_and_jam, factor=unroll_jam_factor)
     for loop in outermost(op, affine.ForOp):
         attempt(loop, context, "unrolled and jammed", transform, version)
@@ -154,6 +158,7 @@ def jam_loops(op: Operation, context: Context, *, factor: int = 4, version: bool
     factor: the number of copies of the body
     version: if only a possible overlap of memrefs is in the way, test for it at run time
     """
+    _require_positive(op, [factor], "the factor of --unroll-and-jam-loops")
     loops = op.find(SequentialLoop)
     parents = {loop.enclosing(SequentialLoop) for loop in loops}
     grandparents = {loop.enclosing(SequentialLoop) for loop in parents if loop}
@@ -185,6 +190,11 @@ def _apply(
 
     for band in bands:
         attempt(band.root, context, done, partial(at_root, len(band)), version)
+
+
+def _require_positive(op: Operation, numbers: Sequence[int], noun: str) -> None:
+    if min(numbers, default=0) < 1:
+        raise error(op.loc, f"{noun} must be positive")
 
 
 def _require_permutation(op: Operation, numbers: Sequence[int], noun: str) -> None:

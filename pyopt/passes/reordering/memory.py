@@ -6,6 +6,7 @@ from functools import partial
 
 from pyopt.dialects import affine, memref
 from pyopt.ir.core import Operation
+from pyopt.ir.diagnostics import error
 from pyopt.passes.reordering.versions import attempt, outermost
 from pyopt.rewrite.context import Context, NotApplicable
 from pyopt.rewrite.rewriter import Rewriter
@@ -39,6 +40,8 @@ def generate_data_copies(
     tag-mem-space: the memory space of the DMA tags
     version: if only a possible overlap of memrefs is in the way, test for it at run time
     """
+    if min(slow_mem_space, fast_mem_space, tag_mem_space) < 0:
+        raise error(op.loc, "the memory spaces of --affine-data-copy-generate must not be negative")
     memories = Memories(slow_mem_space, fast_mem_space, tag_mem_space, generate_dma)
 
     def visit(loop: affine.ForOp) -> None:

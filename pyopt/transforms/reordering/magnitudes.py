@@ -19,7 +19,7 @@ from pyopt.dialects import arith
 from pyopt.dialects.common.loops import LoopRange, SequentialLoop
 from pyopt.dialects.common.poison import may_be_poison
 from pyopt.dialects.common.value_map import ValueMap
-from pyopt.ir.affine_expr import MUL
+from pyopt.ir.affine_expr import MUL, fits_index
 from pyopt.ir.core import Value
 from pyopt.rewrite.context import NO_OVERFLOW, Context, NotApplicable, allowed_by
 from pyopt.rewrite.rewriter import Rewriter
@@ -36,7 +36,7 @@ _TESTED: Final = 2**40
 
 
 class Magnitudes:
-    """How far from zero values may be. `known` may be told more."""
+    """Upper limits on absolute values. A caller may put tighter ones in `known`."""
 
     def __init__(self, context: Context) -> None:
         self.forms = IndexForms(context.assumptions)
@@ -82,10 +82,12 @@ class Magnitudes:
 
     def fits(self, form: Linear) -> bool:
         is_operand = any(isinstance(u, Value) and form == Linear.of(u) for u in form.terms)
-        return is_operand or self.is_promised or self.of(form) < ANY_INDEX
+        if self.is_promised:  # the promise cannot cover a constant that is no `index`
+            return all(map(fits_index, [form.constant, *form.terms.values()]))
+        return is_operand or self.of(form) < ANY_INDEX
 
     def fit_levels(self, levels: Iterable[Level]) -> bool:
-        """Whether all their bounds fit. The variables are known afterwards."""
+        """Whether all their bounds fit. It records a limit for each variable in `known`."""
         fits = True
         for variable, lower, upper in levels:
             fits = fits and all(map(self.fits, [*lower, *upper]))

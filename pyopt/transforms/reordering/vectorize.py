@@ -15,7 +15,11 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from pyopt.analysis.iterations import compares_as_signed
-from pyopt.analysis.polyhedral.legality import require_interleavable, require_parallel
+from pyopt.analysis.polyhedral.legality import (
+    require_interleavable,
+    require_no_carried_values,
+    require_parallel,
+)
 from pyopt.dialects.common.loops import SequentialLoop
 from pyopt.ir.types import INDEX
 from pyopt.rewrite.context import NotApplicable, NothingToDo
@@ -46,7 +50,9 @@ class Style(NamedTuple):
 def vectorize(loop: SequentialLoop, rewriter: Rewriter, shape: Sequence[int], style: Style) -> None:
     """Each further dimension of `shape` is for the loops one level further in."""
     axes = _axes(loop, len(shape))
-    if any(each.iter_args for each in axes) and (shape[1:] or not style.reductions):
+    if shape[1:]:
+        require_no_carried_values(axes)
+    elif loop.iter_args and not style.reductions:
         raise NotApplicable("it carries values; vectorize-reductions would allow a reduction")
     reductions = require_reductions(loop)
     lanes = Lanes(axes, rewriter.context, reads_vectors=style.like_upstream)
@@ -96,8 +102,8 @@ def _require_dimensions(lanes: Lanes, wanted: Sequence[int]) -> None:
         for dimension, from_end in zip(access.along, wanted):
             if dimension is not None and from_end >= 0 and dimension != last - from_end:
                 raise NotApplicable(
-                    f"its '{access.op.name}' runs along dimension {dimension} of the memref, "
-                    f"not {last - from_end}"
+                    f"its '{access.op.name}' runs along dimension {dimension} of the memref, not "
+                    + (f"{last - from_end}" if from_end <= last else f"{from_end} before the last")
                 )
 
 
