@@ -21,6 +21,8 @@ RANGES = {
     "triangular": ("0 to %n", "0 to affine_map<(d0) -> (d0)>(%i)"),
     "often empty": ("4 to %n", "%n to 7"),
 }
+# The inner bounds of `scf_nest`.
+SCF_RANGES = {"dynamic": ("%c0", "%n"), "triangular": ("%c0", "%i"), "empty": ("%c1", "%c0")}
 
 
 def function(body, type=M):
@@ -41,6 +43,10 @@ def copy(source, target, type=M, dialect="affine", k=""):
 
 def nest(ranges, body):
     return f"affine.for %i = {ranges[0]} {{ affine.for %j = {ranges[1]} {{ {body} }} }}\n"
+
+
+def scf_nest(*inner_loops):
+    return function(f"scf.for %i = %c0 to %n step %c1 {{ {' '.join(inner_loops)} }}")
 
 
 def loop(source, target, range="0 to 7"):
@@ -212,6 +218,18 @@ def test_fusion_and_distribution_test_for_overlap_once(ranges):
         assert text.count("affine.for") == 6 and text.count("scf.if") == 1
 
 
+@pytest.mark.parametrize("lower, upper", SCF_RANGES.values(), ids=SCF_RANGES)
+def test_scf_loops_of_each_shape_are_fused_and_distributed(lower, upper):
+    bodies = [copy(cell, cell, M, "memref") for cell in ("%a[%i, %j]", "%b[%i, %j]")]
+    source = scf_nest(*[f"scf.for %j = {lower} to {upper} step %c1 {{ {b} }}" for b in bodies])
+    fused = preserved(source, "--fuse-loops", NO_ALIAS)
+    assert fused.count("scf.for") == 2
+    assert preserved(fused, "--distribute-loops", NO_ALIAS).count("scf.for") == 4
+    header = f"scf.parallel (%j) = ({lower}) to ({upper}) step (%c1)"
+    source = scf_nest(*[f"{header} {{ {body} }}" for body in bodies])
+    assert preserved(source, "--scf-parallel-loop-fusion", NO_ALIAS).count("scf.parallel") == 1
+
+
 def test_a_read_ahead_keeps_loops_apart_and_a_read_behind_does_not():
     def source(offset):
         return function(
@@ -350,6 +368,16 @@ def test_a_pipeline_runs_at_any_bounds(type, sign, assume, options):
     grid = [[-2, 0, 3], [-5, 1, 4, 9], [1, 2, 5]] if assume else None
     text = assert_preserved(source, f"--pipeline-loops{options}", assume, grid=grid, count=50)
     assert "pipelining" not in text
+
+
+@pytest.mark.parametrize("lower, upper", SCF_RANGES.values(), ids=SCF_RANGES)
+def test_an_inner_loop_of_each_shape_is_pipelined(lower, upper):
+    source = scf_nest(f"""scf.for %j = {lower} to {upper} step %c1 {{
+      %x = memref.load %a[%i, %j] {staged(0, 1)} : {M}
+      memref.store %x, %b[%i, %j] {staged(2, 0)} : {M}
+    }} {{__test_pipelining_loop__}}""")
+    assert remarks(source, "pipeline-loops", NO_ALIAS) == "loop pipelined"
+    preserved(source, "--pipeline-loops", NO_ALIAS)
 
 
 def prefetching(target, load=(0, 1), store=(2, 0)):

@@ -66,6 +66,7 @@ SHAPES = {
     "triangular": ("%c0 to %m", "%c0 to %i_1"),
     "trapezoid": ("%c0 to %m", "%i_1 to %n"),
     "stepped": ("%c1 to %m step %c2", "%c0 to %n"),
+    "empty": ("%c9 to %c3", "%c0 to %n"),
 }
 PASSES = [
     "--tile-loops=sizes=4,3",
@@ -83,6 +84,29 @@ PASSES = [
 @pytest.mark.parametrize("dialect", ["affine", "scf"])
 def test_each_shape_of_nest(dialect, shape, passes):
     assert_preserved(nest(dialect, *SHAPES[shape]), passes, grid=[[LOW, 0, 2, 9, HIGH]] * 2)
+
+
+@pytest.mark.parametrize(
+    "passes",
+    [
+        "--affine-loop-tile=tile-size=4",
+        "--test-loop-permutation=permutation-map=1,0",
+        "--affine-parallelize",
+        "--affine-super-vectorize=virtual-vector-size=4",
+        "--affine-data-copy-generate",
+    ],
+)
+@pytest.mark.parametrize("shape", ["dynamic", "triangular", "empty"])
+def test_each_shape_under_the_names_of_mlir_opt(shape, passes):
+    assert_preserved(nest("affine", *SHAPES[shape]), passes, grid=[[LOW, 0, 9]] * 2)
+
+
+@pytest.mark.parametrize("shape", ["dynamic", "triangular", "empty"])
+def test_accesses_are_raised_in_each_shape(shape):
+    source = nest("affine", *SHAPES[shape])
+    source = source.replace("affine.load", "memref.load").replace("affine.store", "memref.store")
+    text = assert_preserved(source, "--affine-raise-from-memref", grid=[[0, 9]] * 2)
+    assert "memref.load" not in text and "memref.store" not in text
 
 
 @pytest.mark.parametrize("shape", ["dynamic", "anywhere", "stepped"])
@@ -417,6 +441,11 @@ def test_only_the_cells_that_are_written_are_copied_back():
     assert text.count("= 0 to #map") == 3
     strided = nest("affine", "%c0 to %c9 step %c2", "%c0 to %c9")
     assert "gaps" in refusal(strided, "affine-data-copy-generate").message
+
+
+def test_the_copy_for_an_empty_nest_ends_whatever_its_inner_bound():
+    source = nest("affine", *SHAPES["dynamic"], "%a[%j, %i]", "%a[%j, %i]")
+    assert_preserved(source, "--affine-data-copy-generate", grid=[[0, 3], [5, HIGH]])
 
 
 def in_parallel(first, second):

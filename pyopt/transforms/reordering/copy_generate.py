@@ -160,15 +160,22 @@ class _Copy:
         region, facts = self.region, []
         if DYNAMIC in region.type.shape and not is_top_level(region.memref):
             raise NotApplicable(f"the size of a '{region.type}' is not an affine symbol")
-        for subscript, size, unknown, side in zip(
-            region.subscripts, region.type.shape, self.sizes, self.box
-        ):
+        for subscript, size, unknown in zip(region.subscripts, region.type.shape, self.sizes):
             cell, end = Linear.of(subscript), Linear.of(unknown if size == DYNAMIC else size)
-            facts += [cell >= 0, cell < end, cell >= side.start, cell < side.start + side.size]
-        return facts
+            facts += [cell >= 0, cell < end]
+        return facts + self._in_buffer()
+
+    def _in_buffer(self) -> list[Linear]:
+        return [
+            fact
+            for cell, (start, size) in zip(map(Linear.of, self.region.subscripts), self.box)
+            for fact in (cell >= start, cell < start + size)
+        ]
 
     def _nest(self, facts: list[Linear]) -> _Nest:
         subscripts, magnitudes = self.region.subscripts, self.magnitudes
+        if not magnitudes.is_promised:  # a huge bound that the loop never reaches must not count
+            facts = facts + self._in_buffer()
         bounding = [fact for fact in facts if any(value in fact.terms for value in subscripts)]
         conditions = [fact for fact in facts if not implies([*self.given, *bounding], fact)]
         levels = scan(bounding, subscripts, self.given)
