@@ -21,8 +21,8 @@ from pyopt.dialects.common.value_map import ValueMap
 from pyopt.ir.core import Value
 from pyopt.ir.types import INDEX, bit_width
 
-_MAX_TRIP_COUNT: Final = 2**56
-_INDEX_MAGNITUDE: Final = 2**63
+ENDLESS: Final = 2**56  # no loop runs so many times
+ANY_INDEX: Final = 2**63  # no `index` is further from zero
 _MAX_DEPTH: Final = 64
 _RING_OPS: Final[dict[object, Callable[[Linear, Linear], Linear]]] = {
     arith.ADDI: operator.add,
@@ -60,11 +60,11 @@ class IndexForms:
         if isinstance(value, int):
             return Linear.of(value)
         form, magnitude = self._congruent_to(value)
-        return form if magnitude < _INDEX_MAGNITUDE else self.bounds.of(value)
+        return form if magnitude < ANY_INDEX else self.bounds.of(value)
 
     def magnitude(self, value: Value) -> int:
         """`value` is never further from zero."""
-        return min(self._congruent_to(value).magnitude, _INDEX_MAGNITUDE)
+        return min(self._congruent_to(value).magnitude, ANY_INDEX)
 
     def of_map(self, applied: ValueMap) -> list[Linear]:
         inputs, count = [self.exact(value) for value in applied.operands], applied.map.num_dims
@@ -92,10 +92,10 @@ class IndexForms:
     def _congruent_to(self, value: Value) -> _Congruent:
         if value not in self._congruent:
             form = self.bounds.of(value)
-            plain = self._congruent[value] = _Congruent(form, _INDEX_MAGNITUDE)
+            plain = self._congruent[value] = _Congruent(form, ANY_INDEX)
             if self._depth < _MAX_DEPTH:
                 self._depth += 1
-                plain = plain._replace(magnitude=min(self._magnitude(form), _INDEX_MAGNITUDE))
+                plain = plain._replace(magnitude=min(self._magnitude(form), ANY_INDEX))
                 self._congruent[value] = self._through_arithmetic(value) or plain
                 self._depth -= 1
         return self._congruent[value]
@@ -113,7 +113,7 @@ class IndexForms:
             if op.definition is arith.MULI
             else lhs.magnitude + rhs.magnitude
         )
-        is_safe = form.is_affine and magnitude < 2 * _INDEX_MAGNITUDE - _MAX_TRIP_COUNT
+        is_safe = form.is_affine and magnitude < 2 * ANY_INDEX - ENDLESS
         return _Congruent(form, magnitude) if is_safe else None
 
     def _magnitude(self, form: Linear) -> int:
@@ -124,7 +124,7 @@ class IndexForms:
         if isinstance(unknown, Quotient):
             return self._magnitude(unknown.dividend) // unknown.divisor + 1
         if isinstance(unknown, (Nonlinear, Dim)):
-            return _INDEX_MAGNITUDE
+            return ANY_INDEX
         if unknown not in self._magnitudes:
             limit = self._magnitudes[unknown] = 1 << max(bit_width(unknown.type) - 1, 0)
             if choice := self.min_max(unknown):
@@ -136,9 +136,7 @@ class IndexForms:
     def _magnitude_in(self, range: LoopRange) -> int:
         start = max(map(self._magnitude, self.of_map(range.lower)))
         end = min(map(self._magnitude, self.of_map(range.upper)))
-        return min(
-            max(start, end), start + abs(range.constant_step or _INDEX_MAGNITUDE) * _MAX_TRIP_COUNT
-        )
+        return min(max(start, end), start + abs(range.constant_step or ANY_INDEX) * ENDLESS)
 
 
 def _range_of(value: Value) -> LoopRange | None:

@@ -15,6 +15,8 @@ from pyopt.rewrite.context import NO_ALIAS, Context, NotApplicable, allowed_by
 # The part of a dependence that a transform would reverse, if any.
 Reversed = Callable[[Dependence], Dependence | None]
 
+_RANKS = {Cause.EXACT: 0, Cause.NOT_AFFINE: 1, Cause.OPAQUE: 2, Cause.OVERLAP: 3}
+
 
 class DependenceInTheWay(NotApplicable):
     """`only_overlap` says that nothing but a possible overlap of memrefs is in the way."""
@@ -34,28 +36,26 @@ def require_kept(
     """Refuse if a transform of `ops` would reverse a dependence. `remedy` may end the reason."""
     with isl_budget():
         dependences = Dependences(ops, context)
-        require_none([*filter(None, map(reversed_part, dependences.all))], dependences, remedy)
+        require_none(map(reversed_part, dependences.all), dependences, remedy)
 
 
 def require_none(
-    violations: Sequence[Dependence],
+    reversed_parts: Iterable[Dependence | None],
     dependences: Dependences,
     remedy: Callable[[Dependence], str] = lambda _: "",
 ) -> None:
     """Refuse if there are any of these parts of `dependences`. Use it inside an `isl_budget`."""
+    violations = [*filter(None, reversed_parts)]
     if not violations:
         return
     # A sure dependence is the better reason, and no promise removes it.
     worst = min(violations, key=lambda found: _RANKS[found.cause])
     if worst.cause is not Cause.OVERLAP:
         raise DependenceInTheWay(worst, remedy(worst), only_overlap=False)
-    hopeful = Dependences(dependences.model.ops, dependences.context.assuming(NO_ALIAS))
+    without_aliases = Dependences(dependences.model.ops, dependences.context.assuming(NO_ALIAS))
     pairs = [[access.base for access in found.accesses] for found in violations]
-    would_do = not any(hopeful.may_overlap(*pair) for pair in pairs)
-    raise DependenceInTheWay(worst, allowed_by(NO_ALIAS) * would_do, only_overlap=True)
-
-
-_RANKS = {Cause.EXACT: 0, Cause.NOT_AFFINE: 1, Cause.OPAQUE: 2, Cause.OVERLAP: 3}
+    would_do = not any(without_aliases.may_overlap(*pair) for pair in pairs)
+    raise DependenceInTheWay(worst, allowed_by(NO_ALIAS) if would_do else "", only_overlap=True)
 
 
 def require_parallel(loop: Operation, context: Context) -> None:

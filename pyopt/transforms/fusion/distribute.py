@@ -13,13 +13,14 @@ from __future__ import annotations
 from pyopt.analysis.components import components
 from pyopt.analysis.polyhedral import Dependence, Dependences, isl_budget
 from pyopt.analysis.polyhedral.dependences import Cause
+from pyopt.analysis.polyhedral.legality import require_none
 from pyopt.analysis.uses import ancestor_in, outer_values
 from pyopt.dialects.common.loops import SequentialLoop
 from pyopt.ir.core import Operation, Value, remap
 from pyopt.ir.effects import is_pure
 from pyopt.rewrite.context import NotApplicable, NothingToDo
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.fusion.orderings import orderings, refuse_any
+from pyopt.transforms.fusion.orderings import orderings
 from pyopt.transforms.loops.hints import copy_hints
 from pyopt.transforms.loops.ranges import range_builder
 
@@ -94,7 +95,7 @@ def _groups(
                 edges.append(((sink, source), found))
         groups = _ordered_components(len(units), [*joined, *[edge for edge, _ in edges]])
         if len(groups) == 1:
-            refuse_any(_closing_the_cycle(len(units), joined, edges), dependences)
+            require_none(_closing_the_cycle(len(units), joined, edges), dependences)
             raise NothingToDo("its body is one computation")
     return [[units[k] for k in group] for group in groups]
 

@@ -12,6 +12,7 @@ from collections.abc import Hashable
 
 from pyopt.analysis.accesses import IndexForms
 from pyopt.analysis.polyhedral import Dependences, isl_budget
+from pyopt.analysis.polyhedral.legality import require_none
 from pyopt.analysis.uses import ops_between, outer_values
 from pyopt.dialects import scf
 from pyopt.dialects.common.loops import BoundedLoop, SequentialLoop
@@ -20,7 +21,7 @@ from pyopt.ir.effects import is_effect_free
 from pyopt.rewrite.context import Context, NotApplicable
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.fusion.motion import Motion
-from pyopt.transforms.fusion.orderings import orderings, refuse_any, statements_in
+from pyopt.transforms.fusion.orderings import orderings, statements_in
 
 
 def fuse(first: BoundedLoop, second: BoundedLoop, rewriter: Rewriter) -> BoundedLoop:
@@ -73,7 +74,7 @@ def _require_fusible(first: BoundedLoop, second: BoundedLoop, context: Context) 
         is_ordered = isinstance(first, SequentialLoop) and dependences.model.counts_upward(first)
         ranks = range(len(first.induction_vars))
         wrong = ["j0 < i0"] if is_ordered else [f"j{k} != i{k}" for k in ranks]
-        refuse_any([dependence.where_any(wrong) for dependence in found], dependences)
+        require_none([dependence.where_any(wrong) for dependence in found], dependences)
     return not found
 
 

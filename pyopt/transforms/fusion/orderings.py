@@ -1,12 +1,11 @@
-"""The dependences between chosen statements, and the refusal for those that would be reversed."""
+"""The dependences between chosen statements, which fusion, distribution and pipelining keep."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from pyopt.analysis.polyhedral import Dependence, Dependences, Statement
 from pyopt.analysis.polyhedral.dependences import Cause
-from pyopt.analysis.polyhedral.legality import require_none
 from pyopt.ir.core import Operation
 from pyopt.transforms.fusion.motion import may_not_return
 
@@ -38,7 +37,3 @@ def _stays_in_order(found: Dependence, dependences: Dependences) -> bool:
         (aliasing.may_access if access.is_write else aliasing.may_write)(opaque.op, access.base)
         for access in plain.accesses
     )
-
-
-def refuse_any(reversed_parts: Iterable[Dependence | None], dependences: Dependences) -> None:
-    require_none([*filter(None, reversed_parts)], dependences)

@@ -17,6 +17,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from pyopt.analysis.accesses.index_forms import ANY_INDEX
 from pyopt.analysis.aliasing import Aliasing
 from pyopt.analysis.bounds import Linear
 from pyopt.analysis.iterations import surely_runs
@@ -35,7 +36,7 @@ from pyopt.rewrite.context import NotApplicable, NothingToDo
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.loops.ranges import range_builder
 from pyopt.transforms.reordering.iteration_space import Forms
-from pyopt.transforms.reordering.magnitudes import ANY_INDEX, Magnitudes
+from pyopt.transforms.reordering.magnitudes import Magnitudes
 from pyopt.transforms.reordering.regions import MemoryRegion, hull, regions_of
 from pyopt.transforms.reordering.scan import (
     Level,

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from pyopt.analysis.accesses import IndexForms, box_of
+from pyopt.analysis.accesses.index_forms import ENDLESS
 from pyopt.analysis.iterations import compares_as_signed, surely_runs
 from pyopt.analysis.polyhedral.dependences import Cause, Dependence
 from pyopt.analysis.polyhedral.legality import lexically_negative, require_forward
@@ -23,7 +24,7 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.loops.band import Band
 from pyopt.transforms.loops.ranges import range_builder
 from pyopt.transforms.reordering.iteration_space import IterationSpace
-from pyopt.transforms.reordering.magnitudes import ENDLESS, Magnitudes
+from pyopt.transforms.reordering.magnitudes import Magnitudes
 from pyopt.transforms.reordering.skew import suggest_skewing
 
 

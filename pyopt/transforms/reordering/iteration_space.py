@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Final
 
 from pyopt.analysis.accesses import IndexForms
+from pyopt.analysis.accesses.index_forms import ANY_INDEX, ENDLESS
 from pyopt.analysis.bounds import Linear
 from pyopt.analysis.bounds.linear import Quotient, from_affine, quantities_in, value_of
 from pyopt.analysis.iterations import compares_as_signed
@@ -22,13 +23,7 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.loops.band import Band, invariant_ops
 from pyopt.transforms.loops.hints import copy_hints
 from pyopt.transforms.loops.ranges import range_builder
-from pyopt.transforms.reordering.magnitudes import (
-    ANY_INDEX,
-    ENDLESS,
-    Magnitudes,
-    if_small,
-    require_no_poison,
-)
+from pyopt.transforms.reordering.magnitudes import Magnitudes, if_small, require_no_poison
 from pyopt.transforms.reordering.scan import Level, as_map, create_loops, new_variables, scan
 
 _ARITHMETIC: Final[dict[object, Callable[..., Linear]]] = {
@@ -172,7 +167,10 @@ class IterationSpace:
         return if_small(magnitudes.to_test(parameters, all_fit), self.band, rewriter, replace)
 
     def _limit_by_first_loop(self, magnitudes: Magnitudes) -> bool:
-        """`%n` is of moderate size if `0 to %n` runs. True if that is news, and needs a guard."""
+        """Limit `%n` by the fact that `0 to %n` is not endless.
+
+        That holds only if the loop runs, so True says that the new nest needs a guard.
+        """
         lower, (end, *others) = self._first_range
         start = max(map(magnitudes.of, lower))
         size = next(iter(end.terms), None)

@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Final, TypeVar, cast
 
 from pyopt.analysis.accesses import IndexForms
+from pyopt.analysis.accesses.index_forms import ANY_INDEX, ENDLESS
 from pyopt.analysis.bounds import Linear
 from pyopt.analysis.bounds.linear import Nonlinear, Quotient, Unknown, from_affine, value_of
 from pyopt.dialects import arith
@@ -30,9 +31,7 @@ from pyopt.transforms.reordering.scan import Level
 
 T = TypeVar("T")
 
-ANY_INDEX: Final = 2**63
-ENDLESS: Final = 2**56  # no loop runs so many times
-_TESTED: Final = 2**40
+_TESTED: Final = 2**40  # the limit in the run-time test
 
 
 class Magnitudes:

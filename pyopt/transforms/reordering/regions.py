@@ -42,7 +42,7 @@ class MemoryRegion:
 
     @cached_property
     def box(self) -> list[Side] | None:
-        """One of constant size around all its cells."""
+        """A box of constant size around all its cells, if there is one."""
         sides = [self._side(*pair) for pair in zip(self.subscripts, self.type.shape)]
         return None if None in sides else [side for side in sides if side]
 
@@ -65,7 +65,7 @@ class MemoryRegion:
 
 
 def hull(polyhedra: Sequence[Sequence[Linear]]) -> list[Linear]:
-    """The facts that all have but for the constant, each in its weakest form."""
+    """A polyhedron around all of them: x >= 0, x < 4 and x >= 2, x < 8  ->  x >= 0, x < 8"""
     peers = [
         [[other for other in facts if other.terms == fact.terms] for facts in polyhedra]
         for fact in polyhedra[0]

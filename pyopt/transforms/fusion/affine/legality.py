@@ -13,11 +13,11 @@ import islpy as isl
 
 from pyopt.analysis.polyhedral import Access, Dependence, Dependences, Statement
 from pyopt.analysis.polyhedral.dependences import Cause
+from pyopt.analysis.polyhedral.legality import require_none
 from pyopt.analysis.polyhedral.maxima import last_of
 from pyopt.ir.core import Value
 from pyopt.rewrite.context import NotApplicable
 from pyopt.transforms.fusion.affine.slices import Slice
-from pyopt.transforms.fusion.orderings import refuse_any
 from pyopt.transforms.optimize.isl_forms import map_of
 
 
@@ -75,11 +75,11 @@ class NewOrder:
     def require_same_values(self, keeps_source: bool, live: Collection[Value]) -> None:
         """The `live` memrefs must also hold the same afterwards."""
         if self.runs_effects_once and not keeps_source:
-            refuse_any(map(self._reversed_part, self.orderings), self.dependences)
+            require_none(map(self._reversed_part, self.orderings), self.dependences)
             return
         if any(statement.is_opaque for statement in self.sliced):
             raise NotApplicable("an op with unknown effects would not run exactly once")
-        refuse_any([d for d in self.orderings if d.cause is not Cause.EXACT], self.dependences)
+        require_none([d for d in self.orderings if d.cause is not Cause.EXACT], self.dependences)
         for base in {a.base: None for statement in self.sliced for a in statement.accesses}:
             accesses = self.accesses_of(base)
             if not any(access.is_write for access in accesses):

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from pyopt.analysis.polyhedral import Dependence, Dependences, isl_budget
+from pyopt.analysis.polyhedral.legality import require_none
 from pyopt.analysis.uses import ancestor_in, outer_values
 from pyopt.dialects import scf, vector
 from pyopt.ir.core import Operation, Value
 from pyopt.rewrite.context import Context, NotApplicable
-from pyopt.transforms.fusion.orderings import orderings, refuse_any
+from pyopt.transforms.fusion.orderings import orderings
 
 # Each op's stage, in the order of the new body. Stage s of iteration n runs with stage 0 of n + s.
 Schedule = dict[Operation, int]
@@ -72,7 +73,9 @@ def require_valid(loop: scf.ForOp, schedule: Schedule, context: Context) -> None
                 return found if lead(a, b) > 0 else found.carried_at(0)
             return found.within(1) if lead(a, b) > 0 else None
 
-        refuse_any(map(reversed_part, orderings(statements, statements, dependences)), dependences)
+        require_none(
+            map(reversed_part, orderings(statements, statements, dependences)), dependences
+        )
 
 
 def _source(value: Value, loop: scf.ForOp) -> tuple[Operation | None, int]:
