@@ -90,6 +90,49 @@ def test_a_wrong_maximum_from_isl_is_refused(wrong, monkeypatch):
         last_of(earlier)
 
 
+POISON_IF_N = """%p = ub.poison : index  %v = memref.load %m[%c0] : memref<256xindex>
+    %is = arith.cmpi eq, %n, %c3 : index  %x = arith.select %is, %p, %v : index"""
+APPLY = "%y = affine.apply affine_map<(d) -> (0)>(%x)"
+ONE = "tensor<1xindex>"
+INSERT = f"%u = tensor.insert %c3 into %s[%c0] : {ONE}"
+WRONG = {
+    "a layout makes two cells one": function(
+        "",
+        "%m = memref.alloc() : M  memref.store %c1, %m[%c0, %c1] : M "
+        "memref.store %c2, %m[%c1, %c0] : M  %r = memref.load %m[%c0, %c1] : M",
+        "index",
+    ).replace("M", "memref<2x2xindex, strided<[<<2|1>>, 1]> >"),
+    "a shared output is not inserted": function(
+        f"%n: index, %t: {ONE}",
+        f"%r = <<scf.for %i = %c0 to %n step %c1 iter_args(%s = %t) -> {ONE} "
+        f"{{ {INSERT} scf.yield %u : {ONE} }}|scf.forall (%i) in (%n) shared_outs(%s = %t) "
+        f"-> {ONE} {{ {INSERT} scf.forall.in_parallel {{}} }}>>",
+        ONE,
+    ),
+    "poison reaches a result": function(
+        "%n: index, %m: memref<256xindex>",
+        f"{POISON_IF_N} {APPLY} %r = arith.addi <<%c0|%y>>, %c1 : index",
+        "index",
+    ),
+    "poison reaches a branch": function(
+        "%n: index, %m: memref<256xindex>",
+        f"{POISON_IF_N} <<{APPLY}|affine.if affine_set<(d) : (d >= 0)>(%x) {{}}>>",
+    ),
+    "poison is an index of a gather": function(
+        "%m: memref<256xi8>, %v: V, %by: V",
+        "%x = arith.shli %v, %by : V  %h = arith.constant 128 : index "
+        "%on = arith.constant dense<true> : vector<1xi1> "
+        "<<|%g = vector.gather %m[%h][%x], %on, %v : memref<256xi8>, V, vector<1xi1>, V into V>>",
+    ).replace("V", "vector<1xi8>"),
+}
+
+
+@pytest.mark.parametrize("name", WRONG)
+def test_dataflow_does_not_prove_a_wrong_rewrite(name):
+    assert not proof(*map(parse, versions(WRONG[name]))).is_complete
+    assert verdict(WRONG[name]).kind == "counterexample"
+
+
 def test_a_mismatch_gives_the_least_size():
     bound = "<<%n|min affine_map<()[n] -> (n, 5000)>()[%n]>>"
     body = f"affine.for %i = 0 to {bound} {{ affine.store %i, %m[%i] : memref<?xindex> }}"

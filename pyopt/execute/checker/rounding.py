@@ -22,8 +22,7 @@ from pyopt.execute.interpreter.outcomes import Difference, Outcome, differences
 from pyopt.execute.interpreter.program import Program
 from pyopt.execute.interpreter.rules import Rule
 from pyopt.execute.interpreter.terms import Int
-from pyopt.execute.interpreter.values import POISON, Scalar, as_int, floats_in
-from pyopt.ir.core import Value
+from pyopt.execute.interpreter.values import POISON, Datum, Scalar, as_int, floats_in
 from pyopt.ir.float_formats import FloatFormat
 from pyopt.ir.types import ComplexType, FloatType, Type
 
@@ -65,8 +64,8 @@ class _Marking(Concrete):
 class _MarkingMachine(Machine):
     domain: _Marking
 
-    def number(self, value: Value | int, role: str = "an index") -> Int:
-        number = super().number(value, role)
+    def defined(self, datum: Datum, role: str) -> Int:
+        number = super().defined(datum, role)
         self.domain.affects_control_flow |= isinstance(number, Open)
         return number
 

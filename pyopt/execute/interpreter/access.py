@@ -173,7 +173,7 @@ def rank(op: Operation, machine: Machine) -> Datum:
 
 def is_poisoned(op: Operation, machine: Machine) -> bool:
     """Whether an operand is poison as a whole."""
-    found = any(machine[operand] is POISON for operand in op.operands)
+    found = any(map(machine.is_poison, op.operands))
     machine.outcome.uses_poison |= found
     return found
 

@@ -145,7 +145,14 @@ class Machine:
 
     def number(self, value: Value | int, role: str = "an index") -> Int:
         """An integer that must not be poison."""
-        return value if isinstance(value, int) else defined(self.values[value], role)
+        return value if isinstance(value, int) else self.defined(self.values[value], role)
+
+    def defined(self, datum: Datum, role: str) -> Int:
+        return defined(datum, role)
+
+    def is_poison(self, value: Value) -> bool:
+        """For an op that gives poison, and is not undefined, if its operand is poison."""
+        return self.values[value] is POISON
 
     def numbers(self, values: Iterable[Value | int], role: str = "an index") -> list[Int]:
         return [self.number(value, role) for value in values]

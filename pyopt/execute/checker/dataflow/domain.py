@@ -10,7 +10,7 @@ from pyopt.dialects.common.semantics import BrokenPromise
 from pyopt.execute.checker.dataflow.graph import Array, Computation, Graph, Input
 from pyopt.execute.checker.dataflow.integer_sets import IntegerSets, Mismatch, Site
 from pyopt.execute.interpreter import terms as t
-from pyopt.execute.interpreter.cases import Fork, all_cases
+from pyopt.execute.interpreter.cases import Cases, Fork, all_cases
 from pyopt.execute.interpreter.domain import Domain
 from pyopt.execute.interpreter.memory import Store
 from pyopt.execute.interpreter.program import Program
@@ -42,6 +42,7 @@ class Dataflow(Domain):
         self.root = self.site = Site(sets.universe(0))
         self.chains: dict[str, Array] = {}
         self.poison = self.table.make(t.CALL, (), -_ANY, _ANY, POISON_LABEL)
+        self.makes_poison = False  # whether any data may be poison
         self.unset = self.table.make(t.CALL, (), -_ANY, _ANY, UNINITIALIZED_LABEL)
 
     # The arguments are in `parameters`, memory in `heap`, and external code in `views`.
@@ -138,8 +139,11 @@ class Dataflow(Domain):
                 exact = self._exact(rule, operands)
                 if exact is not None:
                     return exact
-            if self._may_be_undefined(rule, operands):
+            cases = self._on_any_data(rule, operands)
+            self.makes_poison |= _may_hold(cases.is_poison)
+            if _may_hold(cases.is_undefined):
                 self.extend(CHECKS, rule.label, operands)
+        self.makes_poison |= rule.is_partial or rule.breaks_promise is not None
         self.graph.rules[rule.label] = rule
         return self.compute(rule.label, operands, rule.result, rule.commutes and len(operands) == 2)
 
@@ -158,17 +162,16 @@ class Dataflow(Domain):
         self.holds(negation(cases.is_undefined))
         return self.sets.without_wraps(cases.value, operands, self.site)
 
-    def _may_be_undefined(self, rule: Rule, operands: Sequence[Int]) -> bool:
+    def _on_any_data(self, rule: Rule, operands: Sequence[Int]) -> Cases:
         types = rule.sources or [rule.result] * len(operands)
         unknowns = [
             self.table.variable(f"operand {k}", *scalar_range(type)) if isinstance(x, Term) else x
             for k, (x, type) in enumerate(zip(operands, types))
         ]
         try:
-            is_undefined = all_cases(self.table, lambda: rule.function(*unknowns), {}).is_undefined
+            return all_cases(self.table, lambda: rule.function(*unknowns), {})
         except (TypeError, AttributeError):
-            return True
-        return isinstance(is_undefined, Term) or bool(is_undefined)
+            return Cases(None, is_poison=True, is_undefined=True)
 
     # Arrays
 
@@ -195,6 +198,10 @@ class Dataflow(Domain):
         state = self.compute(step, [self.read(chain, []), *operands])
         self.write(chain, [], state)
         return state
+
+
+def _may_hold(condition: Int) -> bool:
+    return isinstance(condition, Term) or bool(condition)
 
 
 def _without_flags(rule: Rule, *operands: int) -> int:

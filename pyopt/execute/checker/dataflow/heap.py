@@ -121,6 +121,8 @@ class ArrayHeap(Heap):
         name = f"allocation {self.allocations}"
         if name in self.chained and self.domain.site.depth:
             raise Unsupported("a buffer within a loop whose subscripts are not affine")
+        if type.layout is not None:
+            self._prove_distinct_cells(type, sizes)
         view = self.make(name, type, sizes, self.domain.unset, self.lifetime(origin))
         store = view.allocation.store
         store.name += (
@@ -128,6 +130,16 @@ class ArrayHeap(Heap):
         )  # so that it has another address
         store.alignment = max(store.alignment, alignment, MALLOC_ALIGNMENT if origin == HEAP else 1)
         return view
+
+    def _prove_distinct_cells(self, type: MemRefType, sizes: Sequence[Int]) -> None:
+        """Each stride that the type states must step over all that the smaller ones reach."""
+        stated = zip(static_layout(type, len(sizes))[0], sizes)
+        reach: Int = 0
+        for stride, size in sorted(stated, key=lambda pair: pair[0]):
+            if stride != DYNAMIC:
+                is_apart = (size < 2) | (reach < stride)
+                self.domain.prove(is_apart, "a layout may give two indices one element")
+                reach = reach + (size - 1) * stride
 
     def tensor(
         self, element: Type, sizes: Sequence[Int], initial: Input | Int | None = None

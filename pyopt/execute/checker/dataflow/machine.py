@@ -51,6 +51,7 @@ class DataflowMachine(Machine):
         self.heap = ArrayHeap(self, chained)
         self.outside = ChainedOutside(self)
         self.calls = 0
+        self.allows_poison = False  # whether an op has taken data for a number, yet allows poison
         self.indices: dict[Term, Int] = {}  # the induction variable for each dimension
 
     @contextmanager
@@ -65,6 +66,7 @@ class DataflowMachine(Machine):
 
     def as_term(self, datum: Datum) -> Int:
         if datum is POISON:
+            self.domain.makes_poison = True
             return self.domain.poison
         if not isinstance(datum, (int, Term)):
             raise Unsupported("a memref or a pointer as data, in a proof by dataflow")
@@ -77,14 +79,19 @@ class DataflowMachine(Machine):
             elif isinstance(datum, Grid):
                 datum = Grid(datum.shape, list(map(self.as_term, datum.items)))
             elif datum is POISON and tensors.is_number(value.type):
-                datum = self.domain.poison
+                datum = self.as_term(datum)
             self.values[value] = datum
 
-    def number(self, value: Value | int, role: str = "an index") -> Int:
-        number = super().number(value, role)
+    def defined(self, datum: Datum, role: str) -> Int:
+        number = super().defined(datum, role)
         if not self.sets.is_affine(number):
             self.domain.extend(CHECKS, f"{role} is not poison", [number])
         return number
+
+    def is_poison(self, value: Value) -> bool:
+        datum = self[value]
+        self.allows_poison |= isinstance(datum, Term) and not self.sets.is_affine(datum)
+        return super().is_poison(value)
 
     def map(self, rule: Rule, *operands: Datum) -> Datum:
         if any(isinstance(operand, View) for operand in operands):
@@ -261,7 +268,7 @@ class DataflowMachine(Machine):
             site = site._replace(parallel=(*site.parallel, range(outer.depth, site.depth)))
         with self.at(site):
             state = [holder.get() for holder in holders]
-            tensors.hand_to_body(loop.op, state)
+            tensors.hand_to_body(loop, state)
             results = loop.body([self.indices[k] for k in site.variables[outer.depth :]], state)
             for holder, datum in [
                 (h, h.kept(datum)) for h, datum in zip(holders, results, strict=True)

@@ -154,6 +154,9 @@ class _Attempt:
         }
         if CHECKS not in domains[1].chains:
             names.discard(CHECKS)
+        elif before.machine.allows_poison and domains[0].makes_poison:
+            # Not all of BEFORE's checks are then sure to hold, so they do not vouch for AFTER's.
+            raise Unsupported("an index that may be poison, in a proof by dataflow")
         for name in sorted(names):
             old, new = (domain.read(domain.chain(name), []) for domain in domains)
             yield old, new, once

@@ -18,6 +18,7 @@ from pyopt.execute.checker.dataflow.heap import ArrayView, array_of
 from pyopt.execute.checker.dataflow.integer_sets import Site
 from pyopt.execute.interpreter import access
 from pyopt.execute.interpreter.access import as_view, view_of
+from pyopt.execute.interpreter.machine import Loop
 from pyopt.execute.interpreter.memory import HEAP, View
 from pyopt.execute.interpreter.program import Results, Runner
 from pyopt.execute.interpreter.rules import Rule
@@ -174,9 +175,12 @@ def taken_by(machine: DataflowMachine, datum: Datum, loop: Operation) -> View:
     return changeable(machine, inits[0], loop) if len(inits) == 1 else copied(machine, datum)
 
 
-def hand_to_body(loop: Operation, state: Sequence[Datum]) -> None:
-    """The carried values are the last arguments of the loop's body."""
-    arguments = loop.regions[0].entry.args[::-1] if loop.regions else []
+def hand_to_body(loop: Loop, state: Sequence[Datum]) -> None:
+    """The carried values are the last arguments of the loop's body. A shared output has no last
+    use there, since it lives on without being yielded.
+    """
+    regions = () if loop.is_parallel else loop.op.regions
+    arguments = regions[0].entry.args[::-1] if regions else []
     for position, datum in enumerate(reversed(state)):
         if isinstance(datum, View) and array_of(datum).is_tensor:
             array_of(datum).owner = arguments[position] if position < len(arguments) else None

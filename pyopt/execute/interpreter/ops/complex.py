@@ -90,8 +90,10 @@ class _Running(Arithmetic):
             truth = condition()
             is_known = isinstance(truth, int)
             x, y = [(a if truth else b)()] * 2 if is_known else (a(), b())
-            if truth is POISON or x is POISON or y is POISON:
+            if truth is POISON:
                 return POISON
+            if x is POISON or y is POISON:
+                return x if truth else y
             return self.machine.domain.select(truth, x, y)
 
         return cache(run)

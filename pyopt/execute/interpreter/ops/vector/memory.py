@@ -19,7 +19,6 @@ from pyopt.execute.interpreter.values import (
     POISON,
     Datum,
     Grid,
-    defined,
     poison_of,
     positions,
     row_major,
@@ -153,7 +152,7 @@ def _indexed_lanes(op: vector.GatherOp | vector.ScatterOp, machine: Machine) -> 
     corner, is_enabled = machine.numbers(op.offsets), enabled_lanes(machine, op, op.mask)
     indices = machine.grid(op.indices)
     for position, index in zip(positions(indices.shape), indices.items):
-        at = shifted(corner, [defined(index, "an index")]) if is_enabled(position) else None
+        at = shifted(corner, [machine.defined(index, "an index")]) if is_enabled(position) else None
         if at is not None:
             access.require_aligned(machine, op, op.base, at)
         yield at
