@@ -55,6 +55,11 @@ WRONG = {
         f"memref.global constant @g : {CELL}",
     ),
     "ninf is added": function("%a: f32", "%r = arith.negf %a <<|fastmath<ninf> >> : f32", "f32"),
+    "nnan is added to a select": function(
+        "%c: i1, %a: f32",
+        "%r = llvm.select %c, %a, %a <<|{fastmathFlags = #llvm.fastmath<nnan>}>> : i1, f32",
+        "f32",
+    ),
     "noalias is added": function(
         f"%m: {CELL} <<|{{llvm.noalias}}>>, %y: {CELL}", f"{SET} {READ}", "index"
     ),
@@ -102,7 +107,33 @@ def test_a_wrong_rewrite_is_refuted_and_never_proved(name):
     assert verdict(WRONG[name], PROOF_ALONE).kind in ("counterexample", "undecided")
 
 
+MINUS_ZERO = "%x = arith.constant -0.0 : f32"
+LEFT_OPEN = {
+    "nsz": f"{MINUS_ZERO} %r = arith.addf %x, %x <<|fastmath<nsz> >> : f32",
+    "either zero": f"{MINUS_ZERO} %y = arith.negf %x : f32 "
+    "%r = arith.<<maximumf|maxnumf>> %x, %y : f32",
+    "a library": "%x = arith.constant 1.0 : f32 %r = <<arith.constant 0x402DF854|math.exp %x>> : f32",
+    "fused or not": f"{MINUS_ZERO} %r = llvm.intr.<<fma|fmuladd>>(%x, %x, %x) "
+    ": (f32, f32, f32) -> f32",
+}
+
+
+@pytest.mark.parametrize("arguments", ["", "%unused: i8"])
+@pytest.mark.parametrize("name", LEFT_OPEN)
+def test_no_proof_rests_on_a_result_that_only_after_leaves_open(name, arguments):
+    source = function(arguments, LEFT_OPEN[name], "f32")
+    assert verdict(source, QUICK).kind == "sampled"
+    kept = versions(source)[1].replace("%c3 = arith.constant 3", "%c3 = arith.constant <<3|4>>")
+    assert verdict(kept, QUICK).kind == "proved"
+
+
 ALLOWED = {
+    "an fmuladd is not fused": function(
+        "%a: f32, %b: f32",
+        "<<%r = llvm.intr.fmuladd(%a, %b, %b) : (f32, f32, f32) -> f32|"
+        "%m = arith.mulf %a, %b : f32 %r = arith.addf %m, %b : f32>>",
+        "f32",
+    ),
     "an fma reaches an integer": function(
         "%a: f32, %b: f32",
         "<<%m = arith.mulf %a, %b fastmath<contract> : f32 %s = arith.addf %m, %b "

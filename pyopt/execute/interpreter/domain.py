@@ -25,6 +25,7 @@ class Domain(ABC):
         self.globals: dict[str, View] = {}
         self.is_adverse = True  # whether external code overwrites all that it can reach
         self.has_uninitialized = False  # whether the run has made any such memory
+        self.has_open_result = False
 
     @abstractmethod
     def arguments(self) -> list[Datum]:
@@ -67,6 +68,7 @@ class Domain(ABC):
         return condition is True
 
     def apply(self, rule: Rule, operands: Sequence[Int]) -> Int:
+        self.has_open_result = self.has_open_result or rule.is_open(operands)
         return rule.function(*operands)
 
     def select(self, condition: Int, a: Int, b: Int) -> Int:

@@ -98,6 +98,7 @@ class Machine:
         outcome.steps = self.steps
         outcome.uses_poison |= isinstance(outcome.stop, PoisonUsed)
         outcome.has_uninitialized = self.domain.has_uninitialized
+        outcome.has_open_result = self.domain.has_open_result
         del self.heap, self.outside  # cycles, and the commands run without a collector
         return outcome
 

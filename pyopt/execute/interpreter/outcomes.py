@@ -69,6 +69,7 @@ class Outcome:
         self.repeated: set[Operation] = set()  # the loops that ran twice
         self.uses_poison = False  # whether it computed with poison, beyond moving it about
         self.has_uninitialized = False
+        self.has_open_result = False  # whether an op gave a result that MLIR leaves open
 
     @property
     def may_use_uninitialized(self) -> bool:

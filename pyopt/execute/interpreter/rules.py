@@ -43,6 +43,10 @@ class Rule(NamedTuple):
     # Whether a fast-math flag rules out one of the operands or, last, the result.
     breaks_promise: Callable[[Sequence[Int]], Int] | None = None
 
+    def is_open(self, operands: Sequence[Int]) -> bool:
+        """Whether the result on these numbers is only one of several that MLIR allows."""
+        return self.is_inexact or (self.is_open_on is not None and self.is_open_on(*operands))
+
     def in_any_order(self) -> Rule:
         """The rule as a step of a reduction whose order MLIR leaves open."""
         if self.is_inexact or not isinstance(self.result, FloatType):
@@ -75,7 +79,7 @@ def rules_of(op: Operation) -> list[Rule] | None:
             sources=sources,
         )
         rule = add_details(op, rule) if add_details else rule
-        rules.append(_with_fast_math(rule, flags) if isinstance(flags, EnumAttr) else rule)
+        rules.append(with_fast_math(rule, flags) if isinstance(flags, EnumAttr) else rule)
     return rules
 
 
@@ -98,7 +102,7 @@ def overflow_test(rule: Rule) -> Rule | None:
     return rule._replace(function=lambda a, b: rule.function(a, b) == exact(a, b), label=label)
 
 
-def _with_fast_math(rule: Rule, flags: EnumAttr) -> Rule:
+def with_fast_math(rule: Rule, flags: EnumAttr) -> Rule:
     """`nnan` and `ninf` make poison of the operands and results that they rule out."""
     rule = rule._replace(is_inexact=rule.is_inexact or any(map(flags.has, _INEXACT_FLAGS)))
     if not (flags.has("nnan") or flags.has("ninf")):

@@ -148,7 +148,7 @@ class Symbolic(Domain):
             if isinstance(operand, Term):
                 break
         else:
-            return super().apply(rule, operands)
+            return self._apply_to_numbers(rule, operands)
         if rule.is_opaque:
             return self._apply_opaque(rule, operands)
 
@@ -164,6 +164,16 @@ class Symbolic(Domain):
         if cases.is_poison or cases.value is None:
             raise Poison
         return cases.value
+
+    def _apply_to_numbers(self, rule: Rule, operands: Sequence[Int]) -> Int:
+        """An open result may be pyopt's choice in BEFORE, and in AFTER only if BEFORE made it."""
+        if rule.is_opaque and rule.is_open(operands):
+            choice = rule.label, *(sorted(operands) if rule.commutes else operands)
+            if not self.program.is_rewritten:
+                self.unknowns.open_results.add(choice)
+            elif choice not in self.unknowns.open_results:
+                return self._apply_opaque(rule, operands)
+        return super().apply(rule, operands)
 
     def _apply_opaque(self, rule: Rule, operands: Sequence[Int]) -> Int:
         low, high = scalar_range(rule.result)

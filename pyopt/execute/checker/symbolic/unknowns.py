@@ -6,7 +6,7 @@ Each memref argument starts at an unknown address in it, so any overlap is cover
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from math import prod
 from typing import Final, NamedTuple
 
@@ -64,6 +64,7 @@ class Unknowns:
         self.table = explorer.table
         self.needs: list[Int] = []
         self.wishes: list[Int] = []
+        self.open_results: set[Hashable] = set()  # the ops on numbers that BEFORE left open
         self.globals: list[Placement] = []
         self.memrefs: list[Placement] = []
         for name in comparison.variables:

@@ -9,7 +9,7 @@ from pyopt.execute.interpreter.combining import combiner
 from pyopt.execute.interpreter.machine import Machine
 from pyopt.execute.interpreter.ops.arith import run_select
 from pyopt.execute.interpreter.program import ELEMENTWISE, RUN
-from pyopt.execute.interpreter.rules import Rule, rule_like
+from pyopt.execute.interpreter.rules import Rule, rule_like, with_fast_math
 from pyopt.execute.interpreter.stops import Unsupported
 from pyopt.execute.interpreter.values import Datum
 from pyopt.ir.attributes import UNIT, Attribute
@@ -63,7 +63,6 @@ _SAME_AS: Final[dict[OpDef[Any], OpDef[Any]]] = {
     llvm.intrinsic("copysign"): math.FLOAT_BINARY["copysign"],
     llvm.intrinsic("ctpop"): math.CTPOP,
     llvm.intrinsic("fma"): math.FMA,
-    llvm.intrinsic("fmuladd"): math.FMA,
     **{llvm.intrinsic(name): math.FLOAT_UNARY[name] for name in _UNARY.split()},
 }
 _FASTMATH_FLAGS: Final = ("reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn")
@@ -84,8 +83,6 @@ _REDUCTIONS: Final = {
         ("fminimum", "minimumf"),
     ]
 }
-
-RUN.register(llvm.SELECT)(run_select)
 
 
 def _flags(op: Operation) -> dict[str, Attribute]:
@@ -113,6 +110,25 @@ def same_as(op: Operation) -> Rule:
     ):
         raise Unsupported(f"'{op.name}' on pointers")
     return rule_like(_SAME_AS[op.definition], *op.operand_types, op.result.type, **_flags(op))
+
+
+@ELEMENTWISE.register(llvm.intrinsic("fmuladd"))
+def multiply_and_add(op: Operation) -> Rule:
+    """LLVM may round the product or not."""
+    fused = rule_like(math.FMA, *op.operand_types, op.result.type, **_flags(op))
+    return fused._replace(label=(fused.label, "fused or not"), is_inexact=True)
+
+
+@RUN.register(llvm.SELECT)
+def select(op: Operation, machine: Machine) -> Datum:
+    """Its fast-math flags are about the value that it picks."""
+    chosen, flags, type = run_select(op, machine), _flags(op).get("fastmath"), op.result.type
+    if not isinstance(flags, EnumAttr):
+        return chosen
+    if not isinstance(element := element_type(type), FloatType):
+        raise Unsupported(f"fast-math flags on a '{type}'")
+    same = Rule(lambda x: x, (op.name, element, flags), element, is_opaque=True, sources=(element,))
+    return machine.map(with_fast_math(same, flags), chosen)
 
 
 @RUN.register(*_REDUCTIONS)
