@@ -23,8 +23,26 @@ SET = f"memref.store %c1, %m[] : {CELL}"
 ALLOC = f"%m = memref.alloc() : {CELL} {SET}"
 READ = f"%r = memref.load %y[] : {CELL}"
 LOAD_4 = "%r = vector.load %m[%c0] <<|{alignment = 16}>> : memref<4xi32>, vector<4xi32>"
+RANGE = "{llvm.range = #llvm.constant_range<i8, 0, 5>}"
+SLOT = """%n = llvm.mlir.constant(4 : i64) : i64  %p = llvm.alloca %n x i8 : (i64) -> !llvm.ptr
+    llvm.store %a, %p : i8, !llvm.ptr"""
 
 WRONG = {
+    "an argument gets a range": function(f"%r: i8 <<|{RANGE}>>", "", "i8"),
+    "a result gets a range": f"func.func @f(%a: i8) -> (i8 <<|{RANGE}>>) {{ return %a : i8 }}",
+    "a callee's range is broken": function(
+        "%a: i8",
+        "%r = <<arith.maxsi %a, %a : i8|func.call @g(%a) : (i8) -> i8>>",
+        "i8",
+        f"func.func private @g(%x: i8 {RANGE}) -> i8 {{ return %x : i8 }}",
+    ),
+    "a memcpy overlaps": function(
+        "%a: i8",
+        f"""{SLOT} %q = llvm.getelementptr %p[1] : (!llvm.ptr) -> !llvm.ptr, i8
+        %two = llvm.mlir.constant(2 : i64) : i64
+        "llvm.intr.<<memmove|memcpy>>"(%q, %p, %two) <{{isVolatile = false}}>
+          : (!llvm.ptr, !llvm.ptr, i64) -> ()""",
+    ),
     "a result loses its alignment": function(
         "", f"%r = memref.alloc() <<{{alignment = 64}}|>> : {CELL}", CELL
     ),
@@ -107,12 +125,72 @@ def test_a_wrong_rewrite_is_refuted_and_never_proved(name):
     assert verdict(WRONG[name], PROOF_ALONE).kind in ("counterexample", "undecided")
 
 
+UNCHECKED = {
+    "noalias": f"func.func @f(%m: {CELL}) -> ({CELL} <<|{{llvm.noalias}}>>) "
+    f"{{ return %m : {CELL} }}",
+    "readnone": function(
+        "",
+        "func.call @g() : () -> ()",
+        "",
+        "func.func private @g() <<|attributes {llvm.readnone}>>",
+    ),
+    "no_nans_fp_math": "llvm.func @f(%a: f32) -> f32 <<|attributes {no_nans_fp_math = true}>> "
+    "{ llvm.return %a : f32 }",
+    "fastmathFlags": function(
+        "%a: f32",
+        "%r = llvm.call @g(%a) <<|{fastmathFlags = #llvm.fastmath<nnan>}>> : (f32) -> f32",
+        "f32",
+        "llvm.func @g(f32) -> f32",
+    ),
+    "range": function(
+        "%a: i8", f"llvm.call @g(%a) : (i8 <<|{RANGE}>>) -> ()", "", "llvm.func @g(i8)"
+    ),
+    "invariant": function(
+        "%a: i8", f"{SLOT} %r = llvm.load %p <<|invariant>> : !llvm.ptr -> i8", "i8"
+    ),
+    "noundef": function(
+        "%a: i8",
+        "%p = ub.poison : i8  func.call @g(<<%a|%p>>) : (i8) -> ()",
+        "",
+        "func.func private @g(%x: i8 {llvm.noundef}) { return }",
+    ),
+    "restrict": function(
+        f"%m: {CELL}",
+        f"%r = bufferization.to_tensor %m <<|restrict>> : {CELL} to tensor<index>",
+        "tensor<index>",
+    ),
+    "less aligned": function(
+        "",
+        f"%y = memref.get_global @g : {CELL} {READ}",
+        "index",
+        f"memref.global @g : {CELL} = dense<0> <<{{alignment = 64}}|>>",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", UNCHECKED)
+def test_a_promise_that_no_run_checks_rules_out_a_proof(name):
+    found = verdict(UNCHECKED[name], QUICK)
+    assert found.kind == "sampled" and name in found.reason
+
+
+def test_samples_tell_how_a_tie_is_rounded():
+    body = "%r = arith.truncf %a <<|to_nearest_away>> : f64 to f32"
+    assert verdict(function("%a: f64", body, "f32"), Effort(5)).kind == "counterexample"
+
+
+def test_a_rewrite_may_rely_on_a_range():
+    body = "%five = arith.constant 5 : i8  %r = arith.minui %a, <<%five|%a>> : i8"
+    assert verdict(function(f"%a: i8 {RANGE}", body, "i8"), QUICK).kind == "proved"
+
+
 MINUS_ZERO = "%x = arith.constant -0.0 : f32"
 LEFT_OPEN = {
     "nsz": f"{MINUS_ZERO} %r = arith.addf %x, %x <<|fastmath<nsz> >> : f32",
     "either zero": f"{MINUS_ZERO} %y = arith.negf %x : f32 "
     "%r = arith.<<maximumf|maxnumf>> %x, %y : f32",
-    "a library": "%x = arith.constant 1.0 : f32 %r = <<arith.constant 0x402DF854|math.exp %x>> : f32",
+    "a library": "%x = arith.constant 1.0 : f32 "
+    "%r = <<arith.constant 0x402DF854|math.exp %x>> : f32",
     "fused or not": f"{MINUS_ZERO} %r = llvm.intr.<<fma|fmuladd>>(%x, %x, %x) "
     ": (f32, f32, f32) -> f32",
 }

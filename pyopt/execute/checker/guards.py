@@ -31,6 +31,7 @@ from pyopt.dialects.linalg import bodies
 from pyopt.execute.interpreter import terms as t
 from pyopt.execute.interpreter.cases import all_cases
 from pyopt.execute.interpreter.program import Program, lane_rules
+from pyopt.execute.interpreter.ranges import ARGUMENTS, RANGE_ATTRIBUTE, RESULTS, attributes_of
 from pyopt.execute.interpreter.rules import Rule, overflow_test
 from pyopt.execute.interpreter.terms import Int, Table, Term
 from pyopt.execute.interpreter.values import scalar_range, shape_of
@@ -119,7 +120,7 @@ class Guarded:
 
     def _guard(self, op: Operation) -> bool:
         if op.definition in _NEEDS_NO_GUARD or op.definition in _TERMINATORS:
-            return not any(name.startswith("llvm.") for name in _argument_attributes(op))
+            return not _makes_promises(op)
         if rules := lane_rules(op):
             return all(self._guard_lanes(op, rule) for rule in rules)
         if op.definition.dialect == "affine" and not self._guard_maps(op):
@@ -338,11 +339,14 @@ def _filled(b: Builder, number: Value, shaped: Value) -> Value:
     return fill.results[0] if fill.results else shaped
 
 
-def _argument_attributes(op: Operation) -> list[str]:
-    """Those of the entry are the sampler's to keep."""
-    if not isinstance(op, FunctionLike) or op.prev is None:
-        return []
-    return [name for k in range(len(op.function_type.inputs)) for name in op.attrs_of_argument(k)]
+def _makes_promises(op: Operation) -> bool:
+    """Those about the entry's memref arguments are the sampler's to keep."""
+    names = [
+        name for side in (ARGUMENTS, RESULTS) for attrs in attributes_of(op, side) for name in attrs
+    ]
+    if isinstance(op, FunctionLike) and op.prev is None:
+        return RANGE_ATTRIBUTE in names
+    return any(name.startswith("llvm.") for name in names)
 
 
 def _is_tame(map: AffineMap) -> bool:

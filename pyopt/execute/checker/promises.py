@@ -7,12 +7,13 @@ from collections import Counter
 from typing import Final
 
 from pyopt.dialects import affine, memref, scf
+from pyopt.execute.checker.attributes import promises, unchecked_promises
 from pyopt.execute.checker.comparison import Comparison
 from pyopt.execute.interpreter.calling import NO_ALIAS_ATTRIBUTE, can_call
 from pyopt.execute.interpreter.descriptors import is_allocator, is_lowered, lowered_scalar
 from pyopt.execute.interpreter.program import Program, lane_rules
 from pyopt.execute.interpreter.values import VSCALE
-from pyopt.ir.attributes import DictionaryAttr, format_symbol
+from pyopt.ir.attributes import format_symbol
 from pyopt.ir.core import Operation
 from pyopt.ir.interfaces import FunctionLike
 from pyopt.ir.symbols import symbol_name
@@ -71,35 +72,24 @@ def obstacle_to_proving(comparison: Comparison) -> str:
     if comparison.is_scalable:
         return f"scalable vectors run only with a vscale of {VSCALE}"
     for name in comparison.variables:
-        if before.scope.variables[name][:3] != after.scope.variables[name][:3]:
+        old, new = before.scope.variables[name], after.scope.variables[name]
+        if old.initial != new.initial:
             return f"the initial value of {name} has changed"
+        if old.alignment > new.alignment:
+            return f"{name} is less aligned than it was"
     is_apart = NO_ALIAS in before.assumptions and not (
         comparison.variables or comparison.calls_outside
     )
-    for function, _, name, _ in _promises(after) - _promises(before):
+    for function, _, name, _ in sorted(promises(after) - promises(before), key=str):
         if not (
             is_apart and name == NO_ALIAS_ATTRIBUTE and function == after.function.sym_name.value
         ):
             return f"AFTER adds '{name}' to {format_symbol(function)}"
+    for op, name in unchecked_promises(after):
+        return f"pyopt does not check '{name}' on '{op.name}'"
     if _reordered(after) - _reordered(before):
         return "AFTER leaves the order of a reduction or of atomic updates open"
     return ""
-
-
-def _promises(program: Program) -> set[tuple[str, object, str, object]]:
-    """The `llvm.*` attributes of arguments and results, which all count as promises."""
-    found: set[tuple[str, object, str, object]] = set()
-    for function in program.reached:
-        if isinstance(function, FunctionLike):
-            for kind, lists in enumerate([function.arg_attrs, function.res_attrs]):
-                for position, attrs in enumerate(lists.items if lists else ()):
-                    entries = attrs.entries.items() if isinstance(attrs, DictionaryAttr) else ()
-                    found |= {
-                        (function.sym_name.value, (kind, position), name, value)
-                        for name, value in entries
-                        if name.startswith("llvm.")
-                    }
-    return found
 
 
 def is_parallel_loop(op: Operation) -> bool:

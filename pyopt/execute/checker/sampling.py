@@ -28,11 +28,13 @@ from pyopt.ir.interfaces import FunctionLike
 from pyopt.ir.numbers import IntegerAttr
 from pyopt.ir.types import (
     DYNAMIC,
+    FloatType,
     IntegralType,
     MemRefType,
     ShapedType,
     Type,
     VectorType,
+    element_type,
 )
 from pyopt.rewrite.context import NO_ALIAS
 
@@ -53,6 +55,8 @@ class Sampler:
         self.constants = sorted(constants_in(comparison.ops) | {1, 2})
         self.sizes = [c for c in self.constants if 0 < c <= _LARGEST_SIZE] or [1]
         self.uses_alignment = any(map(_has_alignment, comparison.ops))
+        made = {element_type(type) for op in comparison.ops for type in op.result_types}
+        self.precisions = sorted({t.format.fraction_bits for t in made if isinstance(t, FloatType)})
         # The input that is being chosen.
         self.style = PLAIN
         self.numbers: list[int] = []
@@ -108,12 +112,19 @@ class Sampler:
         if is_floating(type):
             is_special = self.style != PLAIN and self.random.random() < 0.3
             return (
-                self.random.choice(special_scalars(type))
+                self.random.choice(special_scalars(type) + self._ties(type))
                 if is_special
                 else noise(self._seed(), 0, type)
             )
         self.numbers.append(wrapped(self._integer(type), type))
         return self.numbers[-1]
+
+    def _ties(self, type: Type) -> list[int]:
+        """The floats halfway between two of a narrower type, where rounding modes part."""
+        if not isinstance(type, FloatType):
+            return []
+        narrower = [bits for bits in self.precisions if bits < type.format.fraction_bits]
+        return [type.format.from_float(1 + 0.5 ** (bits + 1)) for bits in narrower]
 
     # Integers
 

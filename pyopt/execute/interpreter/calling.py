@@ -23,6 +23,9 @@ if TYPE_CHECKING:
     from pyopt.execute.interpreter.machine import Machine
 
 NO_ALIAS_ATTRIBUTE: Final = "llvm.noalias"
+_ALIGN: Final = "llvm.align"
+_READ_ONLY: Final = "llvm.readonly"
+ON_MEMREFS: Final = (NO_ALIAS_ATTRIBUTE, _ALIGN, _READ_ONLY)  # the promises that a call enforces
 
 
 def with_promises(
@@ -35,12 +38,12 @@ def with_promises(
         attrs = function.attrs_of_argument(position)
         if not isinstance(view, View):
             continue
-        if isinstance(alignment := attrs.get("llvm.align"), IntegerAttr):
+        if isinstance(alignment := attrs.get(_ALIGN), IntegerAttr):
             is_aligned = machine.heap.pointer(view.allocation) % max(alignment.value, 1) == 0
             machine.require(is_aligned, f"argument #{position} is not aligned to {alignment.value}")
         old = view.allocation
         own: list[Watcher] = [NoAliasWatcher(old.store.root)] * (NO_ALIAS_ATTRIBUTE in attrs)
-        own += [ReadOnlyWatcher()] * ("llvm.readonly" in attrs)
+        own += [ReadOnlyWatcher()] * (_READ_ONLY in attrs)
         if own:
             through = (*old.through, *own)
             passed[position] = view.on(

@@ -18,6 +18,7 @@ from pyopt.execute.interpreter.memory import View
 from pyopt.execute.interpreter.outcomes import Outcome, observed
 from pyopt.execute.interpreter.outside import Outside
 from pyopt.execute.interpreter.program import SUCCESSOR, Results
+from pyopt.execute.interpreter.ranges import ARGUMENTS, RESULTS, within_ranges
 from pyopt.execute.interpreter.rules import Rule
 from pyopt.execute.interpreter.stops import (
     OutOfBudget,
@@ -284,12 +285,14 @@ class Machine:
         return branch.successors[position], self.all(branch.operands_to(position))
 
     def call(self, function: FunctionLike, arguments: Sequence[Datum]) -> list[Datum]:
+        type = function.function_type
+        arguments = within_ranges(function, ARGUMENTS, arguments, type.inputs, self)
         arguments, watchers = calling.with_promises(function, arguments, self)
         caller, elements, self.values = self.values, self.elements, {}
         with self.heap.allocation_scope(), self.heap.watched_by(watchers):
             results = self.run_region(function.body, arguments)
         self.values, self.elements = caller, elements
-        return results
+        return within_ranges(function, RESULTS, results, type.results, self)
 
     def count(self, lower: Int, upper: Int, step: Int = 1) -> Iterator[Int]:
         """Like `range`, at the cost of the budget."""

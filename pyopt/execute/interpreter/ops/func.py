@@ -5,6 +5,7 @@ from __future__ import annotations
 from pyopt.dialects import func
 from pyopt.execute.interpreter.machine import Machine
 from pyopt.execute.interpreter.program import RUN, Results, may_be_replaced
+from pyopt.execute.interpreter.ranges import RESULTS, within_ranges
 from pyopt.execute.interpreter.stops import Unsupported
 from pyopt.ir.attributes import format_symbol
 from pyopt.ir.core import Value
@@ -18,10 +19,12 @@ def call(op: CallLike, machine: Machine) -> Results:
     if not isinstance(callee, FunctionLike):
         raise Unsupported("a call of an unknown function value")
     if callee.is_external or (machine.domain.is_adverse and may_be_replaced(callee)):
-        return machine.outside.call(
-            op, f"call {format_symbol(callee.sym_name.value)}", op.arguments
-        )
-    return machine.call(callee, machine.all(op.arguments))
+        name = f"call {format_symbol(callee.sym_name.value)}"
+        results = machine.outside.call(op, name, op.arguments)
+        results = within_ranges(callee, RESULTS, results, op.result_types, machine)
+    else:
+        results = machine.call(callee, machine.all(op.arguments))
+    return within_ranges(op, RESULTS, results, op.result_types, machine)
 
 
 @RUN.register(func.CONSTANT)

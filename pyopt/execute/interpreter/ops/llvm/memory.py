@@ -240,6 +240,8 @@ def copy(op: Operation, machine: Machine) -> None:
         [as_pointer(machine[value]) for value in op.operands[:2]],
         machine.number(op.operands[2], "a size"),
     )
+    if getattr(op.attrs.get("isVolatile"), "value", 0):
+        raise Unsupported("a volatile copy")
     held = [pointer.allocation.store.element for pointer in pointers if pointer.allocation]
     element = max(held, key=byte_size, default=I8)
     if size % byte_size(element) != 0:
@@ -247,4 +249,8 @@ def copy(op: Operation, machine: Machine) -> None:
     if size != 0:
         sizes = [size // byte_size(element)]
         target, source = (view_at(machine, pointer, element, 0, sizes, [1]) for pointer in pointers)
+        is_one_store = target.allocation.store.root is source.allocation.store.root
+        if is_one_store and op.definition is llvm.intrinsic("memcpy"):
+            distance = abs(_address(pointers[0], machine) - _address(pointers[1], machine))
+            machine.require((distance == 0) | (distance >= size), "the two places overlap")
         copy_elements(machine, source, target, sizes)
