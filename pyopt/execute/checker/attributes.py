@@ -37,7 +37,8 @@ def promises(program: Program) -> set[Promise]:
     found: set[Promise] = set()
     for function in program.reached:
         if isinstance(function, FunctionLike):
-            places = [(None, _unknown(function)), *_of_parameters(function)]
+            places: list[tuple[object, dict[str, Attribute]]] = [(None, _unknown(function))]
+            places += _of_parameters(function)
             places += [
                 (op.name, {"restrict": op.attrs["restrict"]})
                 for op in function.walk()

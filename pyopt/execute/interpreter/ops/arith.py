@@ -55,7 +55,6 @@ def run_constant(op: Operation, machine: Machine) -> Datum:
     return constant(op.attrs["value"])
 
 
-@RUN.register(arith.SELECT)
 def run_select(op: Operation, machine: Machine) -> Datum:
     condition, a, b = machine.all(op.operands)
     if condition is POISON and isinstance(a, Grid):
@@ -67,6 +66,9 @@ def run_select(op: Operation, machine: Machine) -> Datum:
         raise UndefinedBehavior("the shapes differ")
     lanes = machine.paced(zip(condition.items, a.items, b.items))
     return Grid(a.shape, [as_scalar(_select(*lane, machine)) for lane in lanes])
+
+
+RUN.register(arith.SELECT)(run_select)
 
 
 def _select(condition: Scalar, a: Datum, b: Datum, machine: Machine) -> Datum:
