@@ -184,6 +184,37 @@ def test_a_rewrite_may_rely_on_a_range():
     assert verdict(function(f"%a: i8 {RANGE}", body, "i8"), QUICK).kind == "proved"
 
 
+TWICE = "<<scf.for %i = %c0 to %c2 step %c1|scf.parallel (%i) = (%c0) to (%c2) step (%c1)>>"
+IF_FIRST = "%first = arith.cmpi eq, %i, %c0 : index  scf.if %first"
+PAIR = "tensor<2xindex>"
+INTO = f"%s into %o[%i][1][1] : tensor<1xindex> into {PAIR}"
+IN_ORDER = {
+    "a free": function(
+        "",
+        f"{ALLOC} {TWICE} {{ {IF_FIRST} {{ {SET} }} else {{ memref.dealloc %m : {CELL} }} }}",
+    ),
+    "an abort": function(
+        "%a: i1", f'{TWICE} {{ {IF_FIRST} {{ cf.assert %a, "0" }} else {{ cf.assert %a, "1" }} }}'
+    ),
+    "a read of a shared output": function(
+        f"%t: {PAIR}",
+        f"""%r = <<scf.for %i = %c0 to %c2 step %c1 iter_args|scf.forall (%i) in (2) shared_outs>>
+          (%o = %t) -> {PAIR} {{
+          %x = tensor.extract %o[%c0] : {PAIR}  %y = arith.addi %x, %c1 : index
+          %s = tensor.splat %y : tensor<1xindex>
+          <<%u = tensor.insert_slice {INTO} scf.yield %u : {PAIR}
+          |scf.forall.in_parallel {{ tensor.parallel_insert_slice {INTO} }}>> }}""",
+        PAIR,
+    ),
+}
+
+
+@pytest.mark.parametrize("name", IN_ORDER)
+def test_no_proof_rests_on_the_order_of_a_parallel_loop(name):
+    assert verdict(IN_ORDER[name], QUICK).kind == "undecided"
+    assert verdict(IN_ORDER[name], PROOF_ALONE).kind == "undecided"
+
+
 MINUS_ZERO = "%x = arith.constant -0.0 : f32"
 LEFT_OPEN = {
     "nsz": f"{MINUS_ZERO} %r = arith.addf %x, %x <<|fastmath<nsz> >> : f32",

@@ -52,7 +52,7 @@ class Trials:
             self.agreed += 1
             self.differ_in_rounding |= trial.detail == WITHIN_ROUNDING
             is_open = trial.before.may_use_uninitialized or trial.after.may_use_uninitialized
-            is_open |= trial.after.has_open_result
+            is_open |= trial.after.has_open_result or trial.after.depends_on_order
             self.are_exact &= not (is_open or trial.is_native or self.differ_in_rounding)
             self.repeated |= trial.before.repeated | trial.after.repeated
         return trial.finding

@@ -41,8 +41,11 @@ class Outside:
         machine = self.machine
         event = Event(op, what, [observed(machine[value], value.type) for value in operands], {})
         machine.outcome.trace.append(event)
-        machine.heap.note(Access(self.events, 0, WRITE))
+        self.note_event()
         return event
+
+    def note_event(self) -> None:
+        self.machine.heap.note(Access(self.events, 0, WRITE))
 
     def call(self, op: Operation, name: str, operands: Sequence[Value]) -> list[Datum]:
         """External code reads all the memory that it can reach, and then writes to all of it."""

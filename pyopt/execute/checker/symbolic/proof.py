@@ -12,6 +12,7 @@ from functools import partial
 from typing import Final, NamedTuple
 
 from pyopt.execute.checker.comparison import Comparison, Finding, Trial, budget_after
+from pyopt.execute.checker.promises import is_parallel_loop
 from pyopt.execute.checker.symbolic.domain import Symbolic
 from pyopt.execute.checker.symbolic.induction import InductiveMachine, loop_heights
 from pyopt.execute.checker.symbolic.paths import Explorer, Postponed
@@ -96,6 +97,10 @@ class _Prover:
     ) -> None:
         self.machine = machine
         self.finds_inputs = machine is Machine  # the state at an arbitrary iteration is no input
+        # Order may matter without a race: an iteration may free, abort or read a shared output.
+        self.tries_both_orders = self.finds_inputs and any(
+            map(is_parallel_loop, comparison.after.ops)
+        )
         self.comparison = comparison
         self.budget = budget
         self.progress = progress
@@ -147,7 +152,10 @@ class _Prover:
 
     def _follow_path(self) -> None:
         unknowns = Unknowns(self.comparison, self.explorer)
-        first = self._run(self.comparison.before, unknowns, self.budget)
+        is_backward = self.tries_both_orders and bool(
+            self.explorer.table.variable("backward", 0, 1)
+        )
+        first = self._run(self.comparison.before, unknowns, self.budget, is_backward)
         before = first.outcome
         if before.may_use_uninitialized:
             self.obstacles.append(_UNINITIALIZED)
@@ -155,7 +163,7 @@ class _Prover:
         if before.is_undefined:
             return
         second = self._run(
-            self.comparison.after, unknowns, budget_after(before, self.budget.deadline)
+            self.comparison.after, unknowns, budget_after(before, self.budget.deadline), is_backward
         )
         after = second.outcome
         if isinstance(after.stop, RuledOut):
@@ -174,8 +182,11 @@ class _Prover:
                 return
         self.obstacles.append("it rests on facts about floats or external code")
 
-    def _run(self, program: Program, unknowns: Unknowns, budget: Budget) -> Machine:
+    def _run(
+        self, program: Program, unknowns: Unknowns, budget: Budget, is_backward: bool
+    ) -> Machine:
         machine = self.machine(Symbolic(program, unknowns, self.is_filled), budget)
+        machine.runs_backward = is_backward
         stop = machine.run().stop
         if isinstance(stop, (OutOfBudget, Unsupported)):
             raise stop

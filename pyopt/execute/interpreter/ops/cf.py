@@ -30,4 +30,5 @@ def switch(op: cf.SwitchOp, machine: Machine) -> int:
 @RUN.register(cf.ASSERT)
 def run_assert(op: cf.AssertOp, machine: Machine) -> None:
     if not machine.number(op.arg, "the condition"):
+        machine.outside.note_event()
         raise Abort(f"the assertion {quote(op.msg.value)} fails")
