@@ -51,11 +51,10 @@ class _Writer:
         self.values: dict[Value, int] = {}
         self.blocks: dict[Block, int] = {}
         self.next_value = 0
-        self.signatures: dict[tuple[object, ...], Signature] = {}
         self.headers: dict[Signature, tuple[int, int, Output]] = {}
 
     def operation(self, w: Output, op: Operation, is_top: bool = False) -> None:
-        signature = signature_of(op, self.signatures)
+        signature = signature_of(op)
         if signature not in self.headers:
             self.headers[signature] = self._header(op)
         name, mask, middle = self.headers[signature]

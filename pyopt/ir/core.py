@@ -104,7 +104,8 @@ class Operation:
     """Read the fields freely; change them only through the methods.
 
     `attrs` holds inherent and discardable attributes alike. It is the op's own, and may be changed
-    in place.
+    in place. `stored_attrs` is the same for reading only: until `attrs` is asked for, all ops that
+    have just their kind's defaults share one dictionary.
     """
 
     __slots__ = (
@@ -112,7 +113,7 @@ class Operation:
         "loc",
         "operands",
         "results",
-        "attrs",
+        "stored_attrs",
         "regions",
         "successors",
         "parent",
@@ -135,26 +136,38 @@ class Operation:
         self.definition = definition
         self.loc = loc
         self.operands = operands
-        self.attrs = attrs.copy()
+        self.stored_attrs = attrs if attrs is definition.schema.defaults else attrs.copy()
         self.regions = regions
         self.successors = successors
         self.parent: Block | None = None
         self.prev: Operation | None = None
         self.next: Operation | None = None
         self.order = 0
-        self.last_signature: Signature | None = None
-        results: list[Value] = []
-        for type in types:
-            results.append(Value(type, self, len(results)))
-        self.results = results
+        self.last_signature: Signature | None = None  # with which it was last found valid
+        if len(types) == 1:  # a list that has grown is a third larger
+            self.results = [Value(types[0], self, 0)]
+        else:
+            self.results = _results_of(self, types) if types else []
         for operand in operands:
             operand.users[self] = None
-        for region in regions:
-            region.parent = self
-        for successor in successors:
-            successor.users[self] = None
+        if regions or successors:
+            for region in regions:
+                region.parent = self
+            for successor in successors:
+                successor.users[self] = None
 
     # What it is
+
+    @property
+    def attrs(self) -> dict[str, Attribute]:
+        attrs = self.stored_attrs
+        if attrs is self.definition.schema.defaults:
+            attrs = self.stored_attrs = attrs.copy()
+        return attrs
+
+    @attrs.setter
+    def attrs(self, attrs: dict[str, Attribute]) -> None:
+        self.stored_attrs = attrs
 
     @property
     def name(self) -> str:
@@ -182,11 +195,11 @@ class Operation:
         return False
 
     def has_discardable_attrs(self) -> bool:
-        return bool(self.attrs) and not self.definition.schema.inherent.issuperset(self.attrs)
+        return not self.definition.schema.inherent.issuperset(self.stored_attrs)
 
     def discardable_attrs(self) -> dict[str, Attribute]:
         inherent = self.definition.schema.inherent
-        return {name: attr for name, attr in self.attrs.items() if name not in inherent}
+        return {name: attr for name, attr in self.stored_attrs.items() if name not in inherent}
 
     def error(self, message: str) -> DiagnosticError:
         """An error that starts `'dialect.name' op `. Without that, use `diagnostics.error`."""
@@ -296,7 +309,7 @@ class Operation:
 
     def set_result_types(self, types: Iterable[Type]) -> None:
         """Give results to an op that was made without them."""
-        self.results = [Value(type, self, index) for index, type in enumerate(types)]
+        self.results = _results_of(self, types)
 
     def add_result(self, type: Type) -> Value:
         result = Value(type, self, len(self.results))
@@ -341,6 +354,10 @@ class Operation:
         copy: Any = cloner.copy_op(self)
         cloner.finish()
         return copy  # type: ignore[no-any-return]
+
+
+def _results_of(op: Operation, types: Iterable[Type]) -> list[Value]:
+    return [Value(type, op, index) for index, type in enumerate(types)]
 
 
 def _collect(parent: Operation, ops: list[Operation], pre_order: bool) -> None:
@@ -529,13 +546,14 @@ class Cloner:
 
     def copy_op(self, op: Operation) -> Operation:
         regions = tuple([self.copy_region(region) for region in op.regions]) if op.regions else ()
-        definition = op.definition
-        copy: Operation = definition.kind(definition, op.loc, [], (), op.attrs, regions)
+        definition, results = op.definition, op.results
+        types = [results[0].type] if len(results) == 1 else types_of(results)
+        copy: Operation = definition.kind(definition, op.loc, [], types, op.stored_attrs, regions)
         copy.last_signature = op.last_signature
-        for result in op.results:
-            new = self.values[result] = Value(result.type, copy, result.index)
-            new.name = result.name
-            copy.results.append(new)
+        for new in copy.results:
+            old = results[new.index]
+            new.name = old.name
+            self.values[old] = new
         self.copies.append((op, copy))
         return copy
 
@@ -551,10 +569,12 @@ class Cloner:
         return copy
 
     def finish(self) -> None:
+        values = self.values
         for op, copy in self.copies:
-            copy.operands = remap(op.operands, self.values)
-            for operand in copy.operands:
-                operand.users[copy] = None
+            operands = copy.operands = op.operands.copy()
+            for position, old in enumerate(operands):
+                new = operands[position] = values.get(old, old)
+                new.users[copy] = None
             if op.successors:
                 copy.set_successors([self.blocks.get(block, block) for block in op.successors])
 

@@ -21,8 +21,8 @@ def op_key(op: Operation) -> Hashable:
         parts += operands
     for result in op.results:
         parts.append(result.type)
-    if op.attrs:
-        parts.append(frozenset(op.attrs.items()))
+    if op.stored_attrs != op.definition.schema.defaults:
+        parts.append(frozenset(op.stored_attrs.items()))
     parts += op.successors
     for region in op.regions:
         parts.append(region_key(region))
@@ -31,7 +31,7 @@ def op_key(op: Operation) -> Hashable:
 
 def kind_key(op: Operation) -> Hashable:
     """Equal for two ops that differ at most in their operands' values, successors and regions."""
-    attrs = frozenset(op.attrs.items())
+    attrs = frozenset(op.stored_attrs.items())
     return op.definition, attrs, tuple(op.operand_types), tuple(op.result_types)
 
 

@@ -41,9 +41,9 @@ def check_inputs(op: Operation) -> None:
     if schema.has_operand_segments:
         _check_segments(op, OPERAND_SEGMENTS, schema.operands, len(op.operands), "operand")
     for key, field in sorted(schema.attrs.items()):
-        if field.is_required and key not in op.attrs:
+        if field.is_required and key not in op.stored_attrs:
             raise op.error(f"requires attribute '{key}'")
-    fault = attribute_fault(schema.attrs, op.attrs)
+    fault = attribute_fault(schema.attrs, op.stored_attrs)
     if fault:
         raise op.error(fault)
     _check_values(op, schema.operands, "operand")
@@ -136,7 +136,7 @@ def _check_successor_count(op: Operation) -> None:
 def _check_segments(
     op: Operation, key: str, groups: Sequence[Group], count: int, noun: str
 ) -> None:
-    attr = op.attrs.get(key)
+    attr = op.stored_attrs.get(key)
     if not isinstance(attr, DenseArrayAttr) or attr.element is not I32:
         raise op.error(f"requires dense i32 array attribute '{key}'")
     sizes = attr.values

@@ -70,7 +70,7 @@ class Group(Field):
     def span(self, op: Operation) -> slice:
         if not self.segments:
             return self.place
-        return _segments(op.attrs[self.segments])[self.position]
+        return _segments(op.stored_attrs[self.segments])[self.position]
 
 
 @cache
@@ -200,7 +200,7 @@ class Attr(AttrField, Generic[A]):
         self.stores_default = default is not None
 
     def __get__(self, op: Operation, owner: object = None) -> A:
-        return op.attrs.get(self.key, self.default)  # type: ignore[return-value]
+        return op.stored_attrs.get(self.key, self.default)  # type: ignore[return-value]
 
 
 class OptionalAttr(AttrField, Generic[A]):
@@ -208,7 +208,7 @@ class OptionalAttr(AttrField, Generic[A]):
         super().__init__(constraint, key, False)
 
     def __get__(self, op: Operation, owner: object = None) -> A | None:
-        return op.attrs.get(self.key)  # type: ignore[return-value]
+        return op.stored_attrs.get(self.key)  # type: ignore[return-value]
 
 
 class Flag(AttrField):
@@ -218,7 +218,7 @@ class Flag(AttrField):
         super().__init__(c.UNIT_ATTR, key, False)
 
     def __get__(self, op: Operation, owner: object = None) -> bool:
-        return self.key in op.attrs
+        return self.key in op.stored_attrs
 
 
 class Schema:

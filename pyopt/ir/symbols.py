@@ -8,10 +8,11 @@ from pyopt.ir.attributes import Attribute, StringAttr, SymbolRefAttr
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import error
 from pyopt.ir.traits import Trait
+from pyopt.ir.verifier import SymbolUsers, shared
 
 
 def symbol_name(op: Operation) -> str | None:
-    name = op.attrs.get("sym_name")
+    name = op.stored_attrs.get("sym_name")
     return name.value if isinstance(name, StringAttr) else None
 
 
@@ -99,19 +100,16 @@ def _check_table(table: Operation) -> None:
             raise error(op.loc, f"redefinition of symbol named '{name}'").note(
                 members[name].loc, "see existing symbol definition here"
             )
-    _check_uses(table, symbols)
+    _check_uses(table, symbols, shared(SymbolUsers).ops)
 
 
-def _check_uses(parent: Operation, symbols: SymbolTables) -> None:
-    for region in parent.regions:
-        for block in region.blocks:
-            op = block.first
-            while op is not None:
-                for check in op.definition.symbol_checks:
-                    check(op, symbols)
-                if op.regions and not op.has(SYMBOL_TABLE):
-                    _check_uses(op, symbols)
-                op = op.next
+def _check_uses(parent: Operation, symbols: SymbolTables, users: set[Operation]) -> None:
+    for op in parent.children():
+        if op in users:
+            for check in op.definition.symbol_checks:
+                check(op, symbols)
+            if op.regions and not op.has(SYMBOL_TABLE):
+                _check_uses(op, symbols, users)
 
 
 SYMBOL: Final = Trait(check=_check_symbol)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextvars import ContextVar
 from typing import Any, Final, TypeVar
 
 from pyopt.ir import traits
@@ -14,7 +15,7 @@ from pyopt.ir.signature import Signature, signature_of
 
 T = TypeVar("T")
 
-_shared: Final[dict[object, Any]] = {}
+_shared: Final[ContextVar[dict[object, Any]]] = ContextVar("shared")
 
 
 def verify(op: Operation) -> None:
@@ -29,6 +30,7 @@ def verify_touched(op: Operation, touched: set[Operation]) -> None:
 
 
 def _verify(op: Operation, touched: set[Operation] | None) -> None:
+    outer = _shared.set({})
     try:
         _Verifier(op, {}, touched).run()
     except DiagnosticError as failure:
@@ -36,7 +38,7 @@ def _verify(op: Operation, touched: set[Operation] | None) -> None:
             diagnostic.op = diagnostic.op or _only_op_at(diagnostic, op)
         raise
     finally:
-        _shared.clear()
+        _shared.reset(outer)
 
 
 def _only_op_at(diagnostic: Diagnostic, root: Operation) -> Operation | None:
@@ -47,10 +49,24 @@ def _only_op_at(diagnostic: Diagnostic, root: Operation) -> Operation | None:
 
 def shared(make: Callable[[], T]) -> T:
     """The one `make()` of the running verification, for checks that would repeat an analysis."""
-    if make not in _shared:
-        _shared[make] = make()
-    analysis: T = _shared[make]
+    analyses = _shared.get({})
+    if make not in analyses:
+        analyses[make] = make()
+    analysis: T = analyses[make]
     return analysis
+
+
+class SymbolUsers:
+    """The verified ops that have a symbol verifier and the ops around them, for their tables."""
+
+    def __init__(self) -> None:
+        self.ops: set[Operation] = set()
+
+    def add(self, user: Operation) -> None:
+        op: Operation | None = user
+        while op is not None and op not in self.ops:
+            self.ops.add(op)
+            op = op.parent_op
 
 
 class _Verifier:
@@ -59,12 +75,12 @@ class _Verifier:
     def __init__(
         self,
         root: Operation,
-        signatures: dict[tuple[object, ...], Signature],
+        signatures: dict[Signature, Signature],
         touched: set[Operation] | None,
     ) -> None:
         self.root = root
         self.touched = touched
-        self.signatures = signatures
+        self.signatures = signatures  # those found valid
         # The values defined so far around the op being verified. A use of one of them, as nearly
         # all uses are, needs no further look; the other users are checked after the structure.
         self.visible: set[Value] = set()
@@ -113,7 +129,7 @@ class _Verifier:
                 raise error(owner.loc, "empty block: expect at least a terminator")
             return
 
-        visible, touched = self.visible, self.touched
+        visible, touched, signatures = self.visible, self.touched, self.signatures
         defined = list(block.args)
         visible.update(defined)
         op = block.first
@@ -125,15 +141,18 @@ class _Verifier:
             if touched is None or op in touched:
                 if not visible.issuperset(op.operands):
                     self.doubtful.append(op)
-                if op.regions and op.definition.is_isolated:
+                definition = op.definition
+                if definition.symbol_checks:
+                    shared(SymbolUsers).add(op)
+                if op.regions and definition.is_isolated:
                     isolated.append(op)
                 else:
-                    _check_op(op, self.signatures)
-                    if op.regions or op.definition.region_checks:
+                    _check_op(op, signatures)
+                    if op.regions or definition.region_checks:
                         self._check_regions(op)
-            results = op.results
-            visible.update(results)
-            defined += results
+            for result in op.results:
+                visible.add(result)
+                defined.append(result)
             op = op.next
         visible.difference_update(defined)
 
@@ -144,12 +163,15 @@ class _Verifier:
             raise error(last.loc, f"block with no terminator, has {last.name}")
 
 
-def _check_op(op: Operation, signatures: dict[tuple[object, ...], Signature]) -> None:
+def _check_op(op: Operation, valid: dict[Signature, Signature]) -> None:
     definition = op.definition
     if not definition.is_registered:
         return
-    signature = signature_of(op, signatures)
-    is_new = not signature.is_verified
+    signature = signature_of(op)
+    known = op.last_signature
+    if signature != known:
+        known = op.last_signature = valid.get(signature)
+    is_new = known is None
     if is_new:
         check_signature(op)
     if op.regions:
@@ -158,7 +180,7 @@ def _check_op(op: Operation, signatures: dict[tuple[object, ...], Signature]) ->
         check(op)
     if is_new:
         check_inferred_types(op)
-        signature.is_verified = True
+        op.last_signature = valid[signature] = signature
 
 
 def _check_isolation(user: Operation, isolated: Operation) -> None:

@@ -94,9 +94,10 @@ class Runner:
         changes = Changes() if self.only_touched and step.definition.reports_changes else None
         context = self.context.listened_to_by(changes) if changes else self.context
         step.definition.function(op, context, **step.options)
-        poison_invalid_constants(op, Rewriter(context))
-        if changes:
-            verify_touched(op, changes.touched_ops())
+        touched = changes.touched_ops() if changes else None
+        poison_invalid_constants(op.walk() if touched is None else touched, Rewriter(context))
+        if touched is not None:
+            verify_touched(op, touched)
         elif self.verify_each:
             verify(op)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyopt.ir.core import Operation, Value
+from pyopt.ir.symbols import symbol_name
 from pyopt.rewrite.listener import Listener
 
 
@@ -14,6 +15,7 @@ class Changes(Listener):
         self._modified: set[Operation] = set()
         self._replacing: set[Operation] = set()
         self._affected: set[Operation] = set()  # by an op that is gone
+        self._tables: set[Operation] = set()  # that have lost a symbol
 
     def notify_inserted(self, op: Operation) -> None:
         self._placed.add(op)
@@ -32,18 +34,19 @@ class Changes(Listener):
     def notify_erased(self, op: Operation) -> None:
         if (parent := op.parent_op) is not None:
             self._affected.add(parent)
+            if symbol_name(op) is not None:
+                self._tables.add(parent)
         for result in op.results:
             self._affected.update(result.users)
 
     def touched_ops(self) -> set[Operation]:
         """The changed ops, those whose validity may depend on them, and the ops around them."""
-        ops = set(self._affected)
-        for op in self._placed:
-            ops.update(op.walk())
-        for op in self._modified:
-            ops.add(op)
-            ops.update(op.children())
-        for op in self._placed | self._modified | self._replacing:
+        changed = self._placed | self._modified
+        # Any op may refer to a symbol.
+        symbols = [*self._tables, *[op for op in changed if symbol_name(op) is not None]]
+        whole = self._placed | {[op, *op.ancestors()][-1] for op in symbols}
+        ops = self._affected | self._modified | whole
+        for op in changed | self._replacing:
             for result in op.results:
                 ops.update(result.users)
         for block in {op.parent for op in ops}:
@@ -51,4 +54,9 @@ class Changes(Listener):
             while outer is not None and outer not in ops:
                 ops.add(outer)
                 outer = outer.parent_op
+        for op in self._modified:
+            ops.update(op.children())
+        for op in whole:
+            if op.regions:
+                ops.update(op.walk())
         return ops

@@ -16,7 +16,7 @@ from pyopt.ir.core import Operation, Value
 from pyopt.ir.definition import OpDef
 from pyopt.ir.locations import Location
 from pyopt.ir.types import Type
-from pyopt.rewrite.matching import NEEDED_PRODUCER, Producer, needs_constant_operand, producers_of
+from pyopt.rewrite.matching import Rule, needs_constant_operand
 
 Folded = Value | Attribute
 FoldResult = Folded | Sequence[Folded] | Operation | None
@@ -34,14 +34,12 @@ def load_rules(definition: OpDef[Any]) -> None:
 def fold(op: Operation) -> Sequence[Folded] | None:
     """What `op`'s results fold to: None if nothing, and empty if it changed in place."""
     load_rules(op.definition)
-    return try_folds(op, producers_of(op))
+    return try_folds(op, op.definition.folds)
 
 
-def try_folds(op: Operation, producers: set[Producer | None]) -> Sequence[Folded] | None:
-    """`fold`, for an op whose rules are loaded and whose `producers_of` are known."""
-    for rule in op.definition.folds:
-        if NEEDED_PRODUCER.get(rule) not in producers:
-            continue
+def try_folds(op: Operation, rules: Sequence[Rule]) -> Sequence[Folded] | None:
+    """`fold`, with only these rules."""
+    for rule in rules:
         folded = rule(op)
         if folded is None:
             continue

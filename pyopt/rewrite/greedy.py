@@ -18,7 +18,7 @@ from pyopt.rewrite.constant_pool import ConstantPool
 from pyopt.rewrite.context import Context
 from pyopt.rewrite.folding import load_rules, try_folds
 from pyopt.rewrite.listener import Listener
-from pyopt.rewrite.matching import NEEDED_PRODUCER, producers_of
+from pyopt.rewrite.matching import Rules
 from pyopt.rewrite.regions import erase_unreachable, fed_by_cycles, simplify_regions
 from pyopt.rewrite.rewriter import Replacement, Rewriter
 
@@ -48,21 +48,41 @@ def rewrite_greedily(
     strategy: Strategy | None = None,
 ) -> bool:
     """Rewrite what is inside `root`, by default with each op's own patterns. True if it settled."""
-    return _Driver(root, context, patterns, strategy or Strategy()).run()
+    return _Driver(root, context, _RuleBook(patterns), strategy or Strategy()).run()
+
+
+class _RuleBook:
+    """The rules of each kind of op that has been met."""
+
+    def __init__(self, patterns: Patterns | None) -> None:
+        self.patterns = patterns
+        self.rules: dict[OpDef[Any], Rules] = {}
+
+    def add(self, new: OpDef[Any]) -> Rules:
+        load_rules(new)
+        # A dialect may have patterns for other dialects' ops, so those are looked up again.
+        for definition in [*self.rules, new]:
+            patterns = self.patterns
+            self.rules[definition] = Rules(
+                () if definition.is_constant else definition.folds,
+                definition.patterns if patterns is None else patterns.get(definition, ()),
+            )
+        return self.rules[new]
 
 
 class _Driver(Listener):
     def __init__(
-        self, root: Operation, context: Context, patterns: Patterns | None, strategy: Strategy
+        self, root: Operation, context: Context, book: _RuleBook, strategy: Strategy
     ) -> None:
         self.context = context
         self.rewriter = Rewriter(context.listened_to_by(self))
         self.root = root
-        self.patterns = patterns
+        self.book = book
         self.strategy = strategy
         self.worklist: dict[Operation, None] = {}  # a stack without repeats
         self.isolated: dict[Operation, None] = {}
         self.cyclic: set[Operation] = set()
+        self.has_cycles = False  # a region of several blocks, or a graph
         self.rewrites_left = 0  # in this sweep; negative if there is no limit
 
     def run(self) -> bool:
@@ -73,12 +93,14 @@ class _Driver(Listener):
             iteration += 1
             self._fill_worklist()
             changed = self._drain_worklist()
-            if strategy.region_simplify != "disabled":
+            # Elsewhere it erases only dead ops, and a sweep that changed nothing met none.
+            may_simplify = changed or self.has_cycles or not strategy.max_rewrites
+            if may_simplify and strategy.region_simplify != "disabled":
                 merge_blocks = strategy.region_simplify == "aggressive"
                 changed |= simplify_regions(self.root, self.rewriter, merge_blocks, self.isolated)
         # Functions are independent, so each is swept only until it has settled itself.
         settled = [
-            _Driver(op, self.context, self.patterns, strategy).run()
+            _Driver(op, self.context, self.book, strategy).run()
             for op in self.isolated
             if op.parent is not None
         ]
@@ -91,19 +113,22 @@ class _Driver(Listener):
             self.worklist = dict.fromkeys(reversed(self.worklist))
 
     def _collect(self, parent: Operation, pool: ConstantPool) -> None:
-        top_down, worklist = self.strategy.top_down, self.worklist
+        top_down, worklist, rules = self.strategy.top_down, self.worklist, self.book.rules
         for region in parent.regions:
             # In dead code and graphs an op may use itself, which a rule would chase for ever.
             if len(region.blocks) > 1:
+                self.has_cycles = True
                 erase_unreachable(region, self.rewriter)
             elif region.blocks and is_graph(region):
+                self.has_cycles = True
                 self.cyclic |= fed_by_cycles(region.entry)
             for block in region.blocks:
-                for op in block.ops:
+                following = block.first
+                while following is not None:
+                    op, following = following, following.next  # the pool may move or erase it
                     definition = op.definition
-                    # A dialect may have patterns for other dialects' ops, which may come first.
-                    if not definition.has_loaded_rules:
-                        load_rules(definition)
+                    if definition not in rules:
+                        self.book.add(definition)
                     if definition.is_constant and not pool.add(op):
                         continue
                     if top_down:
@@ -118,7 +143,7 @@ class _Driver(Listener):
     def _drain_worklist(self) -> bool:
         changed = False
         self.rewrites_left = self.strategy.max_rewrites
-        worklist = self.worklist
+        worklist, book = self.worklist, self.book
         visits: dict[Operation, int] = {}
         waiting: dict[Operation, None] = {}
         while (worklist or waiting) and self.rewrites_left:
@@ -137,32 +162,25 @@ class _Driver(Listener):
             if is_dead(op):
                 self.rewriter.erase(op)
                 changed = True
-            elif op not in self.cyclic and self._apply_rules(op):
-                changed = True
+                continue
+            definition = op.definition  # which is new if the op was moved here
+            rules = (book.rules.get(definition) or book.add(definition)).for_operands(op)
+            if (rules.folds or rules.patterns) and op not in self.cyclic:
+                changed |= self._apply_rules(op, rules)
         worklist.clear()
         return changed
 
-    def _apply_rules(self, op: Operation) -> bool:
+    def _apply_rules(self, op: Operation, rules: Rules) -> bool:
         """The first fold that applies, or else the first pattern."""
-        definition = op.definition
-        if not definition.has_loaded_rules:  # of an op that was moved here
-            load_rules(definition)
-        patterns = (
-            definition.patterns if self.patterns is None else self.patterns.get(definition, ())
-        )
-        folds = bool(definition.folds) and not definition.is_constant
-        if not (folds or patterns):
-            return False
-        producers = producers_of(op)
-        folded = try_folds(op, producers) if folds else None
+        folded = try_folds(op, rules.folds) if rules.folds else None
         if folded is not None:
             if not folded:
                 self.rewriter.notify_modified(op)
                 return True
             if self.rewriter.replace_by_fold(op, folded):
                 return True
-        for pattern in patterns:
-            if NEEDED_PRODUCER.get(pattern) in producers and self.rewriter.apply(pattern, op):
+        for pattern in rules.patterns:
+            if self.rewriter.apply(pattern, op):
                 self.rewrites_left -= 1
                 return True
         return False
@@ -177,12 +195,10 @@ class _Driver(Listener):
 
     def notify_inserted(self, op: Operation) -> None:
         self._push(op)
-        load_rules(op.definition)
-        if op.regions:
-            for inner in op.walk():
-                self.worklist[inner] = None
-                if not inner.definition.has_loaded_rules:
-                    load_rules(inner.definition)
+        for inner in op.walk() if op.regions else [op]:
+            self.worklist[inner] = None
+            if inner.definition not in self.book.rules:
+                self.book.add(inner.definition)
 
     def notify_moved(self, op: Operation) -> None:
         self._push(op)

@@ -9,6 +9,8 @@ Folding, inlining and unrolling all make such constants, in code that need not e
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from pyopt.ir.constants import constant_int
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import DiagnosticError
@@ -17,10 +19,10 @@ from pyopt.ir.traits import VERIFIES_CONSTANTS
 from pyopt.rewrite.rewriter import Rewriter
 
 
-def poison_invalid_constants(root: Operation, rewriter: Rewriter) -> None:
+def poison_invalid_constants(ops: Iterable[Operation], rewriter: Rewriter) -> None:
     """Such an op is undefined if it runs, so any of its constants may become poison."""
-    for op in root.walk():
-        if VERIFIES_CONSTANTS in op.definition.traits and not _is_valid(op):
+    for op in ops:
+        if VERIFIES_CONSTANTS in op.definition.traits and op.parent and not _is_valid(op):
             rewriter.before(op)
             operands = [
                 operand

@@ -8,7 +8,7 @@ This only saves time. The rule still makes its own tests, and is right without t
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Final, TypeVar
 
 from pyopt.ir.core import Operation
@@ -16,9 +16,10 @@ from pyopt.ir.definition import OpDef
 from pyopt.ir.traits import CONSTANT, Trait
 
 F = TypeVar("F", bound=Callable[..., Any])
+Rule = Callable[..., Any]
 
-# A kind of op, or `CONSTANT` for the constant ops of all dialects.
-Producer = OpDef[Any] | Trait
+# A kind of op, a class of ops, or `CONSTANT` for the constant ops of all dialects.
+Producer = OpDef[Any] | type[Operation] | Trait
 
 NEEDED_PRODUCER: Final[dict[object, Producer]] = {}  # by rule
 
@@ -38,12 +39,34 @@ def needs_constant_operand(rule: F) -> F:
     return rule
 
 
-def producers_of(op: Operation) -> set[Producer | None]:
-    """A rule may apply to `op` if its entry in `NEEDED_PRODUCER`, or else None, is among these."""
-    producers: set[Producer | None] = {None}
-    for operand in op.operands:
-        producer = operand.op
-        if producer is not None:
-            definition = producer.definition
-            producers.add(CONSTANT if definition.is_constant else definition)
-    return producers
+class Rules:
+    """Those of an op's folds and patterns that may apply, if its operands have some `producers`."""
+
+    def __init__(
+        self,
+        all_folds: Sequence[Rule],
+        all_patterns: Sequence[Rule],
+        producers: frozenset[object] = frozenset([None]),
+    ) -> None:
+        self.all_folds = all_folds
+        self.all_patterns = all_patterns
+        self.producers = producers
+        self.folds = [rule for rule in all_folds if NEEDED_PRODUCER.get(rule) in producers]
+        self.patterns = [rule for rule in all_patterns if NEEDED_PRODUCER.get(rule) in producers]
+        self.with_producer: dict[OpDef[Any], Rules] = {}
+
+    def for_operands(self, op: Operation) -> Rules:
+        rules = self
+        for operand in op.operands:
+            producer = operand.op
+            if producer is not None:
+                definition = producer.definition
+                rules = rules.with_producer.get(definition) or rules._add_producer(definition)
+        return rules
+
+    def _add_producer(self, definition: OpDef[Any]) -> Rules:
+        kinds = {definition, *definition.kind.__mro__, *definition.traits}
+        more = Rules(self.all_folds, self.all_patterns, self.producers | kinds)
+        is_same = more.folds == self.folds and more.patterns == self.patterns
+        self.with_producer[definition] = self if is_same else more
+        return self.with_producer[definition]

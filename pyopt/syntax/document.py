@@ -34,6 +34,7 @@ def parse_document(p: Parser, implicit_module: bool = True) -> Document:
         else:
             block.insert(p.operation())
     _check_references(p)
+    p.stream.items.clear()
     module = p.find_op("builtin.module")
     assert module is not None
     return Document(top_op(module, block, p.stream.source.origin(), implicit_module), metadata)

@@ -13,6 +13,7 @@ from pyopt.ir.types import Type
 from pyopt.syntax.format_compiler import ALL_OPERANDS, ALL_RESULTS, FormatCompiler
 from pyopt.syntax.format_elements import ATTR_DICT_SLOT, Found, Literal
 from pyopt.syntax.op_state import OpState
+from pyopt.syntax.short_form import short_form
 
 if TYPE_CHECKING:
     from pyopt.syntax.parser import Parser
@@ -97,14 +98,20 @@ class Format:
         if definition.infer_types and not all(are_known):
             self.results = []
         self.blank: Found = [[]] * len(slots)  # a slot is replaced, never added to
+        operands = [(t.values, t.same_as) for t in self.operands]
+        self.short = short_form(schema, self.elements, operands, [t.same_as for t in self.results])
 
     def print(self, op: Operation, p: Printer) -> str:
+        if self.short is not None and op.stored_attrs == self.schema.defaults:
+            return self.short.print(op, p)
         text = ""
         for element, literal, _ in self.steps:
             text += element.print(op, p) if literal is None else element.space + literal
         return text
 
     def parse(self, p: Parser, state: OpState) -> None:
+        if self.short is not None and self.short.parse(p, state):
+            return
         found = self.blank.copy()
         tokens = p.tokens
         for element, literal, opener in self.steps:

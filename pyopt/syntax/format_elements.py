@@ -164,11 +164,11 @@ class AttributeOf(Variable):
         return self.form.starts(p)
 
     def contents(self, op: Operation) -> Any:
-        return op.attrs.get(self.field.key, self.field.default)
+        return op.stored_attrs.get(self.field.key, self.field.default)
 
     def is_present(self, op: Operation) -> bool:
         default = self.field.default
-        return op.attrs.get(self.field.key, default) is not default
+        return op.stored_attrs.get(self.field.key, default) is not default
 
 
 class GroupFlag(AttributeOf):
@@ -255,12 +255,12 @@ class AttrDict(Element):
             raise p.error(f"'{self.definition.name}' op {fault}", at)
 
     def print(self, op: Operation, p: Printer) -> str:
-        if self.elided.issuperset(op.attrs):
+        if self.elided.issuperset(op.stored_attrs):
             return ""
         fields = op.definition.schema.attrs
         shown: dict[str, Attribute] = {
             key: attr
-            for key, attr in op.attrs.items()
+            for key, attr in op.stored_attrs.items()
             if key not in fields or attr is not fields[key].default
         }
         return (p.keyword_attr_dict if self.has_keyword else p.attr_dict)(shown, self.elided)

@@ -15,7 +15,7 @@ from typing import Final
 from pyopt.ir.attributes import Show
 from pyopt.ir.locations import FileLocation, Location
 
-_SPACE: Final = r"\s*(?://[^\n]*\s*)*"
+_SPACE: Final = r"\s*+(?:(?!/)|(?://[^\n]*\s*)*)"
 _STRING: Final = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
 _SUFFIX: Final = r"(?:\d+|[A-Za-z$._-][\w$.-]*)"
 _INNER: Final = r'<[^<>"/\n-]*(?:(?:->|-(?!>))[^<>"/\n-]*)*>(?!=)'
@@ -26,9 +26,8 @@ _SIMPLE: Final = (
     rf"[A-Za-z_][\w$.]*|0x\w+|\d+(?:\.\d*(?:[eE][-+]?\d+)?)?|{_STRING}|->|\{{-#|#-\}}"
     rf"|[\^#!]{_SUFFIX}|@(?:[A-Za-z_][\w$.]*|{_STRING})|\.\.\.|\\\x22|\S|\Z"
 )
-_TOKEN: Final = re.compile(
-    rf"{_SPACE}(%{_SUFFIX}(?:#\d+)?|[,:=()\[\]}}]|{_COMPOUND}|{_SIMPLE})", re.ASCII
-)
+_COMMON: Final = rf"%{_SUFFIX}(?:#\d+|)|,|=|:|[A-Za-z_][\w$.]*+(?!<)|[()\[\]}}]"
+_TOKEN: Final = re.compile(rf"{_SPACE}({_COMMON}|{_COMPOUND}|{_SIMPLE})", re.ASCII)
 _BATCH: Final = 1 << 14  # characters
 
 _MALFORMED: Final = {
@@ -42,14 +41,12 @@ _MALFORMED: Final = {
 }
 
 
-def _tokens_of(text: str, start: int) -> list[str]:
+def _add_tokens(tokens: list[str], text: str, start: int) -> None:
     """Equal tokens share one string. Cutting some lines at a time keeps the copies few."""
-    tokens: list[str] = []
     while start < len(text):
         end = text.find("\n", start + _BATCH) + 1 or len(text)  # no token spans lines
         tokens += map(sys.intern, filter(None, _TOKEN.findall(text, start, end)))
         start = end
-    return tokens
 
 
 def malformation(token: str) -> str | None:
@@ -99,8 +96,12 @@ class Tokens:
         self.text: str = source.text if parent is None else parent.items[index]
         self._start = 0 if parent is None else self.text.index("<")
         self._ends: list[int] = []
-        self.items: list[str] = [] if parent is None else [self.text[: self._start]]
-        self.items += _tokens_of(self.text, self._start)
+        self.items: list[str] = []  # a location outlives them, and may need them again
+        self._cut()
+
+    def _cut(self) -> None:
+        self.items = [] if self.parent is None else [self.text[: self._start]]
+        _add_tokens(self.items, self.text, self._start)
         self.items += ["", "", ""]  # so that looking ahead is always safe
 
     def end(self, index: int) -> int:
@@ -111,6 +112,8 @@ class Tokens:
         return self._ends[min(index, len(self._ends) - 1)]
 
     def start(self, index: int) -> int:
+        if not self.items:
+            self._cut()
         # From the end, since the parser may have cut the front off a token such as `x4xf32`.
         return self.end(index) - len(self.items[index])
 

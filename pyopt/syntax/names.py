@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import sys
 from collections.abc import Sequence
 from typing import Final
 
@@ -18,10 +17,14 @@ class Names:
     """A region's own values are numbered before any in the regions nested in it.
 
     Sibling regions start from the same numbers, except in the generic form, whose numbers are
-    unique. With `keep`, values keep the names that they had in the input.
+    unique. With `keep`, values keep the names that they had in the input. With `lazily`, what is in
+    a function has names only between `enter` and `leave`, which saves time and memory.
     """
 
-    def __init__(self, root: Operation, generic: bool, keep: bool, style: Style = PLAIN) -> None:
+    def __init__(
+        self, root: Operation, generic: bool, keep: bool, style: Style = PLAIN, lazily: bool = False
+    ) -> None:
+        self.lazily = lazily
         self.from_locations = style.names_from_locations
         self.numbers_ops = style.value_users
         self.op_numbers: dict[Operation, str] = {}  # by which comments name ops without results
@@ -35,23 +38,39 @@ class Names:
         self._next_conflict = 0
         self._in_use: set[str] = set()
         self._scope: list[str] = []
+        self.deferred: dict[Operation, tuple[int, int, int]] = {}  # with the next numbers
         if root.results:
             self._name_results(root)
         elif self.numbers_ops and generic:
             self.op_numbers[root] = self._number()
-        self._name_regions(list(root.regions))
+        self._name_regions(list(root.regions), root)
 
-    def _name_regions(self, regions: list[Region]) -> None:
-        value, argument, conflict = self._next_value, self._next_argument, self._next_conflict
+    def enter(self, op: Operation) -> int:
+        """Name what is in a `deferred` op. Returns what `leave` needs to forget those names."""
+        known = len(self.values)
+        self._next_value, self._next_argument, self._next_conflict = self.deferred[op]
+        self._name_regions(list(op.regions), op)
+        return known
+
+    def leave(self, known: int) -> None:
+        for _ in range(len(self.values) - known):
+            self.values.popitem()
+
+    def _name_regions(self, regions: list[Region], entered: Operation) -> None:
+        start = self._next_value, self._next_argument, self._next_conflict
         for region in reversed(regions):
             if not self.generic:
-                self._next_value, self._next_argument = value, argument
-                self._next_conflict = conflict
+                owner = region.op
+                is_apart = owner.definition.is_isolated and not self._in_use
+                if self.lazily and is_apart and owner is not entered:
+                    self.deferred[owner] = start
+                    continue
+                self._next_value, self._next_argument, self._next_conflict = start
             scope: list[str] = []
             self._scope = scope
             nested = self._name_region(region)
             if nested:
-                self._name_regions(nested)
+                self._name_regions(nested, entered)
             self._in_use.difference_update(scope)
 
     def _name_region(self, region: Region) -> list[Region]:
@@ -90,7 +109,11 @@ class Names:
         return self._name(hint or f"arg{self._next_argument - 1}")
 
     def _name_results(self, op: Operation) -> None:
-        results = op.results
+        results, definition = op.results, op.definition
+        may_have_hint = definition.name_results or definition.fixed_names
+        if len(results) == 1 and not (may_have_hint or self.keep or self.from_locations):
+            self.values[results[0]] = self._number()
+            return
         hints = self._hints(op)
         if self.from_locations and (given := op.loc.first_name()):
             hints = [hint and given for hint in hints] or [given]
@@ -118,8 +141,9 @@ class Names:
         return self._unique(_sanitized(hint)) if hint and hint != NUMBERED else self._number()
 
     def _number(self) -> str:
-        self._next_value += 1
-        return sys.intern(f"%{self._next_value - 1}")  # each function has the same numbers
+        number = self._next_value
+        self._next_value = number + 1
+        return f"%{number}"
 
     def _unique(self, stem: str) -> str:
         name = stem

@@ -16,7 +16,7 @@ from pyopt.syntax.style import Style as Style
 def print_op(op: Operation, style: Style | None = None, metadata: Metadata | None = None) -> str:
     """The text of `op` as a file of its own."""
     style = style or Style()
-    names = Names(op, style.generic, style.keep_names, style)
+    names = Names(op, style.generic, style.keep_names, style, lazily=True)
 
     def print_with(formatter: Formatter) -> str:
         return Printer(names, formatter, style.debug_info).operation(op)

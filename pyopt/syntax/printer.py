@@ -122,24 +122,24 @@ class Printer:
         unprinted, self._unprinted = self._unprinted, set()
         self.newline += "  "
         self.default_dialect = region.op.definition.default_dialect
-        lines = ["{"]
+        text = "{"  # appending to it takes less memory than a list of lines
         for block in region.blocks:
             is_entry = block is region.blocks[0]
             if not is_entry or (args and block.args) or (empty_block and block.first is None):
-                lines.append(outer_newline + self._block_header(block))
+                text += outer_newline + self._block_header(block)
             if self.naming.numbers_ops:
-                lines += [self.newline + argument_comment(arg, self.naming) for arg in block.args]
+                for argument in block.args:
+                    text += self.newline + argument_comment(argument, self.naming)
             op = block.first
             while op is not None:
                 is_implicit = is_entry and not terminator and op.definition.is_terminator
                 if not is_implicit or op.has_discardable_attrs():
-                    lines.append(self.newline)
-                    lines.append(self.operation(op))
+                    text += self.newline + self.operation(op)
                 op = op.next
         self.newline, self.default_dialect = outer_newline, outer_dialect
         self._unprinted = unprinted
-        lines.append(outer_newline + "}")
-        return "".join(lines)
+        text += outer_newline + "}"
+        return text
 
     def _block_header(self, block: Block) -> str:
         arguments = ", ".join([self.argument(argument) for argument in block.args])
@@ -154,7 +154,10 @@ class Printer:
     # Operations
 
     def operation(self, op: Operation) -> str:
+        known = self.naming.enter(op) if op.regions and op in self.naming.deferred else -1
         text = self._located_operation(op) if self.debug_info else self.unnamed_operation(op)
+        if known >= 0:
+            self.naming.leave(known)
         if self.naming.numbers_ops:
             text += op_comment(op, self.naming)
         results = op.results
@@ -180,7 +183,7 @@ class Printer:
         name = (
             definition.short_name if definition.dialect == self.default_dialect else definition.name
         )
-        if definition.schema.inherent.issuperset(op.attrs):
+        if definition.schema.inherent.issuperset(op.stored_attrs):
             text = definition.print(op, self)
         else:
             text = self._custom_form(op, definition.print)

@@ -11,7 +11,9 @@ import vector_lowering_programs
 from execution import parse
 
 from pyopt.dialects import arith
+from pyopt.ir.attributes import UNIT
 from pyopt.ir.diagnostics import DiagnosticError
+from pyopt.ir.dialects import find_op
 from pyopt.ir.types import I64
 from pyopt.ir.verifier import verify, verify_touched
 from pyopt.passes.pipeline import ANY, Pipeline, Runner, Step
@@ -61,12 +63,65 @@ def test_rules_that_are_skipped_would_not_have_applied(programs):
         assert list(map(canonicalized, texts)) == skipping
 
 
+def test_ops_that_share_their_default_attributes_change_them_alone():
+    module = parse(PROGRAM)
+    first = module.find(arith.WrappingOp)[0]
+    second, copy = first.clone(), first.clone()
+    assert first.stored_attrs is second.stored_attrs
+    first.attrs["mark"] = UNIT
+    del copy.attrs["overflowFlags"]
+    assert [sorted(op.attrs) for op in (first, second, copy)] == [
+        ["mark", "overflowFlags"],
+        ["overflowFlags"],
+        [],
+    ]
+    assert print_op(module).count("mark") == 1
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "arith.addi %x, %x : i32",
+        "arith.addi %x, %x overflow<nsw> : i32",
+        "arith.addi %x, %x {a} : i32",
+        "arith.addi %x, %n : i32",
+        "arith.addi %x, %later : i32",
+        "arith.addi %x, %x : i7",
+        "arith.addi %x %x : i32",
+        "arith.addi %x,",
+        "arith.index_cast %x : i32 to index",
+        "arith.index_cast %x : i32 to i32",
+        "vector.broadcast %x : i32 to i32",
+        "vector.broadcast %x : i32 to vector<4xi32>",
+        "vector.shape_cast %x : i32 to i32",
+    ],
+)
+def test_the_short_form_reads_and_prints_as_the_whole_format(line, monkeypatch):
+    def outcome():
+        try:
+            arguments = "%x: i32, %n: index, %v: vector<4xi32>"
+            return print_op(parse(f"func.func @f({arguments}) {{ %r = {line} return }}"))
+        except DiagnosticError as failure:
+            return str(failure)
+
+    short = outcome()
+    format = find_op(line.split()[0]).parse.__self__
+    assert format.short is not None
+    monkeypatch.setattr(format, "short", None)
+    assert outcome() == short
+
+
 def retype(ops, rewriter):
     ops["arith.muli"].result.type = I64
     rewriter.notify_modified(ops["arith.muli"])
 
 
+def rename_callee(ops, rewriter):
+    rewriter.update(ops["scf.for"].parent_op, sym_name="h")
+
+
 FAULTS = {
+    "callee renamed": rename_callee,
     "used after it is erased": lambda ops, r: r.erase(ops["arith.muli"]),
     "terminator erased": lambda ops, r: r.erase(ops["scf.yield"]),
     "callee erased": lambda ops, r: r.erase(ops["scf.for"].parent_op),

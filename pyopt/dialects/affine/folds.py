@@ -11,7 +11,7 @@ from pyopt.dialects.affine.common import MappedOp
 from pyopt.dialects.affine.compose import canonicalized, composed, sole_operand
 from pyopt.dialects.affine.ranges import constant_trip_count, without_dominated_results
 from pyopt.dialects.common.shape_casts import fold_memref_casts
-from pyopt.dialects.common.shapes import flat_position
+from pyopt.dialects.common.shapes import ShapeCast, flat_position
 from pyopt.dialects.common.value_map import ValueMap
 from pyopt.dialects.ub import POISON_ATTR
 from pyopt.ir.affine_expr import constant_value
@@ -21,6 +21,7 @@ from pyopt.ir.numbers import IntegerAttr
 from pyopt.ir.symbols import find_symbol
 from pyopt.ir.types import INDEX
 from pyopt.rewrite.folding import FoldResult
+from pyopt.rewrite.matching import needs_operand_from
 
 
 def _update(op: MappedOp, maps: list[ValueMap]) -> FoldResult:
@@ -110,6 +111,7 @@ affine.DMA_WAIT.fold(fold_memref_casts)
 
 
 @affine.STORE.fold
+@needs_operand_from(ShapeCast)
 def store_through_cast(op: affine.StoreOp) -> FoldResult:
     """store x, cast(m) -> store x, m"""
     return fold_memref_casts(op, keep=op.value)

@@ -61,12 +61,14 @@ def gives_bools(operand: str) -> Trait:
 
 
 class BinaryOp(Operation):
+    __slots__ = ()  # here and below, since most ops of a program are of these classes
     lhs = Operand(INT_LIKE)
     rhs = Operand(INT_LIKE)
     result = Result(INT_LIKE)
 
 
 class WrappingOp(BinaryOp):
+    __slots__ = ()
     overflow = Attr(OVERFLOW, "overflowFlags", default=OVERFLOW.get("none"))
 
 
@@ -182,6 +184,7 @@ MULSI_EXTENDED, MULUI_EXTENDED = (
 
 
 class FastMathOp(Operation):
+    __slots__ = ()
     fastmath = Attr(FASTMATH, default=FASTMATH.get("none"))
 
 
@@ -191,6 +194,7 @@ class FloatUnaryOp(FastMathOp):
 
 
 class FloatBinaryOp(FastMathOp):
+    __slots__ = ()
     lhs = Operand(c.FLOAT_LIKE)
     rhs = Operand(c.FLOAT_LIKE)
     result = Result(c.FLOAT_LIKE)

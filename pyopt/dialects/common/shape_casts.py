@@ -25,6 +25,7 @@ from pyopt.ir.layouts import strides_and_offset
 from pyopt.ir.types import DYNAMIC, MemRefType, TensorType, Type
 from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.folding import FoldResult
+from pyopt.rewrite.matching import needs_operand_from
 
 O = TypeVar("O", bound=Operation)  # noqa: E741
 
@@ -92,14 +93,9 @@ def sharpen(builder: Builder, op: Operation, type: Type, /, **fields: Any) -> Va
 # Rules that ops of several dialects share
 
 
+@needs_operand_from(ShapeCast)
 def fold_memref_casts(op: Operation, keep: Value | None = None) -> FoldResult:
     """op(cast(m)) -> op(m), for an op that takes any ranked memref. `keep` is left alone."""
-    # Every load and store comes here, and few have a cast: this saves a call for each operand.
-    for operand in op.operands:
-        if isinstance(operand.op, ShapeCast):
-            break
-    else:
-        return None
     operands = [v if v is keep else ranked_memref_behind(v) for v in op.operands]
     if operands == op.operands:
         return None

@@ -231,7 +231,7 @@ _TODAY: Final[dict[OpDef[Any], OpDef[Any]]] = {
 def upgrade_loops(root: Operation) -> None:
     """For verified IR."""
     for op in root.walk_post_order():
-        op.definition = _TODAY.get(op.definition, op.definition)
+        op.attrs, op.definition = op.attrs, _TODAY.get(op.definition, op.definition)
         if isinstance(op, scf.ParallelOp):
             _join_reductions(op)
 

@@ -10,7 +10,7 @@ from pyopt.dialects.common.shape_casts import (
     fold_needless_cast,
     sharper_source,
 )
-from pyopt.dialects.common.shapes import fold_rank, fold_static_dim, memref_type
+from pyopt.dialects.common.shapes import ShapeCast, fold_rank, fold_static_dim, memref_type
 from pyopt.dialects.common.slices import same_index
 from pyopt.dialects.memref.view_types import has_static_layout
 from pyopt.dialects.memref.views import can_cast
@@ -20,6 +20,7 @@ from pyopt.ir.definition import assign
 from pyopt.ir.numbers import IntegerAttr
 from pyopt.ir.types import INDEX, compatible_shapes
 from pyopt.rewrite.folding import FoldResult
+from pyopt.rewrite.matching import needs_operand_from
 
 # Accesses
 
@@ -32,6 +33,7 @@ memref.DMA_WAIT.fold(fold_memref_casts)
 
 
 @memref.STORE.fold
+@needs_operand_from(ShapeCast)
 def store_through_cast(op: memref.StoreOp) -> FoldResult:
     """store x, cast(m) -> store x, m"""
     return fold_memref_casts(op, keep=op.value)

@@ -16,9 +16,10 @@ from pyopt.rewrite.context import NotApplicable
 
 def require_convergence(op: Operation, conditions: Iterable[Value]) -> None:
     """Call this before duplicating `op`. `conditions` will decide which copy a thread runs."""
-    barrier = next((inner for inner in op.walk() if inner.has(traits.CONVERGENT)), None)
-    if barrier is None:
+    barriers = [inner for inner in op.walk() if traits.CONVERGENT in inner.definition.traits]
+    if not barriers:
         return
+    barrier = barriers[0]
     from pyopt.analysis.uniformity import are_uniform  # it imports the gpu dialect
 
     if not are_uniform(conditions, barrier):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pyopt.dialects import tensor
 from pyopt.dialects.common.shape_casts import sharper_source
+from pyopt.dialects.common.shapes import ShapeCast
 from pyopt.dialects.scf.build import inline_only_iteration
 from pyopt.dialects.scf.for_loop import FOR, ForOp
 from pyopt.dialects.scf.ranges import constant_trip_count
@@ -11,6 +12,7 @@ from pyopt.dialects.scf.tensors import keeps_shape, refine_carried, shape_source
 from pyopt.ir.core import Value
 from pyopt.ir.types import TensorType, Type
 from pyopt.rewrite.greedy import PatternResult
+from pyopt.rewrite.matching import needs_operand_from
 from pyopt.rewrite.rewriter import Rewriter
 
 
@@ -31,6 +33,7 @@ def remove_trivial_loop(loop: ForOp, rewriter: Rewriter) -> PatternResult:
 
 
 @FOR.pattern
+@needs_operand_from(ShapeCast)
 def carry_cast_source(loop: ForOp, rewriter: Rewriter) -> PatternResult:
     """for iter_args(cast(t)) -> cast(for iter_args(t)), if each iteration yields t's shape"""
     for position, init in enumerate(loop.init_args):

@@ -5,8 +5,12 @@ from __future__ import annotations
 from functools import cache
 
 from pyopt.dialects.common.chains import updates
-from pyopt.dialects.common.shape_casts import cast_source, fold_memref_casts, sharper_source
-from pyopt.dialects.common.shapes import memref_type
+from pyopt.dialects.common.shape_casts import (
+    cast_source,
+    fold_memref_casts,
+    sharper_source,
+)
+from pyopt.dialects.common.shapes import ShapeCast, memref_type
 from pyopt.dialects.vector.accesses import access_same_elements, are_disjoint
 from pyopt.dialects.vector.known import uniform_mask
 from pyopt.dialects.vector.memory import LOAD, MASKEDLOAD, MASKEDSTORE, STORE, AccessOp
@@ -142,6 +146,7 @@ def access_through_cast(op: AccessOp) -> FoldResult:
 
 
 @TRANSFER_READ.fold
+@needs_operand_from(ShapeCast)
 def read_through_cast(op: TransferReadOp) -> FoldResult:
     """read(cast(t)) -> read(t), if the cast only forgets sizes"""
     source = sharper_source(op.base)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from pyopt.dialects import tensor
 from pyopt.dialects.common.chains import updates
 from pyopt.dialects.common.shape_casts import absorb_tensor_casts
+from pyopt.dialects.common.shapes import ShapeCast
 from pyopt.dialects.common.slices import same_index
 from pyopt.dialects.vector.accesses import access_same_elements, are_disjoint, have_same_start
 from pyopt.dialects.vector.common import dims_of, inverse_permutation, vector_of
@@ -46,6 +47,7 @@ def read_of_written_chunk(op: TransferReadOp, rewriter: Rewriter) -> PatternResu
 
 
 @TRANSFER_WRITE.pattern
+@needs_operand_from(ShapeCast)
 def write_into_cast(op: TransferWriteOp, rewriter: Rewriter) -> PatternResult:
     """write(v, cast(t)) -> cast(write(v, t)), if the cast only forgets sizes"""
     return None if op.masking_op else absorb_tensor_casts(op, rewriter)
