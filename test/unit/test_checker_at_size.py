@@ -8,8 +8,10 @@ from test_checker import function, verdict, versions
 
 from pyopt.analysis.polyhedral.maxima import last_of
 from pyopt.execute import Effort, check
-from pyopt.execute.checker.comparison import Comparison
+from pyopt.execute.checker.comparison import Comparison, Finding
 from pyopt.execute.checker.dataflow.proof import prove_by_dataflow
+from pyopt.execute.checker.native_runs import NativeRuns
+from pyopt.execute.checker.sampling import Sampler
 from pyopt.execute.interpreter.budget import clock
 from pyopt.execute.interpreter.scopes import find_entry
 from pyopt.rewrite.context import NotApplicable
@@ -164,6 +166,26 @@ def test_native_runs_find_that_before_is_undefined(fault):
         f"{fault} %y = arith.addi %x, <<%c1|%c2>> : index  affine.store %y, %m[%i, %j] : M"
     )
     assert verdict(source, Effort(1.5, 1)).kind == "undecided"
+
+
+@pytest.mark.parametrize(
+    "choice",
+    [
+        "%y = math.exp %zero : f32  %x = <<math.exp %one|arith.constant 0x402DF855>> : f32",
+        "%minus = arith.negf %zero : f32  %z = arith.<<maxnumf|minimumf>> %zero, %minus : f32 "
+        "%x = arith.divf %one, %z : f32",
+        "%u = memref.load %fresh[] : memref<f32>  %is = arith.cmpf olt, %u, %zero : f32 "
+        "%x = arith.select %is, %one, <<%zero|%one>> : f32",
+    ],
+    ids=["a library's last bit", "either zero", "uninitialized memory"],
+)
+def test_native_runs_allow_what_before_leaves_open(choice):
+    start = """%zero = arith.constant 0.0 : f32  %one = arith.constant 1.0 : f32
+        %fresh = memref.alloc() : memref<f32>"""
+    source = function("%m: memref<f32>", f"{start} {choice} memref.store %x, %m[] : memref<f32>")
+    comparison = Comparison(*[find_entry(parse(text)) for text in versions(source)])
+    trial = NativeRuns(comparison).try_input(next(iter(Sampler(comparison))), clock() + 20)
+    assert trial is None or trial.finding is Finding.SAME
 
 
 def test_a_race_in_a_long_run_names_two_iterations_and_the_cell():

@@ -322,7 +322,7 @@ class Guarded:
             self._require_between(size, 0, _MODEST)
         users, number = (
             list(made.users),
-            self.b.constant(self.filling % (1 + scalar_range(element)[1]), element),
+            self.b.constant(self.filling, element),
         )
         if isinstance(made.type, ShapedType):
             number = _filled(self.b.after(op), number, made)

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from functools import cached_property
 from math import prod
 from typing import Final
 
+from pyopt.dialects import vector
 from pyopt.execute.checker.comparison import Comparison, Finding, Trial, describe
 from pyopt.execute.checker.guards import OUT_OF_BOUNDS, UNUSUAL, Guarded
 from pyopt.execute.checker.promises import is_parallel_loop
 from pyopt.execute.interpreter.budget import Budget, clock, counting_children
+from pyopt.execute.interpreter.combining import combiner
 from pyopt.execute.interpreter.inputs import Inputs, execute
 from pyopt.execute.interpreter.outcomes import (
     RACE,
@@ -18,7 +21,8 @@ from pyopt.execute.interpreter.outcomes import (
     differences,
     first_difference,
 )
-from pyopt.execute.interpreter.program import lane_rules
+from pyopt.execute.interpreter.program import Program, lane_rules
+from pyopt.execute.interpreter.rules import Rule
 from pyopt.execute.interpreter.stops import Abort, OutOfBudget, UndefinedBehavior, Unsupported
 from pyopt.execute.interpreter.values import Grid
 from pyopt.execute.native.programs import NativeProgram
@@ -28,6 +32,8 @@ from pyopt.rewrite.context import IN_BOUNDS, NON_EMPTY
 
 _MOST_ELEMENTS: Final = 40_000_000  # of all the buffers of an input
 _STEPS_TO_A_RACE: Final = 200_000
+_OTHER_FILLINGS: Final = (3, -1)  # besides zero
+_FAST_MATH: Final = ("fastmath", "fastmathFlags")
 
 
 class NativeRuns:
@@ -43,14 +49,14 @@ class NativeRuns:
         if comparison.before.assumptions & {IN_BOUNDS, NON_EMPTY}:
             raise Unsupported("these assumptions natively")
         self.has_uninitialized = before.has_uninitialized
-        self.rules = [rule for op in comparison.before.ops for rule in lane_rules(op) or ()]
+        self.open_rules = _open_rules(comparison.before)
         with counting_children():
             self.before = NativeProgram(before.program)
             self.after = NativeProgram(Guarded(comparison.after, 1).program)
 
     @cached_property
-    def otherwise_filled(self) -> NativeProgram:
-        return NativeProgram(Guarded(self.comparison.before, 3).program)
+    def otherwise_filled(self) -> list[NativeProgram]:
+        return [NativeProgram(Guarded(self.comparison.before, n).program) for n in _OTHER_FILLINGS]
 
     def try_input(self, inputs: Inputs, deadline: float) -> Trial | None:
         """None if the input shows nothing."""
@@ -106,24 +112,39 @@ class NativeRuns:
     @cached_property
     def _may_round_otherwise(self) -> bool:
         """The C library is the same for both, but LLVM makes its own use of `fastmath`."""
-        flags = [op.attrs.get("fastmath") for op in self.comparison.before.ops]
-        kept = {rule.label for op in self.comparison.after.ops for rule in lane_rules(op) or ()}
-        is_replaced = any(rule.is_inexact and rule.label not in kept for rule in self.rules)
-        return is_replaced or any(isinstance(attr, EnumAttr) and attr.value for attr in flags)
+        flags = [op.attrs.get(name) for op in self.comparison.before.ops for name in _FAST_MATH]
+        old, new = (
+            Counter([rule.label for rule in rules])
+            for rules in (self.open_rules, _open_rules(self.comparison.after))
+        )
+        return bool(old - new) or any(isinstance(attr, EnumAttr) and attr.value for attr in flags)
 
     def _may_be_allowed(self, found: Difference) -> bool:
         if self._may_round_otherwise:
             return True
-        if not (found.scalars and any(rule.is_open_on for rule in self.rules)):
+        if not (found.scalars and any(rule.is_open_on for rule in self.open_rules)):
             return False
-        type = found.type
-        return not isinstance(type, FloatType) or all(
-            isinstance(x, int) and type.format.is_zero(x) for x in found.scalars
-        )
+        if not isinstance(found.type, FloatType):
+            return True
+        # The sign of a zero may pass to another number, as in a division.
+        mask = found.type.format.magnitude_mask
+        return len({x & mask if isinstance(x, int) else x for x in found.scalars}) == 1
 
     def _rests_on_uninitialized(self, inputs: Inputs, before: Outcome, deadline: float) -> bool:
         if not self.has_uninitialized:
             return False
         with counting_children():
-            again = self.otherwise_filled.run(inputs, max(deadline - clock(), 0.01))
-        return again.stop is not None or first_difference(before, again) is not None
+            programs = self.otherwise_filled
+        runs = (self._run(program, inputs, deadline - clock()) for program in programs)
+        return any(run.stop is not None or first_difference(before, run) for run in runs)
+
+
+def _open_rules(program: Program) -> list[Rule]:
+    """One for each op whose result MLIR may leave open."""
+    rules = [rule for op in program.ops for rule in lane_rules(op) or ()]
+    rules += [
+        combiner(op.kind.keyword, op.dest.type)[0]
+        for op in program.ops
+        if isinstance(op, vector.ReductionOp)
+    ]
+    return [rule for rule in rules if rule.is_inexact or rule.is_open_on]
