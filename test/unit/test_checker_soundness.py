@@ -188,7 +188,16 @@ TWICE = "<<scf.for %i = %c0 to %c2 step %c1|scf.parallel (%i) = (%c0) to (%c2) s
 IF_FIRST = "%first = arith.cmpi eq, %i, %c0 : index  scf.if %first"
 PAIR = "tensor<2xindex>"
 INTO = f"%s into %o[%i][1][1] : tensor<1xindex> into {PAIR}"
+LAST = """scf.parallel (%i) = (%c0) to (UPPER) step (%c1) init(%c0) -> index {
+    scf.reduce(%i : index) { ^bb0(%x: index, %y: index): scf.reduce.return %y : index } }"""
 IN_ORDER = {
+    "a reduction in place of another": function(
+        "",
+        f"<<%dead = {LAST.replace('UPPER', '%c1')} "
+        f"{summing('%c2', '%next = arith.addi %i, %c0 : index')}"
+        f"|%r = {LAST.replace('UPPER', '%c2')}>>",
+        "index",
+    ),
     "a free": function(
         "",
         f"{ALLOC} {TWICE} {{ {IF_FIRST} {{ {SET} }} else {{ memref.dealloc %m : {CELL} }} }}",
@@ -211,7 +220,7 @@ IN_ORDER = {
 
 @pytest.mark.parametrize("name", IN_ORDER)
 def test_no_proof_rests_on_the_order_of_a_parallel_loop(name):
-    assert verdict(IN_ORDER[name], QUICK).kind == "undecided"
+    assert verdict(IN_ORDER[name], QUICK).kind in ("undecided", "sampled")
     assert verdict(IN_ORDER[name], PROOF_ALONE).kind == "undecided"
 
 

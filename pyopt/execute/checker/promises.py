@@ -17,7 +17,7 @@ from pyopt.ir.attributes import format_symbol
 from pyopt.ir.core import Operation
 from pyopt.ir.interfaces import FunctionLike
 from pyopt.ir.symbols import symbol_name
-from pyopt.ir.types import IntegralType, element_type
+from pyopt.ir.types import FloatType, IntegralType, element_type
 from pyopt.rewrite.context import NO_ALIAS
 
 _INDEX_WIDTH: Final = re.compile(r"\bindex\s*[=,]\s*(\d+)")
@@ -99,6 +99,21 @@ def is_parallel_loop(op: Operation) -> bool:
 def _reordered(program: Program) -> Counter[str]:
     """The ops whose result may depend on the order of a parallel loop, without any race."""
     return Counter([op.name for op in program.ops if _depends_on_order(op)])
+
+
+def hides_its_order(op: Operation) -> bool:
+    """Whether it reduces in an order that matters, which float arithmetic alone would show."""
+    if isinstance(op, affine.ParallelOp):
+        return "assign" in op.reduction_kinds
+    regions = op.reduce_op.reductions if isinstance(op, scf.ParallelOp) else ()
+    bodies = [region.entry.ops for region in regions]
+    return not all(_is_associative(ops) or _is_float_arithmetic(ops) for ops in bodies)
+
+
+def _is_float_arithmetic(ops: list[Operation]) -> bool:
+    combine, *rest = ops
+    rules = lane_rules(combine) if rest and rest[-1].operands == combine.results else None
+    return rules is not None and isinstance(rules[0].result, FloatType)
 
 
 def _depends_on_order(op: Operation) -> bool:

@@ -12,7 +12,11 @@ from itertools import islice
 from typing import Final, NamedTuple
 
 from pyopt.execute.checker.comparison import WITHIN_ROUNDING, Comparison, Finding, Trial
-from pyopt.execute.checker.promises import obstacle_to_comparing, obstacle_to_proving
+from pyopt.execute.checker.promises import (
+    hides_its_order,
+    obstacle_to_comparing,
+    obstacle_to_proving,
+)
 from pyopt.execute.checker.sampling import Sampler
 from pyopt.execute.checker.shrinking import shrink
 from pyopt.execute.checker.thresholds import inputs_past, thresholds
@@ -126,7 +130,11 @@ class _Search:
         return proof.is_complete
 
     def _may_prove_for_all_sizes(self) -> bool:
-        """These proofs cannot tell whether BEFORE is defined on any input at all."""
+        """These proofs cannot tell whether BEFORE is defined on any input at all, and they run a
+        parallel loop in one order.
+        """
+        if any(map(hides_its_order, self.comparison.after.ops)):
+            return False
         return self.may_prove and self.has_loops and self.trials.first.keys() != {Finding.UNDEFINED}
 
     def _prove_by_induction(self) -> bool:
