@@ -14,6 +14,8 @@ from llvmlite import binding
 from pyopt.execute.native.wrappers import Signature, wrapper_name, write_wrapper
 
 _LIBRARY_NUMBERS: Final = count()
+# With these, LLVM rounds to bf16 by an x86 instruction that turns subnormal numbers into zero.
+_FLUSHES_BF16: Final = ("avx512bf16", "avxneconvert")
 
 
 class MachineCode(NamedTuple):
@@ -28,8 +30,10 @@ def host_machine(level: int) -> Any:
     binding.initialize_native_target()
     binding.initialize_native_asmprinter()
     binding.initialize_native_asmparser()  # for inline assembly
+    features = binding.get_host_cpu_features()
+    features.update({name: False for name in _FLUSHES_BF16 if name in features})
     return binding.Target.from_triple(binding.get_process_triple()).create_target_machine(
-        binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten(), level, jit=True
+        binding.get_host_cpu_name(), features.flatten(), level, jit=True
     )
 
 
