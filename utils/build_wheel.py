@@ -47,7 +47,10 @@ from mypyc.build import mypycify
 from setuptools import setup
 
 arguments = ["--follow-imports=silent", *{modules!r}]
-setup(ext_modules=mypycify(arguments, opt_level="2", debug_level="0", group_name="pyopt.core"))
+extensions = mypycify(arguments, opt_level="2", debug_level="0", group_name="pyopt.core")
+for extension in extensions:  # so that calls within the library are direct, and may be inlined
+    extension.extra_compile_args = [*extension.extra_compile_args, "-fvisibility=hidden"]
+setup(ext_modules=extensions)
 """
 
 

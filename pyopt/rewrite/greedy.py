@@ -56,18 +56,22 @@ class _RuleBook:
 
     def __init__(self, patterns: Patterns | None) -> None:
         self.patterns = patterns
+        self.met: set[OpDef[Any]] = set()
         self.rules: dict[OpDef[Any], Rules] = {}
 
-    def add(self, new: OpDef[Any]) -> Rules:
-        load_rules(new)
-        # A dialect may have patterns for other dialects' ops, so those are looked up again.
-        for definition in [*self.rules, new]:
-            patterns = self.patterns
-            self.rules[definition] = Rules(
-                () if definition.is_constant else definition.folds,
-                definition.patterns if patterns is None else patterns.get(definition, ()),
-            )
-        return self.rules[new]
+    def meet(self, definition: OpDef[Any]) -> None:
+        self.met.add(definition)
+        load_rules(definition)
+        self.rules.clear()  # a dialect may have patterns for other dialects' ops
+
+    def look_up(self, definition: OpDef[Any]) -> Rules:
+        if definition not in self.met:  # its op was moved here
+            self.meet(definition)
+        rules = self.rules[definition] = Rules(
+            () if definition.is_constant else definition.folds,
+            definition.patterns if self.patterns is None else self.patterns.get(definition, ()),
+        )
+        return rules
 
 
 class _Driver(Listener):
@@ -113,7 +117,7 @@ class _Driver(Listener):
             self.worklist = dict.fromkeys(reversed(self.worklist))
 
     def _collect(self, parent: Operation, pool: ConstantPool) -> None:
-        top_down, worklist, rules = self.strategy.top_down, self.worklist, self.book.rules
+        top_down, worklist, met = self.strategy.top_down, self.worklist, self.book.met
         for region in parent.regions:
             # In dead code and graphs an op may use itself, which a rule would chase for ever.
             if len(region.blocks) > 1:
@@ -127,8 +131,8 @@ class _Driver(Listener):
                 while following is not None:
                     op, following = following, following.next  # the pool may move or erase it
                     definition = op.definition
-                    if definition not in rules:
-                        self.book.add(definition)
+                    if definition not in met:
+                        self.book.meet(definition)
                     if definition.is_constant and not pool.add(op):
                         continue
                     if top_down:
@@ -163,8 +167,8 @@ class _Driver(Listener):
                 self.rewriter.erase(op)
                 changed = True
                 continue
-            definition = op.definition  # which is new if the op was moved here
-            rules = (book.rules.get(definition) or book.add(definition)).for_operands(op)
+            definition = op.definition
+            rules = (book.rules.get(definition) or book.look_up(definition)).for_operands(op)
             if (rules.folds or rules.patterns) and op not in self.cyclic:
                 changed |= self._apply_rules(op, rules)
         worklist.clear()
@@ -197,8 +201,8 @@ class _Driver(Listener):
         self._push(op)
         for inner in op.walk() if op.regions else [op]:
             self.worklist[inner] = None
-            if inner.definition not in self.book.rules:
-                self.book.add(inner.definition)
+            if inner.definition not in self.book.met:
+                self.book.meet(inner.definition)
 
     def notify_moved(self, op: Operation) -> None:
         self._push(op)
