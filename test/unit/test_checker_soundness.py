@@ -159,6 +159,15 @@ UNCHECKED = {
         f"%r = bufferization.to_tensor %m <<|restrict>> : {CELL} to tensor<index>",
         "tensor<index>",
     ),
+    "memref.alloca": function(
+        f"%n: index, %m: {CELL}",
+        f"""%zero = arith.constant 0 : index  %one = arith.constant 1 : index
+        %last = scf.for %i = %zero to %n step %one iter_args(%previous = %m) -> {CELL} {{
+          %own = memref.<<alloc|alloca>>() : {CELL}
+          memref.store %i, %previous[] : {CELL}
+          scf.yield %own : {CELL} }}""",
+        "",
+    ),
     "less aligned": function(
         "",
         f"%y = memref.get_global @g : {CELL} {READ}",

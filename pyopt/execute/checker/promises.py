@@ -7,6 +7,8 @@ from collections import Counter
 from typing import Final
 
 from pyopt.dialects import affine, memref, scf
+from pyopt.dialects.common.loops import SequentialLoop
+from pyopt.dialects.memref.allocation import allocation_scope
 from pyopt.execute.checker.attributes import promises, unchecked_promises
 from pyopt.execute.checker.comparison import Comparison
 from pyopt.execute.interpreter.calling import NO_ALIAS_ATTRIBUTE, can_call
@@ -17,7 +19,7 @@ from pyopt.ir.attributes import format_symbol
 from pyopt.ir.core import Operation
 from pyopt.ir.interfaces import FunctionLike
 from pyopt.ir.symbols import symbol_name
-from pyopt.ir.types import FloatType, IntegralType, element_type
+from pyopt.ir.types import FloatType, IntegralType, MemRefType, element_type
 from pyopt.rewrite.context import NO_ALIAS
 
 _INDEX_WIDTH: Final = re.compile(r"\bindex\s*[=,]\s*(\d+)")
@@ -87,9 +89,19 @@ def obstacle_to_proving(comparison: Comparison) -> str:
             return f"AFTER adds '{name}' to {format_symbol(function)}"
     for op, name in unchecked_promises(after):
         return f"pyopt does not check '{name}' on '{op.name}'"
+    if any(map(_may_outlive_its_iteration, after.ops)):
+        return "a loop may yield a buffer of its own 'memref.alloca'"
     if _reordered(after) - _reordered(before):
         return "AFTER leaves the order of a reduction or of atomic updates open"
     return ""
+
+
+def _may_outlive_its_iteration(op: Operation) -> bool:
+    """MLIR may free a stack buffer when its iteration ends. A run keeps it, like lowered code."""
+    scope = allocation_scope(op) if op.definition is memref.ALLOCA else None
+    return isinstance(scope, SequentialLoop) and any(
+        isinstance(type, MemRefType) for type in scope.result_types
+    )
 
 
 def is_parallel_loop(op: Operation) -> bool:
