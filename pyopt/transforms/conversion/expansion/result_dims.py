@@ -15,7 +15,7 @@ from pyopt.dialects.common.reassociation import Collapsing
 from pyopt.dialects.common.shape_casts import size_of
 from pyopt.dialects.common.shapes import DimLike, Sized, shaped_type
 from pyopt.dialects.linalg.structured import shape_of
-from pyopt.ir.core import Value
+from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import DestinationStyle
 from pyopt.ir.patterns import PatternSet
 from pyopt.ir.types import DYNAMIC, TensorType
@@ -77,16 +77,21 @@ RESOLVE_RESULT_DIMS: Final = PatternSet({affine.APPLY: [keep_apply_valid]})
 def dim_of_result(op: DimLike, b: Rewriter) -> PatternResult:
     if op.dimension is None or not shaped_type(op.source).has_rank:
         return None
-    size = result_size(b, _first_insertion(op.source), op.dimension)
+    size = result_size(b, _first_insertion(op.source, b), op.dimension)
     return None if size is None else b.index(size)
 
 
-def _first_insertion(value: Value) -> Value:
-    """A chain of `insert_slice` ops keeps its sizes, so one rewrite may pass all of it."""
-    while isinstance(value.op, tensor.InsertSliceOp):
-        if not isinstance(value.op.dest.op, tensor.InsertSliceOp):
-            break
-        value = value.op.dest
+def _first_insertion(value: Value, rewriter: Rewriter) -> Value:
+    """A chain of `insert_slice` ops keeps its sizes, so one rewrite may pass all of it.
+
+    The dims on the way go along, or each would walk the chain again.
+    """
+    dims: list[Operation] = []
+    while (op := value.defined_by(tensor.INSERT_SLICE)) and op.dest.defined_by(tensor.INSERT_SLICE):
+        dims += [user for user in value.users if user.definition is tensor.DIM]
+        value = op.dest
+    for dim in dims:
+        rewriter.update(dim, source=value)
     return value
 
 
