@@ -12,6 +12,10 @@ LOOP = """%d{i} = tensor.dim %t{i}, %c0 : {T}
   %b = tensor.insert %x into %a[%i] : {T}
   scf.yield %b : {T}
 }}"""
+INSERTION = """%d{i} = tensor.dim %t{i}, %c0 : {T}
+%n{i} = arith.index_cast %d{i} : index to i32
+%e{i} = tensor.from_elements %n{i} : tensor<1xi32>
+%t{j} = tensor.insert_slice %e{i} into %t{i}[0][1][1] : tensor<1xi32> into {T}"""
 GUARD = """%t{j} = scf.if %p -> {T} {{
   %s = arith.addi %t{i}, %x : {T}
   memref.store %s, %m[] : memref<i32>
@@ -44,10 +48,11 @@ class Changes(Listener):
     ("name", "link", "type", "size", "remaining"),
     [
         ("scf-for-loop-canonicalization", LOOP, "tensor<?xi32>", 20, "tensor.dim"),
+        ("resolve-shaped-type-result-dims", INSERTION, "tensor<?xi32>", 20, "tensor.dim"),
         ("canonicalize", GUARD, "i32", 50, "scf.if"),
         ("canonicalize", UPDATE, "vector<Nxi32>", 240, "vector.extract"),
     ],
-    ids=["loops", "guards", "inserts"],
+    ids=["loops", "slices", "guards", "inserts"],
 )
 def test_a_chain_takes_linear_work(name, link, type, size, remaining):
     counts = []
