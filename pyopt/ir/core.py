@@ -74,7 +74,11 @@ class Value:
         if new is self:
             return
         for user in list(self.users if users is None else users):
-            user.operands = [new if operand is self else operand for operand in user.operands]
+            operands, position = user.operands.copy(), 0
+            for _ in range(operands.count(self)):  # a yield may have thousands of others
+                position = operands.index(self, position)
+                operands[position] = new
+            user.operands = operands
             del self.users[user]
             new.users[user] = None
 

@@ -53,10 +53,13 @@ class Rules:
         self.producers = producers
         self.folds = [rule for rule in all_folds if NEEDED_PRODUCER.get(rule) in producers]
         self.patterns = [rule for rule in all_patterns if NEEDED_PRODUCER.get(rule) in producers]
+        self.has_all = len(self.folds) + len(self.patterns) == len(all_folds) + len(all_patterns)
         self.with_producer: dict[OpDef[Any], Rules] = {}
 
     def for_operands(self, op: Operation) -> Rules:
         rules = self
+        if self.has_all:
+            return rules
         for operand in op.operands:
             producer = operand.op
             if producer is not None:
