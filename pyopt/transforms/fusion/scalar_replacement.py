@@ -32,13 +32,20 @@ _FURTHEST: Final = 500  # ops from an access, so that a long block takes linear 
 def replace_scalars(root: Operation, rewriter: Rewriter) -> None:
     memory = _Memory(rewriter)
     forwarded: dict[Value, None] = {}
-    for load in root.find(LoadOp):
-        if (value := memory.known_value(load)) is not None:
-            rewriter.context.remark(load.loc, "load replaced by a value at hand")
-            forwarded[load.memref] = None
-            rewriter.replace(load, value)
+    # Only an access that shares its box with another is worth a search.
+    seen: set[Box | None] = set()
+    for op in root.walk():
+        if not isinstance(op, (LoadOp, StoreOp)):
+            continue
+        is_repeated = memory.box(op) in seen
+        seen.add(memory.box(op))
+        if is_repeated and isinstance(op, LoadOp) and (value := memory.known_value(op)):
+            rewriter.context.remark(op.loc, "load replaced by a value at hand")
+            forwarded[op.memref] = None
+            rewriter.replace(op, value)
+    last_stores = {memory.box(store): store for store in root.find(StoreOp)}
     for store in root.find(StoreOp):
-        if memory.is_overwritten(store):
+        if last_stores[memory.box(store)] is not store and memory.is_overwritten(store):
             rewriter.context.remark(store.loc, "store removed, as a later one overwrites it")
             rewriter.erase(store)
     for memref in forwarded:
@@ -73,8 +80,8 @@ class _Memory:
         return False
 
     def _is_same_place(self, a: LoadOp | StoreOp, b: LoadOp | StoreOp) -> bool:
-        box = self._box(a)
-        if box is None or _moved(a).type is not _moved(b).type or box != self._box(b):
+        box = self.box(a)
+        if box is None or _moved(a).type is not _moved(b).type or box != self.box(b):
             return False
         return not box.is_partial and (a.memref is b.memref or box.is_one_element)
 
@@ -89,10 +96,10 @@ class _Memory:
             return False
         if _only_runs_its_regions(op):
             return any(self._may_touch(inner, access, by_writing) for inner in op.children())
-        mine, theirs = self._box(access), self._box(op)
+        mine, theirs = self.box(access), self.box(op)
         return not (mine and theirs and are_disjoint(mine, theirs, self.forms.bounds))
 
-    def _box(self, op: Operation) -> Box | None:
+    def box(self, op: Operation) -> Box | None:
         if op not in self._boxes:
             self._boxes[op] = box_of(op, self.forms)
         return self._boxes[op]
