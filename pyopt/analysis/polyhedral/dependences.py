@@ -14,7 +14,7 @@ from typing import Final, NamedTuple
 
 import islpy as isl
 
-from pyopt.analysis.aliasing import Aliasing
+from pyopt.analysis.aliasing import Aliasing, Place, PlaceIndex
 from pyopt.analysis.polyhedral.model import Access, Model, Statement
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import CallLike
@@ -132,7 +132,26 @@ class Dependences:
     @cached_property
     def all(self) -> list[Dependence]:
         statements = self.model.statements
-        return [found for pair in product(statements, repeat=2) for found in self.between(*pair)]
+        return [
+            found for pair in self.pairs(statements, statements) for found in self.between(*pair)
+        ]
+
+    def pairs(
+        self, sources: Sequence[Statement], sinks: Sequence[Statement]
+    ) -> Iterator[tuple[Statement, Statement]]:
+        """In order, without those of different buffers, which cannot conflict."""
+        opaque = [k for k, sink in enumerate(sinks) if sink.is_opaque]
+        by_place: dict[Place, list[int]] = {}
+        for k, sink in enumerate(sinks):
+            for access in sink.accesses:
+                by_place.setdefault(self.aliasing.place(access.base), []).append(k)
+        index = PlaceIndex(by_place)
+        for source in sources:
+            near = set(range(len(sinks)) if source.is_opaque else opaque)
+            for access in source.accesses:
+                own = self.aliasing.place(access.base)
+                near.update(*[by_place.get(place, ()) for place in (own, *index.near(own))])
+            yield from [(source, sinks[k]) for k in sorted(near)]
 
     def between(self, source: Statement, sink: Statement) -> Iterator[Dependence]:
         order = None

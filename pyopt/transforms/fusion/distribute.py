@@ -10,6 +10,8 @@ Pure ops are copied into each loop that needs them. Other ops stay with the user
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from pyopt.analysis.components import components
 from pyopt.analysis.polyhedral import Dependence, Dependences, isl_budget
 from pyopt.analysis.polyhedral.dependences import Cause
@@ -26,6 +28,7 @@ from pyopt.transforms.loops.ranges import range_builder
 
 # What goes to exactly one loop: an op of the body that is not pure, or one of the `iter_args`.
 Unit = Operation | Value
+Sources = dict[Unit, list[Unit]]  # in the order of the body, and then the `iter_args`
 Edge = tuple[int, int]
 
 
@@ -33,23 +36,26 @@ def distribute(loop: SequentialLoop, rewriter: Rewriter) -> list[SequentialLoop]
     """Returns the new loops, in order."""
     ranges = range_builder(loop, rewriter)
     units: list[Unit] = [*[op for op in loop.body.ops[:-1] if not is_pure(op)], *loop.iter_args]
-    needs = {unit: _needed_by(unit, loop) for unit in units}
-    groups = _groups(loop, needs, rewriter)
+    iter_args, yielded, inits = loop.iter_args, loop.yielded, loop.inits
+    sources: dict[Unit, list[Unit]] = {
+        op: _sources(outer_values(op), loop) for op in loop.body.ops[:-1]
+    }
+    sources |= {arg: _sources([value], loop) for arg, value in zip(iter_args, yielded)}
+    place = {unit: k for k, unit in enumerate(sources)}
     loops = []
-    for group in groups:
-        needed = {other for unit in group for other in needs[unit]}
-        carried = [k for k, value in enumerate(loop.iter_args) if value in needed]
+    for group in _groups(loop, units, sources, rewriter):
+        needed = sorted(_needed_by(group, sources), key=place.__getitem__)
+        carried = [unit.index - 1 for unit in needed if isinstance(unit, Value)]
         rewriter.before(loop)
-        part = ranges.create(loop.loop_range, [loop.inits[k] for k in carried])
+        part = ranges.create(loop.loop_range, [inits[k] for k in carried])
         copy_hints(loop, part)
-        mapping = dict(zip([loop.iter_args[k] for k in carried], part.iter_args))
+        mapping = dict(zip([iter_args[k] for k in carried], part.iter_args))
         mapping[loop.induction_var] = part.induction_var
         rewriter.before(part.body.terminator)
-        for op in loop.body.ops:
-            if op in needed:
+        for op in needed:
+            if isinstance(op, Operation):
                 rewriter.clone(op, mapping)
-        yielded = remap([loop.yielded[k] for k in carried], mapping)
-        rewriter.set_operands(part.body.terminator, yielded)
+        rewriter.set_operands(part.body.terminator, remap([yielded[k] for k in carried], mapping))
         for k, result in zip(carried, part.results):
             rewriter.replace_uses(loop.results[k], result)
         loops.append(part)
@@ -57,27 +63,38 @@ def distribute(loop: SequentialLoop, rewriter: Rewriter) -> list[SequentialLoop]
     return loops
 
 
-def _needed_by(unit: Unit, loop: SequentialLoop) -> set[Unit]:
-    """The unit, and the ops and `iter_args` that its operands come from."""
-    yielded = dict(zip(loop.iter_args, loop.yielded))
-    needed, pending = {unit}, [unit]
+def _sources(values: Iterable[Value], loop: SequentialLoop) -> list[Unit]:
+    """The ops and `iter_args` of the loop that these values come from."""
+    return [v.op or v for v in values if v.block is loop.body and v is not loop.induction_var]
+
+
+def _needed_by(units: list[Unit], sources: Sources) -> set[Unit]:
+    needed, pending = set(units), list(units)
     while pending:
-        user = pending.pop()
-        for value in outer_values(user) if isinstance(user, Operation) else [yielded[user]]:
-            source = value.op or value
-            is_local = value.block is loop.body and value is not loop.induction_var
-            if is_local and source not in needed:
-                needed.add(source)
-                pending.append(source)
+        unseen = set(sources[pending.pop()]) - needed
+        needed |= unseen
+        pending += unseen
     return needed
 
 
+def _uses(units: list[Unit], sources: Sources) -> list[Edge]:
+    """Edges that connect each unit with those whose values it needs, through any pure ops."""
+    needed = _needed_by(units, sources)
+    stands_for = {unit: k for k, unit in enumerate(units)}
+    edges: list[Edge] = []
+    for user, used in sources.items():
+        numbers = [stands_for[source] for source in used if source in stands_for]
+        if numbers and user in needed:
+            own = stands_for.setdefault(user, numbers[0])
+            edges += [(own, other) for other in numbers]
+    return edges
+
+
 def _groups(
-    loop: SequentialLoop, needs: dict[Unit, set[Unit]], rewriter: Rewriter
+    loop: SequentialLoop, units: list[Unit], sources: Sources, rewriter: Rewriter
 ) -> list[list[Unit]]:
-    units = list(needs)
     number: dict[Unit | None, int] = {unit: k for k, unit in enumerate(units)}
-    uses = [(number[a], number[b]) for a in units for b in needs[a] if b in number]
+    uses = _uses(units, sources)
     joined = [*uses, *[(b, a) for a, b in uses]]
     if len(_ordered_components(len(units), joined)) < 2:
         raise NothingToDo("its body is one computation")
@@ -87,7 +104,7 @@ def _groups(
         edges: list[tuple[Edge, Dependence]] = []
         for found in orderings(statements, statements, dependences):
             ends = [ancestor_in(loop.body, s.op) for s in (found.source, found.sink)]
-            if not number.keys() >= set(ends):
+            if not all(end in number for end in ends):
                 raise NotApplicable("the effects of its terminator are not known")
             source, sink = number[ends[0]], number[ends[1]]
             edges.append(((source, sink), found))

@@ -21,8 +21,7 @@ def orderings(
     """An access may be put off until after a call that cannot reach its memref."""
     return [
         found
-        for source in sources
-        for sink in sinks
+        for source, sink in dependences.pairs(sources, sinks)
         for found in dependences.between(source, sink)
         if found.cause is not Cause.OPAQUE or _stays_in_order(found, dependences)
     ]
