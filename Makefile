@@ -2,6 +2,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
+PURE := build/pure
 COMPILED := build/compiled
 export PATH := $(BIN):$(PATH)
 
@@ -53,9 +54,11 @@ test-wheel: $(COMPILED)
 	$(COMPILED)/bin/lit -sv test/IR test/Dialect test/Conversion test/Transforms
 
 # `make bench DIR=folder` adds real programs. The compiled wheel joins in after `make test-wheel`.
-bench: $(VENV)/installed
-	$(BIN)/python -m compileall -q pyopt
-	$(BIN)/python utils/bench.py --pyopt $(BIN)/pyopt $(addprefix --compiled ,$(wildcard $(COMPILED)/bin/pyopt)) \
+# It installs pyopt as a user would, since an editable install starts more slowly.
+bench:
+	$(PYTHON) -m venv --clear $(PURE)
+	$(PURE)/bin/pip install --quiet .
+	$(PYTHON) utils/bench.py --pyopt $(PURE)/bin/pyopt $(addprefix --compiled ,$(wildcard $(COMPILED)/bin/pyopt)) \
 		$(if $(DIR),--programs '$(DIR)')
 
 fuzz: $(VENV)/tools
