@@ -11,6 +11,7 @@ A decorator returns its function, so decorators stack when ops share a hook.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from threading import Lock
 from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar
 
 from pyopt.ir import traits
@@ -25,6 +26,7 @@ from pyopt.ir.fields import (
     Flag,
     OperandGroup,
     Schema,
+    check_field_names,
 )
 from pyopt.ir.locations import Location
 from pyopt.ir.patterns import add_pattern
@@ -39,6 +41,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # The ops of the dialects imported so far. `dialects.find_op` imports one when it is needed.
 DEFINITIONS: Final[dict[str, OpDef[Any]]] = {}
+
+_MAKING_A_SCHEMA: Final = Lock()  # ops share its defaults, so no thread may make a second
 
 NUMBERED: Final = "#"  # as the name of a result
 
@@ -59,7 +63,9 @@ class OpDef(Generic[O]):
         self.kind = kind
         self.format = format
         self.is_registered = is_registered
-        self.schema = Schema(kind, refined or {})
+        self._refined = refined or {}
+        self._schema: Schema | None = None
+        check_field_names(kind)
 
         ordered = _with_implied(given_traits)
         self.traits = frozenset(ordered)
@@ -100,6 +106,14 @@ class OpDef(Generic[O]):
 
     def __repr__(self) -> str:
         return f"<definition of {self.name}>"
+
+    @property
+    def schema(self) -> Schema:
+        """Made at first use, as a run uses few of the ops that it imports."""
+        if self._schema is None:
+            with _MAKING_A_SCHEMA:
+                self._schema = self._schema or Schema(self.kind, self._refined)
+        return self._schema
 
     # Hooks
 

@@ -224,14 +224,14 @@ class Flag(AttrField):
 class Schema:
     """The fields of an op class, in order and by kind, with some constraints replaced."""
 
-    def __init__(self, kind: type[Operation], refined: dict[str, Constraint[Any]]) -> None:
-        self.fields = dict(_fields_of(kind))
+    def __init__(self, kind: type, refined: dict[str, Constraint[Any]]) -> None:
+        self.fields: dict[str, Field] = dict(_fields_of(kind))
         for name, constraint in refined.items():
             field = self.fields[name] = self.fields[name].copy()
             field.constraint = constraint
         fields = self.fields.values()
-        self.operands = [f for f in fields if isinstance(f, OperandGroup)]
-        self.results = [f for f in fields if isinstance(f, ResultGroup)]
+        self.operands: list[OperandGroup] = [f for f in fields if isinstance(f, OperandGroup)]
+        self.results: list[ResultGroup] = [f for f in fields if isinstance(f, ResultGroup)]
         self.regions = [f for f in fields if isinstance(f, RegionGroup)]
         self.successors = [f for f in fields if isinstance(f, SuccessorGroup)]
         self.attrs = {f.key: f for f in fields if isinstance(f, AttrField)}
@@ -253,25 +253,29 @@ class Schema:
         return field
 
 
-_laid_out: Final[dict[type, dict[str, Field]]] = {}
 _RESERVED: Final = frozenset(dir(Operation)) - {"result"}
 
 
-def _fields_of(kind: type[Operation]) -> dict[str, Field]:
-    """Gives each class copies of the fields it inherits, since they may lie elsewhere in it."""
-    if kind in _laid_out:
-        return _laid_out[kind]
-    declared = {
-        name: member
-        for base in reversed(kind.__mro__)
-        if base not in (object, Operation)
-        for name, member in vars(base).items()
-        if isinstance(member, Field)
-    }
-    fields = _laid_out[kind] = {name: field.copy() for name, field in declared.items()}
-    for name, field in fields.items():
-        if name in _RESERVED:
+def check_field_names(kind: type[Operation]) -> None:
+    for base in kind.__mro__:
+        for name in _RESERVED.intersection(_declared_in(base)):
             raise TypeError(f"{kind.__name__}.{name} hides a member of Operation")
+
+
+@cache
+def _declared_in(base: type) -> dict[str, Field]:
+    """Cached, and so without the copies that `_fields_of` adds to the class."""
+    return {name: member for name, member in vars(base).items() if isinstance(member, Field)}
+
+
+@cache
+def _fields_of(kind: type) -> dict[str, Field]:
+    """Gives each class copies of the fields it inherits, since they may lie elsewhere in it."""
+    declared: dict[str, Field] = {}
+    for base in reversed(kind.__mro__):
+        declared |= _declared_in(base)
+    fields = {name: field.copy() for name, field in declared.items()}
+    for name, field in fields.items():
         field.name = name
         if isinstance(field, AttrField):
             field.key = field.key or name

@@ -11,10 +11,7 @@ from pyopt.ir import dialects
 from pyopt.ir.core import Operation
 from pyopt.ir.verifier import verify, verify_touched
 from pyopt.passes.registry import PipelineError, find_pass, suggestion
-from pyopt.rewrite.changes import Changes
 from pyopt.rewrite.context import Context
-from pyopt.rewrite.invalid_constants import poison_invalid_constants
-from pyopt.rewrite.rewriter import Rewriter
 
 _TOKEN = re.compile(r"\{(?:[^{}]|\{[^{}]*\})*\}|[^\s(){},]+|\S")
 ANY = "any"
@@ -91,6 +88,10 @@ class Runner:
                 raise
 
     def _run_and_verify(self, step: Step, op: Operation) -> None:
+        from pyopt.rewrite.changes import Changes  # a run without passes needs none of these
+        from pyopt.rewrite.invalid_constants import poison_invalid_constants
+        from pyopt.rewrite.rewriter import Rewriter
+
         changes = Changes() if self.only_touched and step.definition.reports_changes else None
         context = self.context.listened_to_by(changes) if changes else self.context
         step.definition.function(op, context, **step.options)

@@ -12,8 +12,11 @@ from execution import parse
 
 from pyopt.dialects import arith
 from pyopt.ir.attributes import UNIT
+from pyopt.ir.core import Operation
+from pyopt.ir.definition import OpDef
 from pyopt.ir.diagnostics import DiagnosticError
 from pyopt.ir.dialects import find_op
+from pyopt.ir.fields import Operand
 from pyopt.ir.types import I64
 from pyopt.ir.verifier import verify, verify_touched
 from pyopt.passes.pipeline import ANY, Pipeline, Runner, Step
@@ -45,6 +48,26 @@ def test_the_command_starts_without_passes_dialects_or_the_checker():
     assert "pyopt.syntax.parser" in loaded
     unwanted = ["api", "execute", "analysis", "transforms", "passes.cleanup", "dialects.arith"]
     assert not {f"pyopt.{name}" for name in unwanted} & set(loaded)
+
+
+def test_reading_imports_no_rewrite_and_lays_out_only_the_ops_that_occur():
+    script = """
+import sys, pyopt.cli.opt
+from pyopt.dialects.common.loading import Source, load
+from pyopt.ir.definition import DEFINITIONS
+load(Source("func.func @f() { return }"))
+print(*sys.modules, *[name for name, op in DEFINITIONS.items() if op._schema])"""
+    loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+    assert {"pyopt.dialects.func", "func.return"} <= loaded
+    assert not {"pyopt.rewrite.folding", "pyopt.rewrite.rewriter", "func.call"} & loaded
+
+
+def test_a_field_may_not_hide_a_member_of_operation():
+    class Hiding(Operation):
+        parent = Operand()
+
+    with pytest.raises(TypeError, match="parent hides a member"):
+        OpDef("toy.hiding", Hiding)
 
 
 @pytest.mark.parametrize("programs", [call_programs, tensor_programs, vector_lowering_programs])

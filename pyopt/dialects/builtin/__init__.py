@@ -8,7 +8,6 @@ from pyopt.ir.core import Operation
 from pyopt.ir.definition import define
 from pyopt.ir.fields import ONE_BLOCK, Body, Operands, OptionalAttr, Results
 from pyopt.ir.symbols import SYMBOL, SYMBOL_TABLE
-from pyopt.rewrite.folding import FoldResult
 
 
 class ModuleOp(Operation):
@@ -59,14 +58,3 @@ UNREALIZED_CONVERSION_CAST = define(
 def verify_cast(op: UnrealizedCastOp) -> None:
     if not op.outputs:
         raise op.error("expected at least one result for cast operation")
-
-
-@UNREALIZED_CONVERSION_CAST.fold
-def fold_cast(op: UnrealizedCastOp) -> FoldResult:
-    """cast(x : T to T) -> x, and cast(cast(x : T to U) to T) -> x"""
-    if op.operand_types == op.result_types:
-        return op.inputs
-    inner = op.inputs[0].defined_by(UNREALIZED_CONVERSION_CAST) if op.inputs else None
-    if inner and inner.outputs == op.inputs and inner.operand_types == op.result_types:
-        return inner.inputs
-    return None

@@ -13,8 +13,6 @@ from pyopt.ir.fields import Attr, Flag, Operand, Operands, OptionalAttr, Result,
 from pyopt.ir.interfaces import CallLike, FunctionLike
 from pyopt.ir.symbols import SYMBOL, SymbolTables, visibility
 from pyopt.ir.types import FunctionType
-from pyopt.rewrite.greedy import PatternResult
-from pyopt.rewrite.rewriter import Rewriter
 from pyopt.syntax.op_state import OpState
 from pyopt.syntax.parser import Parser
 
@@ -195,12 +193,3 @@ def parse_call_indirect(p: Parser, state: OpState) -> None:
     type = p.function_type()
     state.operands = [p.resolve(callee, type), *p.resolve_each(args, type.inputs, callee)]
     state.types = list(type.results)
-
-
-@CALL_INDIRECT.pattern
-def call_directly(op: CallIndirectOp, rewriter: Rewriter) -> PatternResult:
-    """call_indirect (constant @f)(x) -> call @f(x)"""
-    constant = op.callee.defined_by(CONSTANT)
-    if constant is None:
-        return None
-    return rewriter.create(CALL, op.args, callee=constant.value, outputs=op.result_types)
