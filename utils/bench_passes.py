@@ -72,10 +72,10 @@ def costs(shape, size):
 def cost(name, shape, size):
     signal.signal(signal.SIGVTALRM, give_up)
     signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE)
-    start = time.process_time()
+    start = time.thread_time()  # while a timer runs, the clock of the process moves in ticks
     with suppress(TimeoutError):
         run_pass(name, module_of(shape, size))
-    return time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return time.thread_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 
 
 def give_up(*_):
