@@ -21,8 +21,8 @@ from pyopt.analysis.accesses.index_forms import ANY_INDEX
 from pyopt.analysis.aliasing import Aliasing
 from pyopt.analysis.bounds import Linear
 from pyopt.analysis.iterations import surely_runs
-from pyopt.analysis.polyhedral import Dependence
-from pyopt.analysis.polyhedral.legality import require_kept
+from pyopt.analysis.polyhedral import Dependence, Dependences, isl_budget
+from pyopt.analysis.polyhedral.legality import require_none
 from pyopt.dialects import affine, memref
 from pyopt.dialects.affine.compose import composed, joined
 from pyopt.dialects.affine.scope import is_top_level
@@ -69,18 +69,45 @@ def generate_copies(loop: affine.ForOp, rewriter: Rewriter, memories: Memories) 
     """For each memref in slow memory that allows it. Refuses only if none does."""
     copies: list[_Copy] = []
     reasons: list[NotApplicable] = []
-    for region in regions_of(loop, rewriter.context):
-        if region.type.space is _space(memories.slow):
-            try:
-                copies.append(_Copy(loop, region, memories, rewriter))
-            except NotApplicable as reason:
-                reasons.append(reason)
+    context, slow = rewriter.context, _space(memories.slow)
+    regions = [region for region in regions_of(loop, context) if region.type.space is slow]
+    if not regions:
+        raise NothingToDo("it loads and stores nothing in slow memory")
+    with isl_budget():
+        dependences = Dependences([loop], context)
+        crossing = _with_other_ops(regions, dependences)
+    for region, in_the_way in zip(regions, crossing):
+        try:
+            copy = _Copy(loop, region, memories, rewriter)
+            with isl_budget():
+                require_none(in_the_way, dependences)
+            copies.append(copy)
+        except NotApplicable as reason:
+            reasons.append(reason)
     if not copies:
-        raise reasons[0] if reasons else NothingToDo("it loads and stores nothing in slow memory")
+        raise reasons[0]
     for left in reasons:
-        rewriter.context.remark(loop.loc, f"a memref is not copied: {left}", left.notes)
+        context.remark(loop.loc, f"a memref is not copied: {left}", left.notes)
     for copy in copies:
         copy.emit()
+
+
+def _with_other_ops(
+    regions: Sequence[MemoryRegion], dependences: Dependences
+) -> list[list[Dependence]]:
+    """For each region. Other ops keep using the original memref, so there must be none."""
+    number: dict[Operation, int] = {
+        op: k for k, region in enumerate(regions) for op in region.cells
+    }
+    crossing: list[list[Dependence]] = [[] for _ in regions]
+    statements = dependences.model.statements
+    for source, sink in dependences.pairs(statements, statements):
+        ends = {number.get(source.op), number.get(sink.op)}
+        for found in dependences.between(source, sink) if len(ends) > 1 else ():
+            for k in ends:
+                if k is not None:
+                    crossing[k].append(found)
+    return crossing
 
 
 def _space(number: int) -> IntegerAttr | None:
@@ -112,7 +139,6 @@ class _Copy:
             elif inexact:
                 raise NotApplicable(f"the copy would read more cells than the loop, and {obstacle}")
         self.ins, self.outs = [*map(self._nest, reads)], [*map(self._nest, writes)]
-        require_kept([loop], rewriter.context, self._with_another_op)
 
     def _obstacle_to_spare_reads(self) -> str:
         """Empty if the copy may read cells that the loop does not."""
@@ -128,11 +154,6 @@ class _Copy:
             isinstance(op, SequentialLoop) and surely_runs(op, self.magnitudes.forms.bounds)
             for op in filter(self.loop.contains, access.ancestors())
         )
-
-    def _with_another_op(self, found: Dependence) -> Dependence | None:
-        """Other ops keep using the original memref, so they must not depend on these accesses."""
-        own = self.region.cells
-        return found if (found.source.op in own) != (found.sink.op in own) else None
 
     def _facts_around(self) -> list[Linear]:
         forms, facts = Forms(self.loop, self.rewriter.context), []
