@@ -7,7 +7,7 @@ with several consumers, since fusing siblings may have left them with one.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from typing import Literal
 
 from pyopt.dialects import affine
@@ -61,9 +61,10 @@ class _Fusion:
 
     def take_producer(self, destination: affine.ForOp, single_use: bool) -> bool:
         loaded = _memrefs(destination, LoadOp)
+        last_but_one = cache(self._last_user_but_one)
         for source in reversed(_producers(destination)):
             passed = [memref for memref in _memrefs(source, StoreOp) if memref in loaded]
-            if single_use and any(self._later_users(memref, source) > 1 for memref in passed):
+            if single_use and any(source.is_before(last_but_one(memref)) for memref in passed):
                 continue
             fuse = partial(fuse_producer, source, destination, self.options, self.rewriter)
             if self._attempt(source, destination, None, fuse):
@@ -111,8 +112,10 @@ class _Fusion:
         self.refusals = {key: why for key, why in self.refusals.items() if destination not in key}
         return True
 
-    def _later_users(self, memref: Value, source: Operation) -> int:
-        return sum(map(source.is_before, accessors(memref, self.block, READ, WRITE)))
+    def _last_user_but_one(self, memref: Value) -> Operation:
+        """Of a memref that one nest passes to another."""
+        users = set(accessors(memref, self.block, READ, WRITE))
+        return [op for op in self.block.ops if op in users][-2]
 
 
 def _nests(ops: list[Operation]) -> list[affine.ForOp]:
