@@ -1,4 +1,4 @@
-"""Kernels for --optimize-loops: products, stencils, recurrences and solvers, at random.
+"""Kernels for --optimize-loops: products, stencils, windows, transposes and solvers, at random.
 
 Each is `@kernel(%n, %m, %A, %B, %C, %x, %y)`. Its loops run up to `%n` or `%m`, but stay in bounds.
 """
@@ -149,6 +149,29 @@ class _Writer:
         self.store(self.combine(self.load("C", [i, j]), term, ["add"]), "C", [i, j])
         self.lines += ["}"] * 3
 
+    def window(self):
+        """A sum over a few neighbours, as in pooling."""
+        random = self.random
+        i = self.enter([])
+        ivs = random.sample([i, self.enter([i])], 2)
+        offsets = [f"%w{k}" for k in range(random.choice([1, 2, 2]))]
+        self.lines += [f"affine.for {w} = -2 to {random.randint(0, 2)} {{" for w in offsets]
+        near = [f"{iv} + {w}" for iv, w in zip(random.sample(ivs, 2), [*offsets, 0])]
+        source = random.choice("AAAC")
+        term = self.value(f"affine.load %{source}[{', '.join(near)}] : {self.type_of(source)}")
+        target = "C", [self.subscript(iv, False) for iv in ivs]
+        self.store(self.combine(self.load(*target), term, ["add"]), *target)
+        self.lines += ["}"] * (2 + len(offsets))
+
+    def transpose(self):
+        i = self.enter([])
+        ivs = [i, self.enter([i])]
+        value = self.load(self.random.choice("AAC"), [self.subscript(iv, True) for iv in ivs])
+        if self.random.random() < 0.5:
+            value = self.combine(value, self.expression(ivs, False))
+        self.store(value, "C", [self.subscript(iv, False) for iv in reversed(ivs)])
+        self.lines += ["}"] * 2
+
     def nest(self, ivs, depth, shifts):
         ivs = [*ivs, self.enter(ivs)]
         is_guarded = not self.is_scf and len(ivs) > 1 and self.random.random() < 0.1
@@ -176,6 +199,9 @@ def generate(random: Random, size=30, element=None) -> str:
         w.stencil()
     elif kind < 0.45:
         w.product()
+    elif kind < 0.6:
+        w.is_scf = False
+        random.choice([w.window, w.transpose])()
     else:
         w.nest([], random.choice([2, 2, 3]), shifts=random.random() < 0.4)
     arrays = ", ".join(f"%{array}: {w.type_of(array)}" for array in "ABCxy")

@@ -89,6 +89,71 @@ def test_a_product_of_any_size():
     assert_same_bits(parse(MATMUL), after, calls)
 
 
+@pytest.mark.parametrize("columns", [1, 3])
+def test_a_product_with_few_columns_has_its_rows_in_the_lanes(columns):
+    narrow = f"memref<?x{columns}xf32>"
+    source = f"""func.func @kernel(%a: memref<?x?xf32>, %b: {narrow}, %c: {narrow}) {{
+      linalg.matmul ins(%a, %b : memref<?x?xf32>, {narrow}) outs(%c : {narrow})
+      return
+    }}"""
+    after, remarks = optimized(source)
+    assert "register tiles of 8 along i" in remarks and "vector.shuffle" in pyopt.to_text(after)
+
+    def calls():
+        sizes = [(0, 5), (5, 0), (1, 1), (8, 8), (9, 17), (37, 70)]
+        return [noise(i, np.float32, (i, k), (k, columns), (i, columns)) for i, k in sizes]
+
+    assert_same_bits(parse(source), after, calls)
+
+
+def permutation(*order):
+    type = f"memref<{'?x' * len(order)}f32>"
+    return f"""func.func @kernel(%a: {type}, %b: {type}) {{
+      linalg.transpose ins(%a : {type}) outs(%b : {type}) permutation = {list(order)}
+      return
+    }}"""
+
+
+@pytest.mark.parametrize("order", [(1, 0), (1, 2, 0), (2, 1, 0)], ids=str)
+def test_a_transpose_of_any_size(order):
+    after, remarks = optimized(permutation(*order))
+    assert "tiles of 128 by 128" in remarks and "transposes of 16 by 16" in remarks
+
+    def calls():
+        sizes = [(0, 5), (1, 1), (16, 16), (17, 129), (129, 21)]
+        shapes = [(m, *[3] * (len(order) - 2), n) for m, n in sizes] + [(20, 20, 20)[: len(order)]]
+        made = [noise(0, np.float32, shape, [shape[k] for k in order]) for shape in shapes]
+        (square,) = noise(1, np.float32, shapes[-1])
+        return [*made, [square, square]]
+
+    assert_same_bits(parse(permutation(*order)), after, calls)
+
+
+def pooling(channels):
+    image, window = f"memref<1x?x?x{channels}xf32>", "memref<3x3xf32>"
+    return f"""func.func @kernel(%a: {image}, %w: {window}, %b: {image}) {{
+      linalg.pooling_nhwc_max {{strides = dense<2> : tensor<2xi64>}}
+        ins(%a, %w : {image}, {window}) outs(%b : {image})
+      return
+    }}"""
+
+
+def test_a_short_sum_walks_memory_in_order():
+    after, remarks = optimized(pooling(64))
+    assert "register tiles of 64 along" in remarks and " by " not in remarks
+
+    def calls():
+        shapes = [((1, 2 * n + 1, 9, 64), (3, 3), (1, n, 4, 64)) for n in (0, 1, 5)]
+        return [noise(0, np.float32, *each) for each in shapes]
+
+    assert_same_bits(parse(pooling(64)), after, calls)
+
+
+def test_a_short_sum_that_has_no_vectors_is_left_to_llvm():
+    _, remarks = optimized(pooling(1))
+    assert "its loops are in their best order already" in remarks
+
+
 def test_tensors_are_bufferized_first():
     source = """func.func @kernel(%a: tensor<?x?xf32>, %c: tensor<?x?xf32>) -> tensor<?x?xf32> {
       %r = linalg.matmul ins(%a, %a : tensor<?x?xf32>, tensor<?x?xf32>) outs(%c : tensor<?x?xf32>)

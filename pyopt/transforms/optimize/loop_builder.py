@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import reduce
+from math import inf
 from typing import NamedTuple
 
 import islpy as isl
@@ -16,6 +17,7 @@ from pyopt.transforms.optimize.isl_forms import (
     PARAM,
     SET,
     IslNames,
+    constant_range,
     for_any_parameters,
     map_of,
     set_of,
@@ -103,6 +105,11 @@ class Group(NamedTuple):
     def image(self, *members: Member) -> isl.Set:
         images = [piece.image(*members) for piece in self.pieces]
         return reduce(isl.Set.union, images).intersect_params(self.context).coalesce()
+
+    def extent(self, member: Member) -> float:
+        """How many values it spans; infinite if that is not known."""
+        values = constant_range(self.image(member))
+        return inf if values is None else values.stop - values.start
 
     @property
     def deepest(self) -> list[Piece]:

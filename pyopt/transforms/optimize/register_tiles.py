@@ -26,6 +26,7 @@ from pyopt.transforms.optimize.micro_kernel import (
     MicroKernels,
     PlainLoops,
     TileShape,
+    transposable,
 )
 from pyopt.transforms.optimize.packing import pack
 from pyopt.transforms.optimize.plan import Node
@@ -39,6 +40,7 @@ _VECTORS: Final = 2
 _SCALAR_ROWS: Final = 8
 _VECTORS_IN_ONE_ROW: Final = 4
 _LONG: Final = 256  # in a loop of this many iterations, the remainder costs little
+_SHORT: Final = 16  # terms; such a sum waits for memory, and so should walk it in order
 _PREFETCH_STREAMS: Final = 8  # the rows of an array that a prefetcher follows at once
 
 
@@ -46,6 +48,7 @@ class RegisterTiler:
     def __init__(self, builder: LoopBuilder, target: Target, plain_loops: PlainLoops) -> None:
         self.builder = builder
         self.target = target
+        self.plain_loops = plain_loops
         self.tile = MicroKernels(builder, plain_loops).tile
         self.applied: dict[str, None] = {}
 
@@ -57,8 +60,16 @@ class RegisterTiler:
         parallel = [k for k in range(len(band)) if k not in stream]
         if not stream or not parallel:
             return None
-        lanes, rows = _lanes_and_rows(strides, parallel)
+        long = [k for k in parallel if group.extent(band[k]) >= SHORT_VECTOR]
+        lanes, rows = _lanes_and_rows(strides, parallel, long)
         width = self.target.lanes(strides.element_bytes)
+        if prod(group.extent(band[k]) for k in stream) <= _SHORT:
+            if lanes is not None and not strides.cost(lanes):
+                rows = None
+            elif None in (lanes, rows) and parallel[-1] < stream[0]:
+                # LLVM unrolls the sum, and may then vectorize the loop around it at any stride.
+                in_order = [(member, 1) for member in band]
+                return self.builder.loops(group, in_order, lambda g, _: self.plain_loops(g, []))
         axes = {}
         if rows is not None:
             axes[rows] = Axis(band[rows], _SCALAR_ROWS if lanes is None else _ROWS)
@@ -104,6 +115,25 @@ class RegisterTiler:
         if not kernels:
             return None
         self.applied[f"unroll-and-jam by {axis.size}{' as a wavefront' * is_wavefront}"] = None
+        return plan
+
+    def transpose(self, group: Group, strides: Strides) -> list[Node] | None:
+        """For two loops, of which one walks the written rows and one the rows that are read."""
+        lanes = next((k for k in (0, 1) if strides.writes_move(k, Stride.UNIT)), None)
+        if lanes is None or not strides.is_vectorizable or len(group.pieces) > 1:
+            return None
+        side = self.target.lanes(strides.element_bytes)
+        shape = TileShape([strides.band[1 - lanes]], [Axis(strides.band[lanes], side, side)])
+        across, written = strides.gathers(lanes), {write.base for write in strides.writes}
+        if not across or across != transposable(group.pieces[0], shape):
+            return None
+        if any(read.base in written for read in across):
+            return None  # the checker could not prove an array that is mirrored in squares
+        kernels: list[MicroKernel] = []
+        plan = self._tiles(group, shape, kernels)
+        if not kernels:
+            return None
+        self.applied[f"transposes of {side} by {side}"] = None
         return plan
 
     def _fitted(self, group: Group, axis: Axis) -> Axis:
@@ -178,20 +208,26 @@ class RegisterTiler:
         return builder.loops(group, [*blocks, (lanes.member, lanes.size)], panel)
 
 
-def _lanes_and_rows(strides: Strides, parallel: list[int]) -> tuple[int | None, int | None]:
+def _lanes_and_rows(
+    strides: Strides, parallel: list[int], long: list[int]
+) -> tuple[int | None, int | None]:
     """The member for the vector lanes, and the one whose iterations share those vectors."""
-    for lanes in parallel if strides.is_vectorizable else ():
-        if not strides.writes_move(lanes, Stride.UNIT):
-            continue
+    candidates = long if strides.is_vectorizable else []
+    for lanes in [k for k in candidates if strides.writes_move(k, Stride.UNIT)]:
         others = [k for k in reversed(parallel) if k != lanes]
         rows = max(others, key=lambda k: len(strides.shared_reads(lanes, k)), default=None)
         shared = [] if rows is None else strides.shared_reads(lanes, rows)
-        gathers = [
-            r for r, s in strides.along[lanes].items() if s not in (Stride.ZERO, Stride.UNIT)
-        ]
-        if all(reference in shared for reference in gathers):
+        if all(reference in shared for reference in strides.gathers(lanes)):
             return lanes, rows
-        stream = strides.reductions
-        if len(stream) == 1 and all(strides.along[stream[0]][r] is Stride.UNIT for r in gathers):
-            return lanes, None  # each lane sums a row
-    return None, parallel[-1]
+        if _sums_a_row_in_each_lane(strides, lanes):
+            return lanes, None
+    # Its sums are then stored one by one, as in a product with a matrix of one column.
+    if candidates and _sums_a_row_in_each_lane(strides, candidates[-1]):
+        return candidates[-1], None
+    return None, (long or parallel)[-1]
+
+
+def _sums_a_row_in_each_lane(strides: Strides, lanes: int) -> bool:
+    stream, *others = strides.reductions
+    moves = {strides.along[stream][reference] for reference in strides.gathers(lanes)}
+    return not others and moves - {Stride.ZERO} == {Stride.UNIT}

@@ -7,6 +7,7 @@ then gets a band, and the strides along that decide:
 |---|---|
 | has a reduction | tiles for the caches and for the registers |
 | comes back to the same cells, or cannot walk all arrays along rows | tiles for the caches |
+| reads rows along one loop and writes them along another | squares, transposed in registers |
 | has a recurrence along its rows | several rows at a time |
 | has a parallel loop along its rows | that loop innermost, as a vector loop |
 """
@@ -21,7 +22,7 @@ import islpy as isl
 from pyopt.analysis.polyhedral import Model
 from pyopt.transforms.optimize import bands
 from pyopt.transforms.optimize.innermost import vectorized
-from pyopt.transforms.optimize.isl_forms import constant_range, map_of, set_of
+from pyopt.transforms.optimize.isl_forms import map_of, set_of
 from pyopt.transforms.optimize.loop_builder import Group, LoopBuilder, Member, Piece
 from pyopt.transforms.optimize.plan import Node, Run
 from pyopt.transforms.optimize.register_tiles import RegisterTiler
@@ -31,7 +32,7 @@ from pyopt.transforms.optimize.target import Target, power_of_two_within
 
 _ROWS_IN_A_STRIP: Final = 8
 _PANEL: Final = 64
-_TRANSPOSE_TILE: Final = 32
+_TRANSPOSE_TILE_BYTES: Final = 512  # of a side
 # By the number of loops: the tile's time steps and outer sides, and the share of L1 for one row.
 _STENCIL_TILES: Final = {2: ([64], 1 / 2), 3: ([16, 32], 1 / 6), 4: ([4, 8, 8], 1 / 6)}
 
@@ -119,7 +120,7 @@ class Scheduler:
     def _outer_loops(self, group: Group, state: BandState) -> list[Node]:
         """A band with loops left inside it. A panel of the later members stays in the cache."""
         first, *others = state.band
-        tiles = [(member, _PANEL) for member in others if self._exceeds(group, member, _PANEL)]
+        tiles = [(member, _PANEL) for member in others if group.extent(member) > _PANEL]
         if not state.may_tile or not tiles:
             return self._loop(group, first, state)
         self.applied[f"panels of {_PANEL}"] = None
@@ -158,6 +159,8 @@ class Scheduler:
             inside = state._replace(may_tile=False)
             return self.builder.loops(group, tiles, lambda tile, _: self.plan(tile, inside))
         if len(band) == 2:
+            if plan := self.tiler.transpose(group, strides):
+                return plan
             is_recurrence = parallel is None and not _rereads_a_written_cell(strides, inner)
             if is_recurrence and (plan := self.tiler.recurrence(group, strides, inner)):
                 return plan
@@ -169,24 +172,26 @@ class Scheduler:
         count = len(strides.band)
         arrays = len({reference.base for reference in strides.references})
         point = arrays * strides.element_bytes
+        order = [k for k in range(count) if k != inner] + [inner]
+        untiled: list[int] = []
         if strides.has_temporal_reuse:
             outer_sizes, share = _STENCIL_TILES[min(count, 4)]
             row = power_of_two_within(self.target.l1_bytes * share / point)
             sizes = [*outer_sizes, *outer_sizes[-1:] * (count - 4), row]
-        elif _walks_rows_elsewhere(strides, inner):
-            sizes = [_TRANSPOSE_TILE] * count
+        elif across := _walking_other_rows(strides, inner):
+            untiled = [k for k in order[:-1] if k not in across]
+            order, sizes = (
+                [*across, inner],
+                [_TRANSPOSE_TILE_BYTES // strides.element_bytes] * count,
+            )
         else:
             return []
-        order = [k for k in range(count) if k != inner] + [inner]
-        tiles = [(k, n) for k, n in zip(order, sizes) if self._exceeds(group, strides.band[k], n)]
+        tiles = [(k, n) for k, n in zip(order, sizes) if group.extent(strides.band[k]) > n]
         if all(k == order[0] for k, _ in tiles):
             return []
         self.applied[f"tiles of {' by '.join(str(size) for _, size in tiles)}"] = None
+        tiles = [*[(k, 1) for k in untiled], *tiles]
         return [(strides.band[k], size) for k, size in tiles]
-
-    def _exceeds(self, group: Group, member: Member, size: int) -> bool:
-        values = constant_range(group.image(member))
-        return values is None or values.stop - values.start > size
 
     def _innermost(self, group: Group, member: Member, may_split: bool = True) -> list[Node]:
         plan = self._loop(group._replace(is_in_parallel_loop=True), member, BandState([member]))
@@ -240,7 +245,7 @@ def _rereads_a_written_cell(strides: Strides, inner: int) -> bool:
     return any(s is Stride.ZERO and r.base in moving for r, s in strides.along[inner].items())
 
 
-def _walks_rows_elsewhere(strides: Strides, inner: int) -> bool:
-    """Whether what is far apart along `inner` is adjacent along another member."""
+def _walking_other_rows(strides: Strides, inner: int) -> list[int]:
+    """The members along which what is far apart along `inner` is adjacent."""
     far = [r for r, stride in strides.along[inner].items() if stride is Stride.NON_UNIT]
-    return any(along[reference] is Stride.UNIT for along in strides.along for reference in far)
+    return [k for k, along in enumerate(strides.along) if any(along[r] is Stride.UNIT for r in far)]

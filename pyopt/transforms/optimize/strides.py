@@ -47,6 +47,10 @@ class Strides:
     def reductions(self) -> list[int]:
         return [k for k in range(len(self.band)) if self.writes_move(k, Stride.ZERO)]
 
+    def gathers(self, lanes: int) -> list[Reference]:
+        """The references of which no vector along `lanes` is one load."""
+        return [r for r, s in self.along[lanes].items() if s not in (Stride.ZERO, Stride.UNIT)]
+
     def shared_reads(self, lanes: int, rows: int) -> list[Reference]:
         """The vectors along `lanes` that serve every iteration along `rows`."""
         return [
