@@ -62,6 +62,24 @@ def test_linalg_to_loops(kind, loop):
     assert loop in text
 
 
+@pytest.mark.parametrize("subscript", ["j floordiv 2", "i + j", "0"])
+def test_a_parallel_iterator_whose_iterations_meet_stays_sequential(subscript):
+    source = f"""func.func @f(%a: memref<2x3xi32>, %b: memref<2x4xi32>) {{
+      linalg.generic {{
+        indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (i, {subscript})>],
+        iterator_types = ["parallel", "parallel"]
+      }} ins(%a : memref<2x3xi32>) outs(%b : memref<2x4xi32>) {{
+      ^bb0(%x: i32, %old: i32):
+        linalg.yield %x : i32
+      }}
+      return
+    }}"""
+    name = "convert-linalg-to-parallel-loops"
+    text = assert_preserved(source, f"--{name}", ["no-alias"], count=5)
+    assert text.count("scf.parallel") == text.count("scf.for") == 1
+    assert "loop #1 of 'linalg.generic' stays sequential" in remarks(source, name)
+
+
 def test_generalize():
     text = assert_preserved(STRUCTURED, "--linalg-generalize-named-ops", count=20)
     assert text.count("linalg.generic") == 3

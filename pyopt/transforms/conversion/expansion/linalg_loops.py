@@ -32,6 +32,7 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.syntax.index_lists import Index
 from pyopt.transforms.conversion.expansion.canonical import canonical_patterns
 from pyopt.transforms.conversion.expansion.control import loop_nest
+from pyopt.transforms.structured.order import loops_onto_one_element
 
 LoopKind = Literal["scf", "affine", "parallel"]
 
@@ -77,11 +78,24 @@ def replace_by_loops(op: linalg.StructuredOp, b: Rewriter, kind: LoopKind) -> li
     if kind == "affine":
         point = [_enter_affine_loop(b, extent) for extent in extents]
     else:
-        is_parallel = [kind == "parallel" and it == "parallel" for it in op.iterators()]
+        is_parallel = (
+            _parallel_loops(op, b.context) if kind == "parallel" else [False] * len(extents)
+        )
         point = _enter_scf_loops(b, extents, is_parallel)
     _emit_iteration(op, b, point, is_affine=kind == "affine")
     b.erase(op)
     return list(dict.fromkeys(index.block.region.op for index in point))
+
+
+def _parallel_loops(op: linalg.StructuredOp, context: Context) -> list[bool]:
+    """A `parallel` iterator is trusted, unless the maps let two of its iterations meet."""
+    meeting = {loop for k in range(len(op.destinations)) for loop in loops_onto_one_element(op, k)}
+    labelled = [iterator == "parallel" for iterator in op.iterators()]
+    for loop in sorted(meeting):
+        if labelled[loop]:
+            reason = "two of its iterations may write one element"
+            context.remark(op.loc, f"loop #{loop} of '{op.name}' stays sequential: {reason}")
+    return [is_parallel and loop not in meeting for loop, is_parallel in enumerate(labelled)]
 
 
 def _sizes(b: Builder, value: Value) -> list[Index]:
