@@ -11,7 +11,7 @@ from pyopt.ir.types import ShapedType, Type
 
 def constant_of(value: Value) -> Attribute | None:
     op = value.op
-    return op.attrs.get("value") if op is not None and op.definition.is_constant else None
+    return op.stored_attrs.get("value") if op is not None and op.definition.is_constant else None
 
 
 def typed_constant(value: Value) -> Attribute | None:
