@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
 from typing import Final, NamedTuple
 
@@ -139,18 +139,26 @@ class Dependences:
     def pairs(
         self, sources: Sequence[Statement], sinks: Sequence[Statement]
     ) -> Iterator[tuple[Statement, Statement]]:
-        """In order, without those of different buffers, which cannot conflict."""
-        opaque = [k for k, sink in enumerate(sinks) if sink.is_opaque]
-        by_place: dict[Place, list[int]] = {}
+        """In order, without those that only read, or access different buffers."""
+        aliasing, opaque = self.aliasing, [k for k, sink in enumerate(sinks) if sink.is_opaque]
+        memrefs: dict[Place, Value] = {}
+        users: dict[tuple[Place, bool], list[int]] = {}  # also by whether they write
         for k, sink in enumerate(sinks):
             for access in sink.accesses:
-                by_place.setdefault(self.aliasing.place(access.base), []).append(k)
-        index = PlaceIndex(by_place)
+                memrefs[place := aliasing.place(access.base)] = access.base
+                users.setdefault((place, access.is_write), []).append(k)
+        index = PlaceIndex(memrefs)
+
+        @cache
+        def conflicting(own: Place, is_write: bool) -> list[int]:
+            places = {own, *[p for p in index.near(own) if aliasing.overlaps([own], memrefs[p])]}
+            keys = product(places, {True, not is_write})
+            return [k for key in keys for k in users.get(key, ())]
+
         for source in sources:
             near = set(range(len(sinks)) if source.is_opaque else opaque)
             for access in source.accesses:
-                own = self.aliasing.place(access.base)
-                near.update(*[by_place.get(place, ()) for place in (own, *index.near(own))])
+                near.update(conflicting(aliasing.place(access.base), access.is_write))
             yield from [(source, sinks[k]) for k in sorted(near)]
 
     def between(self, source: Statement, sink: Statement) -> Iterator[Dependence]:

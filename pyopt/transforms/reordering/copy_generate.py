@@ -15,7 +15,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from pyopt.analysis.accesses.index_forms import ANY_INDEX
 from pyopt.analysis.aliasing import Aliasing
@@ -47,6 +47,8 @@ from pyopt.transforms.reordering.scan import (
     scan,
 )
 from pyopt.transforms.reordering.spare_reads import may_be_freed, may_race
+
+_MOST_COMPARED: Final = 16  # accesses before each one; to copy a cell twice is harmless
 
 
 class Memories(NamedTuple):
@@ -173,8 +175,9 @@ class _Copy:
 
         kept: list[list[Linear]] = []
         for op, (facts, _) in self.region.cells.items():
-            if isinstance(op, kind) and not any(is_within(facts, other) for other in kept):
-                kept = [*[other for other in kept if not is_within(other, facts)], facts]
+            recent = kept[-_MOST_COMPARED:]
+            if isinstance(op, kind) and not any(is_within(facts, other) for other in recent):
+                kept[-_MOST_COMPARED:] = [*[o for o in recent if not is_within(o, facts)], facts]
         return kept
 
     def _inside(self) -> list[Linear]:
