@@ -22,7 +22,15 @@ import click
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT / "test" / "unit"))
 
-from fuzzing import FAILED, OUTCOMES, Attempt, attempt, attempts, distinct_passes  # noqa: E402
+from fuzzing import (  # noqa: E402
+    FAILED,
+    OUTCOMES,
+    REFUSED,
+    Attempt,
+    attempt,
+    attempts,
+    distinct_passes,
+)
 from native_execution import fuzz_natively  # noqa: E402
 
 from pyopt.execute import Effort  # noqa: E402
@@ -70,9 +78,10 @@ def note(result: Attempt, tally: Tally) -> None:
 def fuzz_native_code(seed: int) -> Tally:
     try:
         return Tally([(NATIVE, "sampled" if fuzz_natively(seed) else UNDECIDED)])
-    except Exception:
+    except Exception as failure:
         click.echo(f"\nfuzz_natively({seed}): {traceback.format_exc()}")
-        return Tally([(NATIVE, FAILED)])
+        is_llvms_fault = "LLVM cannot compile this" in str(failure)  # see docs/native.md
+        return Tally([(NATIVE, REFUSED if is_llvms_fault else FAILED)])
 
 
 def print_table(tally: Tally) -> None:
