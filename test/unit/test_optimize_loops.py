@@ -229,6 +229,23 @@ SWEEP = """
   }
 """
 
+CHAIN = """
+  affine.for %j = affine_map<(i) -> (80 - i)>(%i) to %n {
+    %own = affine.load %a[79 - %i, %j] : memref<80x80xf64>
+    %before = affine.load %a[79 - %i, %j - 1] : memref<80x80xf64>
+    %mean = arith.subf %own, %before : f64
+    affine.store %mean, %a[79 - %i, %j] : memref<80x80xf64>
+    affine.for %k = affine_map<(i) -> (80 - i)>(%i) to affine_map<(j) -> (j)>(%j) {
+      %old = affine.load %a[79 - %i, %j] : memref<80x80xf64>
+      %left = affine.load %a[79 - %i, %k] : memref<80x80xf64>
+      %below = affine.load %a[%k + 1, %j] : memref<80x80xf64>
+      %sum = arith.addf %left, %below : f64
+      %new = arith.maximumf %old, %sum : f64
+      affine.store %new, %a[79 - %i, %j] : memref<80x80xf64>
+    }
+  }
+"""
+
 
 @pytest.mark.parametrize(
     ("source", "remark"),
@@ -273,6 +290,11 @@ def test_a_nest_that_is_left_alone_is_unchanged_and_says_why(source, reason):
     after, remarks = optimized(source)
     assert f"not optimized: {reason}" in remarks
     assert pyopt.to_text(after) == pyopt.to_text(parse(source))
+
+
+def test_a_chain_that_reads_its_own_array_sums_in_a_register():
+    text = assert_optimized_to_the_same_bits(nest(CHAIN, "0 to 80"), "panels of 64")
+    assert text.count("iter_args") == 1
 
 
 def by_columns(body):

@@ -1,4 +1,4 @@
-"""Lets the innermost loops of a plan take several iterations at a time."""
+"""Lets the innermost loops of a plan take several iterations at a time, or sum in a register."""
 
 from __future__ import annotations
 
@@ -7,7 +7,16 @@ from dataclasses import replace
 
 from pyopt.analysis.bounds import Linear
 from pyopt.ir.core import Value
-from pyopt.transforms.optimize.plan import Branch, Copy, Loop, Node, Run, extremum, substitute
+from pyopt.transforms.optimize.plan import (
+    Branch,
+    Copy,
+    InRegisters,
+    Loop,
+    Node,
+    Run,
+    extremum,
+    substitute,
+)
 from pyopt.transforms.optimize.statements import Reference
 from pyopt.transforms.optimize.target import SHORT_VECTOR
 
@@ -23,6 +32,19 @@ def vectorized(plan: list[Node], width: int) -> list[Node]:
         ]
 
     return _in_steps(plan, sorted({width, min(width, SHORT_VECTOR), 1}, reverse=True), body)
+
+
+def in_registers(plan: list[Node], accumulators: Collection[Reference]) -> list[Node]:
+    """Each loop of one run keeps these cells in registers. Such a loop is never empty."""
+    result: list[Node] = []
+    for node in plan:
+        match node:
+            case Branch():
+                node = replace(node, then=in_registers(node.then, accumulators))
+            case Loop(body=[Run() as run]) if accumulators:
+                node = InRegisters([(run, write) for write in accumulators], [node])
+        result.append(node)
+    return result
 
 
 def with_transposes(plan: list[Node], width: int, reads: Collection[Reference]) -> list[Node]:

@@ -166,33 +166,34 @@ class MicroKernels:
                 if is_unwritten(r, p, kernel)
             ]
             loops = with_transposes(loops, shape.axes[0].width, reads)
-        accumulators = self._accumulators(kernel, shape)
-        held = [(run, r) for run in runs for r in run.statement.writes if r in accumulators]
+        own = accumulators(kernel, shape)
+        held = [(run, r) for run in runs for r in run.statement.writes if r in own]
         return [InRegisters(held, loops)] if held else loops
 
-    def _accumulators(self, kernel: Group, shape: TileShape) -> list[Reference]:
-        """The writes that stay on one element along the stream, which no other point accesses."""
-        members, depth = shape.members, len(shape.stream)
-        references = [(p, r) for p in kernel.pieces for r in p.statement.references]
 
-        def cells(piece: Piece, reference: Reference) -> isl.Set:
-            return piece.domain.apply(reference.relation).intersect_params(kernel.context)
+def accumulators(kernel: Group, shape: TileShape) -> list[Reference]:
+    """The writes that stay on one element along the stream, which no other point accesses."""
+    members, depth = shape.members, len(shape.stream)
+    references = [(p, r) for p in kernel.pieces for r in p.statement.references]
 
-        def is_own(piece: Piece, write: Reference) -> bool:
-            strides = [write.stride(piece.direction(member, members) or {}) for member in members]
-            if any(stride is not Stride.ZERO for stride in strides[:depth]):
-                return False
-            owners = piece.map_to(members[depth:]).intersect_domain(piece.domain)
-            if not write.relation.reverse().apply_range(owners).is_single_valued():
-                return False
-            return all(
-                (r.is_same_cell(write) and _is_aligned(p, piece, members))
-                or cells(p, r).is_disjoint(cells(piece, write))
-                for p, r in references
-                if r.base is write.base
-            )
+    def cells(piece: Piece, reference: Reference) -> isl.Set:
+        return piece.domain.apply(reference.relation).intersect_params(kernel.context)
 
-        return [r for piece, r in references if r.is_write and is_own(piece, r)]
+    def is_own(piece: Piece, write: Reference) -> bool:
+        strides = [write.stride(piece.direction(member, members) or {}) for member in members]
+        if any(stride is not Stride.ZERO for stride in strides[:depth]):
+            return False
+        owners = piece.map_to(members[depth:]).intersect_domain(piece.domain)
+        if not write.relation.reverse().apply_range(owners).is_single_valued():
+            return False
+        return all(
+            (r.is_same_cell(write) and _is_aligned(p, piece, members))
+            or cells(p, r).is_disjoint(cells(piece, write))
+            for p, r in references
+            if r.base is write.base
+        )
+
+    return [r for piece, r in references if r.is_write and is_own(piece, r)]
 
 
 def transposable(piece: Piece, shape: TileShape) -> list[Reference]:

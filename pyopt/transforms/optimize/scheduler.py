@@ -21,9 +21,10 @@ import islpy as isl
 
 from pyopt.analysis.polyhedral import Model
 from pyopt.transforms.optimize import bands
-from pyopt.transforms.optimize.innermost import vectorized
+from pyopt.transforms.optimize.innermost import in_registers, vectorized
 from pyopt.transforms.optimize.isl_forms import map_of, set_of
 from pyopt.transforms.optimize.loop_builder import Group, LoopBuilder, Member, Piece
+from pyopt.transforms.optimize.micro_kernel import TileShape, accumulators
 from pyopt.transforms.optimize.plan import Node, Run
 from pyopt.transforms.optimize.register_tiles import RegisterTiler
 from pyopt.transforms.optimize.statements import ScopStatement, Stride
@@ -34,7 +35,7 @@ _ROWS_IN_A_STRIP: Final = 8
 _PANEL: Final = 64
 _TRANSPOSE_TILE_BYTES: Final = 512  # of a side
 # By the number of loops: the tile's time steps and outer sides, and the share of L1 for one row.
-_STENCIL_TILES: Final = {2: ([64], 1 / 2), 3: ([16, 32], 1 / 6), 4: ([4, 8, 8], 1 / 6)}
+_STENCIL_TILES: Final = {2: ([64], 1 / 2), 3: ([16, 16], 1 / 2), 4: ([4, 8, 8], 1 / 6)}
 
 
 class BandState(NamedTuple):
@@ -198,6 +199,8 @@ class Scheduler:
         if len(group.pieces) > 1 or not group.pieces[0].statement.is_vectorizable:
             return plan
         strides = Strides(group, [member])
+        if strides.reductions:  # LLVM keeps no cell in a register while the loop reads its array
+            return in_registers(plan, accumulators(group, TileShape([member], [])))
         if not strides.writes_move(0, Stride.UNIT):
             return plan
         if self.builder.has_distance(group, [member], "d0 != 0"):
