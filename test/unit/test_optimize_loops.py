@@ -117,7 +117,7 @@ def permutation(*order):
 @pytest.mark.parametrize("order", [(1, 0), (1, 2, 0), (2, 1, 0)], ids=str)
 def test_a_transpose_of_any_size(order):
     after, remarks = optimized(permutation(*order))
-    assert "tiles of 128 by 128" in remarks and "transposes of 16 by 16" in remarks
+    assert "tiles of 128 by 128" in remarks and "transposes of 8 by 8" in remarks
 
     def calls():
         sizes = [(0, 5), (1, 1), (16, 16), (17, 129), (129, 21)]

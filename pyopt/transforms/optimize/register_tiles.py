@@ -122,7 +122,7 @@ class RegisterTiler:
         lanes = next((k for k in (0, 1) if strides.writes_move(k, Stride.UNIT)), None)
         if lanes is None or not strides.is_vectorizable or len(group.pieces) > 1:
             return None
-        side = self.target.lanes(strides.element_bytes)
+        side = min(self.target.lanes(strides.element_bytes), _PREFETCH_STREAMS)
         shape = TileShape([strides.band[1 - lanes]], [Axis(strides.band[lanes], side, side)])
         across, written = strides.gathers(lanes), {write.base for write in strides.writes}
         if not across or across != transposable(group.pieces[0], shape):
