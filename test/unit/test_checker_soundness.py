@@ -380,8 +380,10 @@ def test_checks_may_run_in_several_threads():
 
 def test_ctrl_c_ends_the_solver():
     program = """
+import signal
 from pyopt.execute.checker.symbolic.solver import Solver, Unsettled
 from pyopt.execute.interpreter.terms import Table
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
 x, y = (Table.variable(table, name, 2, 2**64) for table in [Table(bool)] for name in "xy")
 with Solver(float("inf")) as solver:
     print(flush=True)
