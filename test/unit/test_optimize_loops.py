@@ -144,7 +144,9 @@ def test_a_short_sum_walks_memory_in_order():
 
     def calls():
         shapes = [((1, 2 * n + 1, 9, 64), (3, 3), (1, n, 4, 64)) for n in (0, 1, 5)]
-        return [noise(0, np.float32, *each) for each in shapes]
+        image, window = noise(1, np.float32, (1, 11, 9, 64), (3, 3))
+        in_place = [image, window, image.reshape(-1)[: 5 * 4 * 64].reshape(1, 5, 4, 64)]
+        return [*[noise(0, np.float32, *each) for each in shapes], in_place]
 
     assert_same_bits(parse(pooling(64)), after, calls)
 

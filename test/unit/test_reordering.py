@@ -542,3 +542,18 @@ def test_generated_nests(passes):
             changed += 1
             assert_same(before, after, grid=[[0, 7, 10]])
     assert changed >= 3
+
+
+def test_a_data_copy_of_more_accesses_than_are_compared():
+    """The first cell comes again after twenty others, and so is copied twice."""
+    rows = [
+        f"""%v{n} = affine.load %a[%i, {column}] : memref<3x20xi32>
+        %w{n} = arith.addi %v{n}, %x : i32
+        affine.store %w{n}, %a[%i, {column}] : memref<3x20xi32>"""
+        for n, column in enumerate([*range(20), 0])
+    ]
+    source = f"""func.func @f(%a: memref<3x20xi32>, %x: i32) {{
+      affine.for %i = 0 to 3 {{ {" ".join(rows)} }}
+      return
+    }}"""
+    assert "memref.alloc" in assert_preserved(source, "--affine-data-copy-generate", count=4)

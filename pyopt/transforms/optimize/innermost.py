@@ -35,7 +35,10 @@ def vectorized(plan: list[Node], width: int) -> list[Node]:
 
 
 def in_registers(plan: list[Node], accumulators: Collection[Reference]) -> list[Node]:
-    """Each loop of one run keeps these cells in registers. Such a loop is never empty."""
+    """Keeps these cells in registers across each loop of one unguarded statement.
+
+    The branch around such a loop skips it when it is empty, so no other cell is touched.
+    """
     result: list[Node] = []
     for node in plan:
         match node:

@@ -40,7 +40,7 @@ _VECTORS: Final = 2
 _SCALAR_ROWS: Final = 8
 _VECTORS_IN_ONE_ROW: Final = 4
 _LONG: Final = 256  # in a loop of this many iterations, the remainder costs little
-_SHORT: Final = 16  # terms; such a sum waits for memory, and so should walk it in order
+_FEW_TERMS: Final = 16  # a sum of no more waits for memory, and so should walk it in order
 _PREFETCH_STREAMS: Final = 8  # the rows of an array that a prefetcher follows at once
 
 
@@ -63,7 +63,7 @@ class RegisterTiler:
         long = [k for k in parallel if group.extent(band[k]) >= SHORT_VECTOR]
         lanes, rows = _lanes_and_rows(strides, parallel, long)
         width = self.target.lanes(strides.element_bytes)
-        if prod(group.extent(band[k]) for k in stream) <= _SHORT:
+        if prod(group.extent(band[k]) for k in stream) <= _FEW_TERMS:
             if lanes is not None and not strides.cost(lanes):
                 rows = None
             elif None in (lanes, rows) and parallel[-1] < stream[0]:
@@ -138,12 +138,11 @@ class RegisterTiler:
 
     def _fitted(self, group: Group, axis: Axis) -> Axis:
         """Of a size that leaves little over, if the loop's length is known."""
-        values = constant_range(group.image(axis.member))
-        length = None if values is None else values.stop - values.start
-        if length is not None and length < axis.size:
+        length = group.extent(axis.member)
+        if length < axis.size:
             size = power_of_two_within(length)
             return Axis(axis.member, size, min(axis.width, size))
-        if length is None or length >= _LONG or axis.width == 1:
+        if length >= _LONG or axis.width == 1:
             return axis
         sizes = [axis.size, axis.size + axis.width * (axis.size > axis.width)]
         # A short vector costs about as much as two whole ones in a full tile.
@@ -211,7 +210,10 @@ class RegisterTiler:
 def _lanes_and_rows(
     strides: Strides, parallel: list[int], long: list[int]
 ) -> tuple[int | None, int | None]:
-    """The member for the vector lanes, and the one whose iterations share those vectors."""
+    """The member for the vector lanes, and the one whose iterations share those vectors.
+
+    `long` are the `parallel` members that fill at least a short vector.
+    """
     candidates = long if strides.is_vectorizable else []
     for lanes in [k for k in candidates if strides.writes_move(k, Stride.UNIT)]:
         others = [k for k in reversed(parallel) if k != lanes]
@@ -221,7 +223,7 @@ def _lanes_and_rows(
             return lanes, rows
         if _sums_a_row_in_each_lane(strides, lanes):
             return lanes, None
-    # Its sums are then stored one by one, as in a product with a matrix of one column.
+    # Failing that, the lanes may be stored one by one, as in a product with one column.
     if candidates and _sums_a_row_in_each_lane(strides, candidates[-1]):
         return candidates[-1], None
     return None, (long or parallel)[-1]

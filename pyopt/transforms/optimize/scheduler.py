@@ -179,7 +179,7 @@ class Scheduler:
             outer_sizes, share = _STENCIL_TILES[min(count, 4)]
             row = power_of_two_within(self.target.l1_bytes * share / point)
             sizes = [*outer_sizes, *outer_sizes[-1:] * (count - 4), row]
-        elif across := _walking_other_rows(strides, inner):
+        elif across := _unit_stride_elsewhere(strides, inner):
             untiled = [k for k in order[:-1] if k not in across]
             order, sizes = (
                 [*across, inner],
@@ -248,7 +248,7 @@ def _rereads_a_written_cell(strides: Strides, inner: int) -> bool:
     return any(s is Stride.ZERO and r.base in moving for r, s in strides.along[inner].items())
 
 
-def _walking_other_rows(strides: Strides, inner: int) -> list[int]:
-    """The members along which what is far apart along `inner` is adjacent."""
+def _unit_stride_elsewhere(strides: Strides, inner: int) -> list[int]:
+    """The members that give stride 1 to a reference that is strided along `inner`."""
     far = [r for r, stride in strides.along[inner].items() if stride is Stride.NON_UNIT]
     return [k for k, along in enumerate(strides.along) if any(along[r] is Stride.UNIT for r in far)]

@@ -97,7 +97,10 @@ def generate_copies(loop: affine.ForOp, rewriter: Rewriter, memories: Memories) 
 def _with_other_ops(
     regions: Sequence[MemoryRegion], dependences: Dependences
 ) -> list[list[Dependence]]:
-    """For each region. Other ops keep using the original memref, so there must be none."""
+    """For each region, the dependences between its accesses and other ops.
+
+    Those ops keep using the original memref, so any such dependence forbids the copy.
+    """
     number: dict[Operation, int] = {
         op: k for k, region in enumerate(regions) for op in region.cells
     }
@@ -105,10 +108,11 @@ def _with_other_ops(
     statements = dependences.model.statements
     for source, sink in dependences.pairs(statements, statements):
         ends = {number.get(source.op), number.get(sink.op)}
-        for found in dependences.between(source, sink) if len(ends) > 1 else ():
+        if len(ends) > 1:
+            found = list(dependences.between(source, sink))
             for k in ends:
                 if k is not None:
-                    crossing[k].append(found)
+                    crossing[k] += found
     return crossing
 
 

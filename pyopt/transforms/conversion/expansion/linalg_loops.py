@@ -88,14 +88,14 @@ def replace_by_loops(op: linalg.StructuredOp, b: Rewriter, kind: LoopKind) -> li
 
 
 def _parallel_loops(op: linalg.StructuredOp, context: Context) -> list[bool]:
-    """A `parallel` iterator is trusted, unless the maps let two of its iterations meet."""
-    meeting = {loop for k in range(len(op.destinations)) for loop in loops_onto_one_element(op, k)}
+    """A `parallel` iterator is trusted, unless two of its iterations may write one element."""
+    racing = {loop for k in range(len(op.destinations)) for loop in loops_onto_one_element(op, k)}
     labelled = [iterator == "parallel" for iterator in op.iterators()]
-    for loop in sorted(meeting):
+    for loop in sorted(racing):
         if labelled[loop]:
             reason = "two of its iterations may write one element"
             context.remark(op.loc, f"loop #{loop} of '{op.name}' stays sequential: {reason}")
-    return [is_parallel and loop not in meeting for loop, is_parallel in enumerate(labelled)]
+    return [is_parallel and loop not in racing for loop, is_parallel in enumerate(labelled)]
 
 
 def _sizes(b: Builder, value: Value) -> list[Index]:
